@@ -1,0 +1,1 @@
+"""Input values, layouts and sweeps."""

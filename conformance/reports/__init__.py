@@ -1,0 +1,1 @@
+"""The terminal, HTML, Markdown and JUnit views of a run."""

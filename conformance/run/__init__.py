@@ -1,0 +1,1 @@
+"""Lanes, the journal, resuming, shards and clusters."""

@@ -1,0 +1,1 @@
+"""Framework adapters, and the processes that they run in."""

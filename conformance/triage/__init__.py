@@ -1,0 +1,1 @@
+"""Grouping, shrinking, repro scripts and the baseline."""
