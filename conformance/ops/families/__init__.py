@@ -1,0 +1,1 @@
+"""The declarations: one family of APIs a file. The registry imports every module here."""

@@ -1,0 +1,1 @@
+"""Declarations of jax's APIs, built on the families'."""

@@ -1,0 +1,1 @@
+"""Declarations of torch's APIs, built on the families'."""
