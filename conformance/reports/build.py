@@ -1,0 +1,28 @@
+"""Writing a run's reports, in one pass over its journal."""
+
+import tempfile
+
+from conformance.folder import RunFolder, replacing
+from conformance.reports.digest import Digest
+from conformance.reports.html import Page
+from conformance.reports.junit import JUnit
+from conformance.reports.markdown import summary
+
+
+def write_reports(folder: RunFolder) -> Digest:
+    """Write report.html, summary.md and junit.xml."""
+    digest = Digest(folder)
+    page = Page()
+    with tempfile.TemporaryFile(dir=folder.path) as spool:
+        junit = JUnit(digest.info, spool)
+        for result in folder.results():
+            digest.add(result)  # first, since it gives a group to a failure that has none
+            junit.add(result)
+            page.add(result)
+        with replacing(folder.path / "junit.xml") as file:
+            junit.finish(file)
+    with replacing(folder.path / "summary.md") as file:
+        file.write(summary(digest).encode())
+    with replacing(folder.path / "report.html") as file:
+        page.finish(digest, file)
+    return digest

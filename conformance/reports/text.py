@@ -1,0 +1,92 @@
+"""Keeping text from case files and targets as text, in every format that a report is written in."""
+
+import re
+from urllib.parse import urlsplit
+
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+_MARKDOWN_SYNTAX = re.compile(r"([\\`*_\[\]|~$#!])")
+_BACKTICKS = re.compile(r"`+")
+# CI systems obey `::name` at the start of a log line, and `##[name]` or `##teamcity[...]` anywhere in one.
+_CI_COMMAND = re.compile(r"^(\s*:)(?=:)|(##\w*)(?=\[)")
+
+
+def clip(text: str, limit: int) -> str:
+    """Cut out the middle: a call's last arguments and a traceback's last lines say the most."""
+    if len(text) <= limit:
+        return text
+    tail = limit // 3
+    return f"{text[: limit - tail - 3]}...{text[len(text) - tail :]}"
+
+
+def _visible(text: str) -> str:
+    if text.isprintable():
+        return text
+    text = _COLOUR_CODE.sub("", text).replace("\t", "    ")
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def line(text: str, limit: int = 300) -> str:
+    """One printable line. Control characters, direction marks and lone surrogates become escapes."""
+    if len(text) <= limit and text.isprintable():
+        return text
+    parts = (part.strip() for part in clip(text, 2 * limit).split("\n"))
+    return clip(_visible(" ".join(part for part in parts if part)), limit)
+
+
+def block(text: str, limit: int = 4000) -> str:
+    """Printable lines."""
+    return "\n".join(_visible(part.removesuffix("\r")) for part in clip(text, limit).split("\n"))
+
+
+def log_line(text: str) -> str:
+    """A printable line that no CI system takes for a command."""
+    return _CI_COMMAND.sub(lambda match: match[0] + "\\", _visible(text))
+
+
+def xml(text: str) -> str:
+    """Printable text as an XML attribute or content."""
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;")
+
+
+def prose(text: str, limit: int = 300) -> str:
+    """The tool's own sentence in Markdown. Others' text goes in `code`, where nothing is linked or mentioned."""
+    escaped = _MARKDOWN_SYNTAX.sub(r"\\\1", line(text, limit))
+    return escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def code(text: str, limit: int = 300) -> str:
+    """A Markdown code span, for use outside tables."""
+    text = line(text, limit).strip()
+    if not text:
+        return ""
+    ticks = _more_backticks_than(text, at_least=1)
+    pad = " " if "`" in text else ""
+    return f"{ticks}{pad}{text}{pad}{ticks}"
+
+
+def fenced(text: str, language: str = "", limit: int = 4000) -> str:
+    text = block(text, limit)
+    fence = _more_backticks_than(text, at_least=3)
+    return f"{fence}{language}\n{text}\n{fence}"
+
+
+def _more_backticks_than(text: str, at_least: int) -> str:
+    return "`" * max([at_least, *(len(run) + 1 for run in _BACKTICKS.findall(text))])
+
+
+def is_web_link(ref: str) -> bool:
+    try:
+        return ref.isprintable() and ref.startswith(("http://", "https://")) and bool(urlsplit(ref).netloc)
+    except ValueError:
+        return False
+
+
+def counted(number: int, singular: str, plural: str = "") -> str:
+    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 60:
+        return f"{seconds:.1f} s"
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes} min {rest} s" if minutes < 60 else f"{minutes // 60} h {minutes % 60} min"
