@@ -89,7 +89,9 @@ def _tensor(spec: TensorSpec) -> str:
     if spec.values is not None:
         text += f",values=[{','.join(map(render, spec.values))}]"
     if spec.range is not None:
-        ends = (int(end) if isinstance(end, float) and end.is_integer() and abs(end) < 2**53 else end for end in spec.range)
+        ends = (
+            int(end) if isinstance(end, float) and end.is_integer() and abs(end) < 2**53 else end for end in spec.range
+        )
         text += f",range=[{','.join(map(render, ends))}]"
     if spec.fill is not None:
         text += f',fill="{spec.fill}"'

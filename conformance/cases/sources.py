@@ -1,0 +1,134 @@
+"""From the paths and calls of a command line to a stream of cases."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from conformance.cases.identity import digest
+from conformance.cases.line import GREP_PREFIX, MAX_LINE, LineError, parse_line
+from conformance.cases.model import BadLine, Case
+from conformance.cases.selection import selects
+from conformance.cases.text import UNDECODED, encodable, read_blocks, read_lines
+from conformance.cases.yaml_cases import read_yaml
+from conformance.errors import UsageError
+
+__all__ = ["CaseSource", "bundled_suite", "read_call", "read_lines", "selects"]
+
+_SUFFIXES = (".yaml", ".yml", ".txt")
+_FRAMEWORK = re.compile(rf"\n(?![ \t]*#)(?:{GREP_PREFIX})??[ \t\ufeff]*([A-Za-z_]\w*)\.[\w.]+ *\(")
+_NO_CALL = re.compile(r"\n[ \t]*(?=[#\n])")
+
+
+class CaseSource:
+    """The cases of some files, folders and single calls, in order and with repeats.
+
+    YAML is read at once, so that a bad file stops a run before it starts. Lists are streamed on each iteration.
+    With `keep_going`, errors are left in `errors` and the sound cases can still be read.
+    """
+
+    def __init__(self, paths: Iterable[str | Path] = (), calls: Iterable[str] = (), keep_going: bool = False) -> None:
+        self.errors: list[str] = []
+        self.files = self._find(map(Path, paths))
+        self._parts: list[Path | list[Case | BadLine]] = [self._load(path) for path in self.files]
+        self._parts.append([read_call(call, f"--call {number}") for number, call in enumerate(calls, 1)])
+        if self.errors and not keep_going:
+            heading = [f"{len(self.errors)} errors in the case files"] if len(self.errors) > 1 else []
+            raise UsageError("\n".join(heading + self.errors))
+
+    def __iter__(self) -> Iterator[Case | BadLine]:
+        for part in self._parts:
+            if isinstance(part, Path):
+                shown = encodable(str(part))
+                for number, text in read_lines(part):
+                    yield read_call(text, f"{shown}:{number}")
+            else:
+                yield from part
+
+    def estimate(self) -> int:
+        """How many items iteration yields, found without parsing lists."""
+        total = 0
+        for part in self._parts:
+            if isinstance(part, Path):
+                for block in read_blocks(part):
+                    lines = "\n" + block.removesuffix("\n") + "\n"
+                    total += lines.count("\n") - 1 - len(_NO_CALL.findall(lines))
+            else:
+                total += len(part)
+        return total
+
+    def frameworks(self) -> set[str]:
+        """The first components of the APIs' names. Lists are not parsed, so their bad lines may add to it."""
+        found: set[str] = set()
+        for part in self._parts:
+            if isinstance(part, Path):
+                for block in read_blocks(part):
+                    found.update(_FRAMEWORK.findall("\n" + block))
+            else:
+                found.update(case.api.partition(".")[0] for case in part if isinstance(case, Case))
+        return found
+
+    def _find(self, paths: Iterable[Path]) -> list[Path]:
+        files: dict[str, Path] = {}
+        for path in paths:
+            if path.is_dir():
+                found = self._walk(path, set())
+            elif not path.exists():
+                found = []
+                self.errors.append(f"{path}: no such file or folder")
+            elif path.suffix.lower() not in _SUFFIXES:
+                found = []
+                self.errors.append(f"{path}: not a case file; use .yaml or .yml, or .txt for one call a line")
+            else:
+                found = [path]
+            for file in found:
+                files.setdefault(os.path.realpath(file), file)
+        return list(files.values())
+
+    def _walk(self, folder: Path, seen: set[str]) -> list[Path]:
+        if (real := os.path.realpath(folder)) in seen:
+            return []
+        seen.add(real)
+        found = []
+        try:
+            for path in sorted(folder.iterdir()):
+                if path.name.startswith("."):
+                    continue
+                if path.is_dir():
+                    found += self._walk(path, seen)
+                elif path.suffix.lower() in _SUFFIXES:
+                    found.append(path)
+        except OSError as error:
+            self.errors.append(f"{folder}: cannot be read: {error.strerror}")
+        return found
+
+    def _load(self, path: Path) -> Path | list[Case | BadLine]:
+        if not path.is_file():
+            self.errors.append(f"{path}: not a regular file; a case file is read more than once")
+            return []
+        try:
+            if path.suffix.lower() == ".txt":
+                path.open("rb").close()
+                return path
+            cases, errors = read_yaml(path)
+        except OSError as error:
+            cases, errors = [], [f"{path}: cannot be read: {error.strerror}"]
+        self.errors += errors
+        return list(cases)
+
+
+def read_call(text: str, source: str) -> Case | BadLine:
+    """One line of a list, as a case or as the reason why it is none."""
+    try:
+        if not text.isascii() and (found := UNDECODED.search(text)):
+            raise LineError(found.start() + 1, "these bytes are not valid text; save the file as UTF-8")
+        return parse_line(text, source)
+    except LineError as error:
+        shown = text[:1000] + "..." if len(text) > MAX_LINE else text.strip()
+        return BadLine(digest(f"bad line {text.strip()}"), encodable(shown), source, str(error))
+
+
+def bundled_suite() -> Path:
+    """The suite inside an installed package, or the checkout's `cases` folder."""
+    package = Path(__file__).resolve().parent.parent
+    return package / "suite" if (package / "suite").is_dir() else package.parent / "cases"

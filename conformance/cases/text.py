@@ -1,0 +1,65 @@
+"""Case files as text, whatever encoding and line ends they were saved with."""
+
+import codecs
+import io
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TextIO
+
+from conformance.cases.line import MAX_LINE
+
+UNDECODED = re.compile("[\ud800-\udfff]")
+_GREPPED_COMMENT = re.compile(r'[^"(#]*\.\w+:(?:[0-9]+:)?\s*(?:#|$)')
+
+
+def _mark_undecoded(error: UnicodeError) -> tuple[str, int]:
+    """Like `surrogateescape`, which cannot handle a broken UTF-16 unit."""
+    assert isinstance(error, UnicodeDecodeError)
+    return "".join(chr(0xDC00 + byte) for byte in error.object[error.start : error.end]), error.end
+
+
+codecs.register_error("conformance.mark", _mark_undecoded)
+
+
+def open_text(path: str | Path) -> TextIO:
+    """Open UTF-8, UTF-16 or UTF-32. Bytes that do not decode become characters that `UNDECODED` matches."""
+    file = open(path, "rb")  # noqa: SIM115 - the wrapper closes it
+    return io.TextIOWrapper(file, _encoding(file.peek(4)[:4]), errors="conformance.mark")
+
+
+def _encoding(head: bytes) -> str:
+    if head in (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE):
+        return "utf-32"
+    if head[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return "utf-16"
+    # Without a BOM, UTF-16 shows in the zero byte of the first character, which is ASCII.
+    if len(head) >= 2 and head[:2].count(0) == 1:
+        return "utf-16-le" if head[0] else "utf-16-be"
+    return "utf-8-sig"
+
+
+def read_lines(path: str | Path) -> Iterator[tuple[int, str]]:
+    """The numbered lines of a list, without blank lines and comments. An overlong line is cut just past the limit."""
+    with open_text(path) as file:
+        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), 1):
+            if len(line) > MAX_LINE and line[-1] != "\n":
+                while (rest := file.readline(MAX_LINE)) and rest[-1] != "\n":
+                    pass
+                yield number, line
+                continue
+            line = line.lstrip("\ufeff").rstrip()  # joining files leaves BOMs in the middle
+            if line and line.lstrip()[0] != "#" and not (":" in line and _GREPPED_COMMENT.match(line)):
+                yield number, line
+
+
+def read_blocks(path: str | Path) -> Iterator[str]:
+    """A list in large pieces that end at line ends, for scans that need no parsing."""
+    with open_text(path) as file:
+        while block := file.read(1 << 20):
+            yield block + file.readline(MAX_LINE)
+
+
+def encodable(text: str) -> str:
+    """Text that any UTF-8 file can hold, with undecoded bytes spelt out."""
+    return text if text.isascii() else UNDECODED.sub(lambda found: f"\\x{ord(found[0]) & 0xFF:02x}", text)
