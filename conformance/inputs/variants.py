@@ -39,7 +39,7 @@ def with_fill(value: Value, param: Param, fill: str) -> Value:
 def layouts_for(spec: TensorSpec, name: str, declaration: Declaration | None) -> Sequence[str]:
     """The layouts that make this tensor really non-contiguous and keep its values valid."""
     param = declaration.params[name] if declaration else Tensor()
-    if not isinstance(param, Tensor) or param.form or spec.size < 2 or spec.strides is not None:
+    if not isinstance(param, Tensor) or param.form or param.contiguous or spec.size < 2 or spec.strides is not None:
         return ()
     layouts = ["strided"]
     if sum(size > 1 for size in spec.shape) > 1:

@@ -27,9 +27,26 @@ def receiver_first(
     return (kwargs[key],), {name: value for name, value in kwargs.items() if name != key}
 
 
+def _in_usual_order(
+    declaration: Declaration, args: tuple[Value, ...], kwargs: dict[str, Value]
+) -> tuple[tuple[Value, ...], dict[str, Value]]:
+    names = declaration.overload.split()
+    at = next(at for at, name in enumerate(declaration.signature.positional) if name != names[at])
+    if len(args) <= at or type(args[at]) is not int:
+        return args, kwargs
+    if names[at].startswith("*"):
+        end = next((end for end in range(at, len(args)) if type(args[end]) is not int), len(args))
+        return (*args[:at], list(args[at:end]), *args[end:]), kwargs
+    if len(args) > len(names) or kwargs.keys() & names[: len(args)]:
+        raise Unspecified(f"the call does not fit the order `{declaration.overload}`")
+    return args[:at], dict(zip(names[at:], args[at:])) | kwargs
+
+
 def bind(declaration: Declaration, args: tuple[Value, ...], kwargs: dict[str, Value]) -> Binding:
     """Raises Unspecified for an argument that the declaration does not model."""
     signature = declaration.signature
+    if declaration.overload:
+        args, kwargs = _in_usual_order(declaration, args, kwargs)
     bound = dict(signature.defaults)
     bound.update(zip(signature.positional, args))
     extra = args[len(signature.positional) :]
