@@ -105,7 +105,7 @@ class _Parser:
         kwargs: dict[str, Value] = {}
         while (token := tokens[self.at]) != ")":
             if tokens[self.at + 1] == "=":
-                if not token.isidentifier():
+                if not rules.is_keyword_name(token):
                     self.expected("a keyword's name")
                 if token in kwargs:
                     self.fail(f"keyword {brief(token)} is given twice; keep one")

@@ -1,6 +1,7 @@
 """What makes a value valid. Both readers check through here, so that they agree on every id."""
 
 import difflib
+import functools
 import math
 import re
 from collections.abc import Collection, Sequence
@@ -34,9 +35,17 @@ def brief(value: object) -> str:
 
 def unknown(what: str, word: object, choices: Collection[str]) -> str:
     """The message for a word that is not one of the choices, with the nearest one."""
-    close = difflib.get_close_matches(str(word)[:100].lower(), choices, n=1)
-    advice = f"did you mean {close[0]!r}?" if close else f"use one of {', '.join(choices)}"
-    return f"unknown {what} {brief(word)}; {advice}"
+    return f"unknown {what} {brief(word)}; {suggest(str(word)[:100], tuple(choices))}"
+
+
+@functools.lru_cache(maxsize=256)  # a matrix or a long list repeats one mistake many times
+def suggest(word: str, choices: tuple[str, ...]) -> str:
+    close = difflib.get_close_matches(word.lower(), choices, n=1)
+    return f"did you mean {close[0]!r}?" if close else f"use one of {', '.join(choices)}"
+
+
+def is_keyword_name(text: str) -> bool:
+    return text.isidentifier() and text.isascii()
 
 
 def integer(text: str, base: int = 10) -> int:

@@ -14,7 +14,7 @@ _MAX_WORDS = 200
 
 
 def selects(pattern: str, case: Case | BadLine) -> bool:
-    """Whether a substring or a glob matches the case's name, API, tags, id or call, ignoring case.
+    """Whether a substring or a glob occurs in the case's name, API, tags, id or call, ignoring case.
 
     Terms combine with `and`, `or`, `not` and parentheses.
     """
@@ -40,7 +40,7 @@ def _compile(pattern: str) -> Test:
 
 def _term(text: str) -> Test:
     text = text.lower()
-    glob = re.compile(fnmatch.translate(text)) if "*" in text or "?" in text else None
+    glob = re.compile(fnmatch.translate(f"*{text}*")) if "*" in text or "?" in text else None
 
     def test(fields: list[str]) -> bool:
         # Ids match from their start, and only six characters or more: `add` and `64` occur in many hashes.

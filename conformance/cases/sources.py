@@ -9,15 +9,15 @@ from conformance.cases.identity import digest
 from conformance.cases.line import GREP_PREFIX, MAX_LINE, LineError, parse_line
 from conformance.cases.model import BadLine, Case
 from conformance.cases.selection import selects
-from conformance.cases.text import UNDECODED, encodable, read_blocks, read_lines
+from conformance.cases.text import GREPPED_FILE, UNDECODED, encodable, read_blocks, read_lines
 from conformance.cases.yaml_cases import read_yaml
 from conformance.errors import UsageError
 
 __all__ = ["CaseSource", "bundled_suite", "read_call", "read_lines", "selects"]
 
 _SUFFIXES = (".yaml", ".yml", ".txt")
-_FRAMEWORK = re.compile(rf"\n(?![ \t]*#)(?:{GREP_PREFIX})??[ \t\ufeff]*([A-Za-z_]\w*)\.[\w.]+ *\(")
-_NO_CALL = re.compile(r"\n[ \t]*(?=[#\n])")
+_FRAMEWORK = re.compile(rf"\n(?![^\n(]*#)(?:{GREP_PREFIX})??[ \t\ufeff]*([A-Za-z_]\w*)\.[\w.]+ *\(")
+_NO_CALL = re.compile(rf"\n(?:{GREPPED_FILE})?[ \t\ufeff]*(?=[#\n])")
 
 
 class CaseSource:

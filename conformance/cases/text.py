@@ -10,7 +10,8 @@ from typing import TextIO
 from conformance.cases.line import MAX_LINE
 
 UNDECODED = re.compile("[\ud800-\udfff]")
-_GREPPED_COMMENT = re.compile(r'[^"(#]*\.\w+:(?:[0-9]+:)?\s*(?:#|$)')
+GREPPED_FILE = r'[^"(#:\n]*\.\w+:(?:[0-9]+:)?'
+_GREPPED_COMMENT = re.compile(rf"{GREPPED_FILE}\s*(?:#|$)")
 
 
 def _mark_undecoded(error: UnicodeError) -> tuple[str, int]:

@@ -30,8 +30,8 @@ def write_cases(cases: Iterable[Case], file: TextIO) -> int:
 def case_to_yaml(case: Case, indent: str = "") -> str:
     """One item of a list of cases, which is also a whole case file."""
     fields = {"name": _text(encodable(case.name))} if case.name else {}
-    if 'text("' in case.call:
-        # Only the one-line format can escape every string: YAML has no lone surrogates.
+    if 'text("' in case.call or (case.args and type(case.args[0]) is DTypeName):
+        # YAML has no lone surrogates, and takes a leading {dtype: ...} for a tensor that lacks its shape.
         fields["call"] = _text(case.call)
     else:
         fields["api"] = _text(case.api)

@@ -10,7 +10,7 @@ from typing import Any
 from conformance.cases import rules
 from conformance.cases.identity import make_case, render
 from conformance.cases.line import LineError, parse_line
-from conformance.cases.model import Case, Expect, Tolerance, Value
+from conformance.cases.model import Case, DTypeName, Expect, Tolerance, Value
 from conformance.cases.rules import Invalid, brief
 from conformance.cases.text import encodable, open_text
 from conformance.cases.yaml_matrix import MAX_FILE_CASES, MAX_FILE_VALUES, Matrix
@@ -106,7 +106,7 @@ class _CaseReader(ValueReader):
             cause = f"expected `cases:` or a list of cases, found {describe(document)}"
             self.mistakes.add(document.line, f"{cause}; a list with one call a line must be named .txt")
             return []
-        if "cases" not in document.value and ("api" in document.value or "call" in document.value):
+        if "cases" not in document.value and _is_case(document):
             return [document]
         if (version := document.value.get("version")) is not None and version.text not in ("1", "1.0"):
             newer = type(version.value) in (int, float) and version.value > FORMAT_VERSION
@@ -142,13 +142,17 @@ class _CaseReader(ValueReader):
     def args(self, node: Node) -> list[Value]:
         if node.value is not None and type(node.value) is not list:
             raise Invalid(f"`args` is {describe(node)}, not a list; put it in [ ], or use `kwargs` for named arguments")
-        return [self.positional(item) for item in node.value or ()]
+        args = [self.positional(item) for item in node.value or ()]
+        if args and type(args[0]) is DTypeName:
+            cause = "a tensor needs a shape or values, as in {shape: [2, 3]}; to pass a dtype first, use `call`"
+            self.mistakes.add(node.value[0].line, cause)
+        return args
 
     def kwargs(self, node: Node) -> dict[str, Value]:
         if node.value is not None and type(node.value) is not dict:
             raise Invalid(f"`kwargs` is {describe(node)}, not a mapping; write it as {{axis: 0}}")
         for key in node.value or ():
-            if not (key.isidentifier() and key.isascii()):
+            if not rules.is_keyword_name(key):
                 self.mistakes.add(node.line_of(key), bad_key(key, "a keyword argument", ()))
         return {key: self.keyword(key, child) for key, child in (node.value or {}).items()}
 
@@ -177,29 +181,34 @@ class _CaseReader(ValueReader):
         return None if expect == Expect() else expect
 
     def expected_values(self, node: Node) -> str:
-        values = self.value(node)
+        values = self.numbers(node)
         rules.flatten(values)
         return render(values)
 
     def tolerance(self, node: Node) -> Tolerance | None:
         if node.value is None:
             return None
-        fields = self.fields(node, {"rtol": _bound, "atol": _bound, "bitwise": flag}, "`tolerance`")
+        fields = self.fields(node, {"rtol": self.bound, "atol": self.bound, "bitwise": flag}, "`tolerance`")
         return Tolerance(**fields) if fields else None
+
+    def bound(self, node: Node) -> float:
+        bound = self.numbers(node)
+        if type(bound) not in (int, float) or not 0 <= bound < math.inf:
+            raise Invalid(f"a tolerance is {describe(node)}; use a finite number, 0 or more, such as 1e-5")
+        return abs(float(bound))
 
 
 def _holds_definitions(key: str, node: Node) -> bool:
     """Anchors need a key to live under. A misspelt `cases` must not pass for one, or its cases would be lost."""
     if key.startswith("x-"):
         return True
-    items = node.value if type(node.value) is list else []
-    return (
-        node.shared
-        and not any(
-            type(item.value) is dict and item.value.keys() & {"api", "call"} and not item.shared for item in items
-        )
-        and not difflib.get_close_matches(key.lower(), ["cases"], cutoff=0.75)
-    )
+    if not node.shared or difflib.get_close_matches(key.lower(), ["cases"], cutoff=0.75):
+        return False
+    return type(node.value) is not list or all(item.shared for item in node.value if _is_case(item))
+
+
+def _is_case(node: Node) -> bool:
+    return type(node.value) is dict and ("api" in node.value or "call" in node.value)
 
 
 def _label(node: Node) -> str:
@@ -232,9 +241,3 @@ def _call(node: Node) -> Case:
         return parse_line(_label(node))
     except LineError as error:
         raise Invalid(f"in `call`, {error}") from None
-
-
-def _bound(node: Node) -> float:
-    if type(node.value) not in (int, float) or not 0 <= node.value < math.inf:
-        raise Invalid(f"a tolerance is {describe(node)}; use a finite number, 0 or more, such as 1e-5")
-    return abs(float(node.value))

@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Iterator
 
-from conformance.cases.rules import brief, unknown
+from conformance.cases.rules import brief, suggest
 from conformance.cases.yaml_tree import Mistake, Mistakes, Node, check_depth
 
 MAX_ENTRY_CASES = 100_000
@@ -16,7 +16,7 @@ class Matrix:
     """An entry's variables. Its size is known before anything is expanded."""
 
     def __init__(self, entry: Node, mistakes: Mistakes) -> None:
-        self.body = _with_value(entry, {key: node for key, node in entry.value.items() if key != "matrix"})
+        self.body = entry.with_value({key: node for key, node in entry.value.items() if key != "matrix"})
         self.choices = _choices(entry.value.get("matrix"), mistakes)
         self._mistakes = mistakes
         self._sizes: dict[str, int | None] = {}  # None while a variable is being measured
@@ -40,12 +40,11 @@ class Matrix:
         if node.text is None:
             children = node.value.values() if type(node.value) is dict else node.value
             return 1 + sum(self._size(child, depth + 1) for child in children)
-        name = node.text[1:]
+        name = _variable_name(node.text)
         if name not in self.choices:
-            defined = [f"${known}" for known in self.choices]
-            cause = unknown("variable", node.text, defined) if defined else f"unknown variable {brief(node.text)};"
-            cause = cause.replace("unknown", "undefined", 1)
-            self._mistakes.add(node.line, cause if defined else f"{cause} define it under `matrix`")
+            defined = tuple(f"${known}" for known in self.choices)
+            advice = suggest(node.text[:100], defined) if defined else "define it under `matrix`"
+            self._mistakes.add(node.line, f"undefined variable {brief(node.text)}; {advice}")
             return 1
         if name not in self._sizes:
             self._sizes[name] = None
@@ -75,14 +74,12 @@ def _substitute(node: Node, bindings: dict[str, Node], depth: int) -> Node:
         return node
     if node.text is None:
         if type(node.value) is list:
-            return _with_value(node, [_substitute(child, bindings, depth + 1) for child in node.value])
-        return _with_value(node, {key: _substitute(child, bindings, depth + 1) for key, child in node.value.items()})
+            return node.with_value([_substitute(child, bindings, depth + 1) for child in node.value])
+        return node.with_value({key: _substitute(child, bindings, depth + 1) for key, child in node.value.items()})
     if node.text.startswith("$$"):
         return Node(node.text[1:], node.line, node.text[1:])
-    return _substitute(bindings[node.text[1:]], bindings, depth + 1)
+    return _substitute(bindings[_variable_name(node.text)], bindings, depth + 1)
 
 
-def _with_value(node: Node, value: list[Node] | dict[str, Node]) -> Node:
-    copy = Node(value, node.line)
-    copy.key_lines = node.key_lines
-    return copy
+def _variable_name(text: str) -> str:
+    return text.strip("${}")

@@ -15,7 +15,7 @@ from conformance.cases.model import Value
 from conformance.cases.rules import MAX_NESTING, Invalid, brief
 
 MAX_ALIASED_VALUES = 5_000_000
-VARIABLE = re.compile(r"\$(?:\$.*|[^\W\d][\w-]*)", re.DOTALL)  # `$$` escapes a dollar sign
+VARIABLE = re.compile(r"\$(?:\$.*|[^\W\d][\w-]*|\{[\w-]+\})", re.DOTALL)  # `$$` escapes a dollar sign
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _COLLECTION_TAGS = (None, "!", "tag:yaml.org,2002:seq", "tag:yaml.org,2002:map")
@@ -43,6 +43,11 @@ class Node:
             self.shared |= child.shared
             if child.depth >= self.depth:
                 self.depth = child.depth + 1
+
+    def with_value(self, value: "list[Node] | dict[str, Node]") -> "Node":
+        copy = Node(value, self.line)
+        copy.key_lines = self.key_lines
+        return copy
 
     def line_of(self, key: str) -> int:
         return (self.key_lines or {}).get(key, self.line)
@@ -89,9 +94,11 @@ def _explain(error: yaml.MarkedYAMLError, text: str) -> tuple[int, str]:
         return line, "a tab is used for indentation, which YAML forbids; use spaces"
     if re.match(r" *[\xa0\u3000]", lines[line - 1]):
         return line, "a no-break or wide space is used for indentation; use plain spaces"
+    if "unexpected ':'" in problem:
+        return line, "a colon has no space after it; write `key: value`"
     if error.context_mark and any(word in context for word in ("flow", "quoted", "simple key")):
         start = min(error.context_mark.line + 1, len(lines))
-        advice = "write `key: value`" if "simple key" in context else "check its brackets, commas and quotes"
+        advice = "write `key: value`" if "simple key" in context else "check its brackets, commas, colons and quotes"
         return start, f"bad YAML {context} that starts here: {problem} on line {line}; {advice}"
     return line, f"bad YAML: {problem}; check the indentation, and quote text that holds ': ' or starts with a symbol"
 
@@ -122,6 +129,9 @@ class _Composer:
             children = []
             while not isinstance(child := self.next_event(), yaml.CollectionEndEvent):
                 children.append(self.node(child, depth + 1))
+            if event.flow_style and event.start_mark.index == event.end_mark.index and children[0].text == "dtype":
+                # In `[shape: [2], dtype: int32]` each pair is an item, so the dtype would become an argument.
+                self.mistakes.add(line, "`dtype` stands in a list without braces; write [{shape: [2], dtype: int32}]")
             node = Node(children, line) if kind is yaml.SequenceStartEvent else self.mapping(children, line)
         if event.anchor is not None:
             self.anchors[event.anchor] = node

@@ -1,14 +1,18 @@
 """Arguments in a YAML case: scalars, lists, tensors and the forms that YAML has no syntax for."""
 
+import re
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-from conformance.cases import dtypes, rules
+from conformance.cases import dtypes, rules, yaml_scalars
 from conformance.cases.model import DTypeName, Value
 from conformance.cases.rules import Invalid, brief
 from conformance.cases.yaml_tree import Mistakes, Node
 
 _ANSWERS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_OPTIONAL_FIELDS = ("range", "fill", "layout", "strides", "place")
+# Unquoted, these would pass for strings, and inside [ ] would even be split at their commas.
+_LINE_SYNTAX = re.compile(r"(?:Tensor|tuple|slice|complex|Dtype|VarType|type|Place|float)?\(|list\[")
 _FORMS: dict[str, Callable[[Value], Value]] = {
     "tuple": lambda items: tuple(_list(items)),
     "slice": rules.slice_of,
@@ -27,8 +31,8 @@ class ValueReader:
         self.tensor_fields: dict[str, Callable[[Node], Value]] = {
             "shape": lambda node: rules.dims(self.value(node)),
             "dtype": lambda node: rules.dtype_name(self.value(node)),
-            "values": self.value,
-            "range": self.value,
+            "values": self.numbers,
+            "range": self.numbers,
             "fill": self.value,
             "layout": self.value,
             "strides": lambda node: rules.dims(self.value(node), "stride"),
@@ -38,6 +42,9 @@ class ValueReader:
 
     def value(self, node: Node) -> Value:
         if node.text is not None:
+            if node.plain and type(node.value) is str and _LINE_SYNTAX.match(node.text):
+                advice = "use a form such as {tuple: [0, 1]} or {slice: [0, 2, null]}, or quote it if it is text"
+                self.mistakes.add(node.line, f"{brief(node.text)} is not YAML syntax; {advice}")
             return node.value
         if type(node.value) is list:
             return [self.value(item) for item in node.value]
@@ -45,11 +52,17 @@ class ValueReader:
         try:
             if len(node.value) == 1 and (form := next(iter(node.value))) in _FORMS:
                 return _FORMS[form](self.value(node.value[form]))
-            fields = self.fields(node, self.tensor_fields, "a tensor", also_suggest=_FORMS)
+            fields = self.fields(_without_nulls(node), self.tensor_fields, "a tensor", also_suggest=_FORMS)
             return rules.tensor(fields) if self.mistakes.count == before else None
         except Invalid as error:
             self.mistakes.add(node.value.get(error.field, node).line, str(error))
             return None
+
+    def numbers(self, node: Node) -> Value:
+        """Where only numbers belong, quotes change nothing: JSON can write `nan` no other way."""
+        if type(node.value) is list:
+            return [self.numbers(item) for item in node.value]
+        return yaml_scalars.resolve(node.value) if type(node.value) is str else self.value(node)
 
     def positional(self, node: Node) -> Value:
         """An unquoted `fp32` is a dtype. Quoted text is kept, since some APIs take such words as options."""
@@ -102,6 +115,12 @@ def describe(node: Node) -> str:
     if node.text is None:
         return "a list" if type(node.value) is list else "a mapping"
     return brief(node.text) if node.text else "nothing"
+
+
+def _without_nulls(tensor: Node) -> Node:
+    """A null field is an absent one, so that a matrix can hold `fill: [null, special]`."""
+    kept = {key: node for key, node in tensor.value.items() if node.value is not None or key not in _OPTIONAL_FIELDS}
+    return tensor if len(kept) == len(tensor.value) else tensor.with_value(kept)
 
 
 def _list(items: Value) -> list[Value]:

@@ -1,5 +1,6 @@
 """The shipped list of tensor operations that a case may call although they have no declaration."""
 
+import difflib
 import fnmatch
 import functools
 from collections.abc import Iterable
@@ -25,3 +26,19 @@ def is_listed(api: str) -> bool:
 def is_allowed(api: str, patterns: Iterable[str] = ()) -> bool:
     """Whether the API is listed, or matches one of the user's `--allow` globs."""
     return is_listed(api) or any(fnmatch.fnmatchcase(api, pattern) for pattern in patterns)
+
+
+def nearest_name(api: str, declared: Iterable[str] = ()) -> str | None:
+    """The listed or declared name that a misspelt one most likely means."""
+    known = {*listed_names(), *declared}
+    namespace, _, last = api[:200].rpartition(".")
+    # Whole names would all look alike, since most of each is its namespace.
+    siblings = {name.rpartition(".")[2] for name in known if name.rpartition(".")[0] == namespace}
+    if close := difflib.get_close_matches(last.lower(), siblings, n=1, cutoff=0.8):
+        return f"{namespace}.{close[0]}"
+    if elsewhere := [name for name in known if name.endswith(f".{last}")]:
+        return difflib.get_close_matches(api[:200] if namespace else f"paddle.{last}", elsewhere, n=1, cutoff=0)[0]
+    # Short names score low after one slip, so look for swapped letters and for one wrong letter.
+    close = sorted(name for name in siblings if sorted(name) == sorted(last))
+    close += difflib.get_close_matches(last.lower(), siblings, n=1, cutoff=0.74)
+    return f"{namespace}.{close[0]}" if close else None
