@@ -1,4 +1,4 @@
-"""summary.md, sized to fit a pull request's comment."""
+"""summary.md, sized to fit a comment on a pull request (65,536 characters on GitHub)."""
 
 from collections.abc import Iterable, Iterator
 
@@ -17,27 +17,27 @@ from conformance.reports.wording import (
 )
 
 MARKS = {"good": "✅", "bad": "❌", "unsure": "⚠️"}
-# A comment on GitHub holds 65,536 characters.
-MAX_NEW, MAX_KNOWN, MAX_FIXED, MAX_UNJUDGED = 25, 15, 20, 10
+MAX_ENTRIES = 30
 
 
 def summary(digest: Digest) -> str:
     info = digest.info
     tone, headline = gate_state(info)
     left_out = f" Left out: {counted(info.left_out, 'case')} of other frameworks." if info.left_out else ""
-    new = [group for group in digest.groups if group.new]
-    known = [group for group in digest.groups if not group.new]
+    lists = [
+        ("New failures" if info.gate.baseline else "Failures", _new(digest), digest.new, 20_000),
+        ("Fixed since the baseline", _fixed(digest), digest.fixed.total, 6000),
+        ("Not judged", _unjudged(digest), digest.unjudged.total, 3000),
+        ("Known failures", _known(digest), digest.known, 3000),
+    ]
     parts = [
         f"## {MARKS[tone]} {headline}",
-        prose(info.gate.explanation),
+        prose(info.gate.explanation, 500),
         f"{counted(digest.total, 'case')}, {code(matchup(info))}.{left_out}",
         "\n".join(_counts(digest)),
-        section(f"{'New failures' if info.gate.baseline else 'Failures'} ({digest.new:,})", _new(digest, new)),
-        section(f"Fixed since the baseline ({digest.fixed.total:,})", _fixed(digest)),
-        section(f"Not judged ({digest.unjudged.total:,})", _unjudged(digest)),
-        section(f"Known failures ({digest.known:,})", _known(digest, known)),
+        *(section(f"{title} ({total:,})", fitted(entries, total, room)) for title, entries, total, room in lists),
         section("Environment", (f"- {name}: {code(value, 1000)}" for name, value in environment(info).items())),
-        section("Replay", [fenced(replay_command(info), "sh", 8000)] if info.command else []),
+        section("Replay", [fenced(replay_command(info), "sh", 16_000)] if info.command else []),
     ]
     return "\n\n".join(filter(None, parts)) + "\n"
 
@@ -47,10 +47,22 @@ def section(title: str, lines: Iterable[str]) -> str:
     return f"### {title}\n\n{body}" if body else ""
 
 
+def fitted(entries: Iterable[tuple[str, int]], total: int, room: int) -> Iterator[str]:
+    """The entries (text, and the cases it stands for) that fit in `room` characters, then a count of the rest."""
+    for text, cases in entries:
+        room -= len(text) + 1
+        if room < 0:
+            break
+        total -= cases
+        yield text
+    if total > 0:
+        yield f"- and {counted(total, 'more case')}"
+
+
 def _counts(digest: Digest) -> Iterator[str]:
     yield "| Verdict | Cases | Meaning |\n| --- | ---: | --- |"
     for verdict, count in digest.verdict_counts:
-        yield f"| {verdict if verdict in MEANINGS else prose(verdict)} | {count:,} | {MEANINGS.get(verdict, '')} |"
+        yield f"| {prose(verdict)} | {count:,} | {MEANINGS.get(verdict, '')} |"
 
 
 def _heading(digest: Digest, group: Group) -> str:
@@ -58,44 +70,33 @@ def _heading(digest: Digest, group: Group) -> str:
     return f"- {code(group.api, 80)} **{what}**, {group_size(group, digest.info)}"
 
 
-def _more(groups: list[Group]) -> Iterator[str]:
-    if groups:
-        cases = counted(sum(group.count for group in groups), "case")
-        yield f"- and {counted(len(groups), 'more group')} ({cases}), in `report.html`"
-
-
-def _new(digest: Digest, groups: list[Group]) -> Iterator[str]:
-    for group in groups[:MAX_NEW]:
+def _new(digest: Digest) -> Iterator[tuple[str, int]]:
+    for group in [group for group in digest.groups if group.new][:MAX_ENTRIES]:
         shown = group.shrunk or group.example
-        yield _heading(digest, group) + (f", {code(group.needs, 150)}" if group.needs else "")
-        yield f"  - {code(shown.call)}"
-        yield f"  - {code(message_of(shown))}"
         script = f", script {code(group.repro, 150)}" if group.repro else ""
-        yield f"  - from {code(group.example.source, 150)}{script}"
-    yield from _more(groups[MAX_NEW:])
+        lines = [
+            _heading(digest, group) + (f", {code(group.needs, 150)}" if group.needs else ""),
+            code(shown.call),
+            code(message_of(shown)),
+            f"from {code(group.example.source, 150)}{script}",
+        ]
+        yield "\n  - ".join(filter(None, lines)), group.new
 
 
-def _known(digest: Digest, groups: list[Group]) -> Iterator[str]:
-    for group in groups[:MAX_KNOWN]:
-        why = digest.known_because.get(group.id) or message_of(group.example)
-        yield f"{_heading(digest, group)}: {code(why, 200)}"
-    yield from _more(groups[MAX_KNOWN:])
+def _known(digest: Digest) -> Iterator[tuple[str, int]]:
+    for group in digest.groups:
+        if not group.new:
+            why = digest.known_because.get(group.id) or message_of(group.example)
+            yield f"{_heading(digest, group)}: {code(why, 200)}", group.count
 
 
-def _fixed(digest: Digest) -> Iterator[str]:
-    buckets, rest = digest.fixed.largest(MAX_FIXED)
-    for bucket in buckets:
-        example = bucket.example
-        why = example.known_because or example.call
-        yield f"- {code(example.api, 80)}, {counted(bucket.count, 'case')}: {code(why, 200)}"
-    if rest:
-        yield f"- and {counted(rest, 'more case')}"
+def _fixed(digest: Digest) -> Iterator[tuple[str, int]]:
+    for bucket in digest.fixed.largest(MAX_ENTRIES)[0]:
+        why = bucket.example.known_because or bucket.example.call
+        yield f"- {code(bucket.example.api, 80)}, {counted(bucket.count, 'case')}: {code(why, 200)}", bucket.count
 
 
-def _unjudged(digest: Digest) -> Iterator[str]:
-    buckets, rest = digest.unjudged.largest(MAX_UNJUDGED)
-    for bucket in buckets:
-        example = bucket.example
-        yield f"- {bucket.count:,} {example.verdict} in {code(apis_of(bucket), 100)}: {code(example.reason)}"
-    if rest:
-        yield f"- and {counted(rest, 'more case')}"
+def _unjudged(digest: Digest) -> Iterator[tuple[str, int]]:
+    for bucket in digest.unjudged.largest(MAX_ENTRIES)[0]:
+        verdict, reason = bucket.example.verdict, bucket.example.reason
+        yield f"- {bucket.count:,} {verdict} in {code(apis_of(bucket), 100)}: {code(reason, 200)}", bucket.count

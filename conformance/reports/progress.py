@@ -2,8 +2,8 @@
 
 import os
 import sys
-import time
 from contextlib import ExitStack
+from time import monotonic
 from typing import TYPE_CHECKING
 
 from conformance.records import FAILING, Result
@@ -24,7 +24,7 @@ class Progress:
         self._done = 0
         self._failed = 0
         self._status = ""
-        self._started = time.monotonic()
+        self._started = monotonic()
         self._gap = FIRST_LINE_SECONDS
         self._next_line = self._started + self._gap
         self._bar = ExitStack()
@@ -50,17 +50,17 @@ class Progress:
         self._status = ""
         if result.verdict != "pass" and result.verdict in FAILING:
             self._failed += 1
-        if time.monotonic() >= self._next_line:
+        if monotonic() >= self._next_line:
             self._print_line()
 
     def status(self, text: str) -> None:
         """Name a phase. It is shown until the next result."""
         self._status = line(text, 100)
-        if time.monotonic() >= self._next_line:
+        if monotonic() >= self._next_line:
             self._print_line()
 
     def _describe(self) -> str:
-        elapsed = time.monotonic() - self._started
+        elapsed = monotonic() - self._started
         share = f"{self._done:,} of {self.total:,}" if self._done < self.total else f"{self._done:,}"
         parts = [f"{share} cases", f"{self._failed:,} failing", duration(elapsed)]
         if self._status:
@@ -72,7 +72,7 @@ class Progress:
     def _print_line(self) -> None:
         print(log_line(self._describe()), file=sys.stderr, flush=True)
         self._gap = min(2 * self._gap, LONGEST_GAP_SECONDS)
-        self._next_line = time.monotonic() + self._gap
+        self._next_line = monotonic() + self._gap
 
     def _draw(self) -> "RenderableType":
         from rich.progress_bar import ProgressBar

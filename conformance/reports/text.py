@@ -4,7 +4,7 @@ import re
 from urllib.parse import urlsplit
 
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
-_MARKDOWN_SYNTAX = re.compile(r"([\\`*_\[\]|~$#!])")
+_MARKDOWN_SYNTAX = re.compile(r"([\\`*\[\]|~$#!]|(?<![^\W_])_|_(?![^\W_]))")  # `_` is harmless inside a word
 _BACKTICKS = re.compile(r"`+")
 # CI systems obey `::name` at the start of a log line, and `##[name]` or `##teamcity[...]` anywhere in one.
 _CI_COMMAND = re.compile(r"^(\s*:)(?=:)|(##\w*)(?=\[)")
