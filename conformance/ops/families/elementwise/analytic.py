@@ -1,0 +1,137 @@
+"""Smooth functions of one tensor: trigonometry, exponentials and special functions."""
+
+from typing import Any
+
+import numpy as np
+
+from conformance.declare import (
+    COMPLEX,
+    FLOAT,
+    INDEX,
+    INT,
+    NUMERIC,
+    REAL,
+    WIDE,
+    Array,
+    Choice,
+    Tensor,
+    may_refuse,
+    op,
+    require,
+    special,
+    torch,
+)
+from conformance.ops.families.elementwise.forms import INPUT, adjusted, analytic, floating, from_torch, is_plain, unary
+
+POSITIVE = (0.05, 6.0)
+UNIT = (-0.98, 0.98)
+NO_NARROW_INTEGERS = (*FLOAT, *INDEX, *COMPLEX)
+NO_HALVES = (*WIDE, *INT)
+
+analytic("sin", np.sin, NUMERIC, aliases=INPUT)
+analytic("cos", np.cos, NUMERIC, aliases=INPUT)
+analytic("tan", np.tan, NUMERIC)
+analytic("asin", np.arcsin, NUMERIC, domain=UNIT)
+analytic("acos", np.arccos, NUMERIC, domain=UNIT)
+analytic("atan", np.arctan, NUMERIC)
+analytic("sinh", np.sinh, NUMERIC)
+analytic("cosh", np.cosh, NUMERIC)
+analytic("tanh", np.tanh, REAL, aliases=INPUT)
+analytic("asinh", np.arcsinh, NUMERIC)
+analytic("acosh", np.arccosh, NUMERIC, domain=(1.02, 6.0))
+analytic("atanh", np.arctanh, NUMERIC, domain=UNIT)
+analytic("sinc", np.sinc, FLOAT)
+analytic("deg2rad", np.deg2rad, (*WIDE, *INDEX), domain=(-360, 360))
+analytic("rad2deg", np.rad2deg, (*WIDE, *INDEX))
+
+analytic("exp", np.exp, NO_NARROW_INTEGERS, aliases=INPUT)
+analytic("expm1", np.expm1, NO_NARROW_INTEGERS, aliases=INPUT)
+analytic("log", np.log, NO_NARROW_INTEGERS, domain=POSITIVE, aliases=INPUT)
+analytic("log2", np.log2, NO_NARROW_INTEGERS, domain=POSITIVE)
+analytic("log10", np.log10, NO_NARROW_INTEGERS, domain=POSITIVE)
+analytic("log1p", lambda x: special.log1p(x), NO_NARROW_INTEGERS, domain=(-0.95, 4.0))
+analytic("sqrt", np.sqrt, REAL, domain=POSITIVE)
+analytic("rsqrt", lambda x: 1 / np.sqrt(x), REAL, domain=POSITIVE, aliases=INPUT)
+analytic("reciprocal", lambda x: 1 / x, REAL)
+analytic("sigmoid", lambda x: 1 / (1 + np.exp(-x)), NUMERIC, aliases=INPUT)
+unary("square", np.square, (*WIDE, "float16", *INDEX, *COMPLEX))
+
+analytic("erf", lambda x: special.erf(x), NO_HALVES)
+analytic("erfinv", lambda x: special.erfinv(x), REAL, domain=UNIT)
+analytic("i0", lambda x: special.i0(x), NO_HALVES)
+analytic("i0e", lambda x: special.i0e(x), NO_HALVES, from_torch("special.i0e"))
+analytic("i1", lambda x: special.i1(x), NO_HALVES, from_torch("special.i1"))
+analytic("i1e", lambda x: special.i1e(x), NO_HALVES, from_torch("special.i1e"))
+
+
+def log_gamma(x: Array) -> Array:
+    return np.where(np.isinf(x), np.inf, special.gammaln(x))
+
+
+def at_pole(a: Any) -> Array:
+    return (a.x <= 0) & (a.x == np.floor(a.x))
+
+
+analytic("lgamma", log_gamma, REAL)
+analytic("gammaln", log_gamma, FLOAT, from_torch("lgamma"))
+analytic("digamma", lambda x: special.digamma(x), REAL, domain=(-3, 6))
+
+
+@op(
+    "polygamma",
+    x=Tensor(NO_HALVES, domain=POSITIVE),
+    n=Choice(1, 0, 2, 3, 6, invalid=[-1]),
+    elementwise=True,
+    inplace=True,
+    undefined=lambda a: at_pole(a) & (a.n > 0),
+)
+def polygamma(x: Array, n: int) -> Array:
+    """The n-th derivative of digamma, which has no value at its poles. Integers give float32."""
+    require(n >= 0, "n is negative")
+    x = floating(x)
+    # torch's own trigamma keeps only ten digits in float64.
+    return torch.special.zeta(2.0, x) if n == 1 else torch.polygamma(n, x)
+
+
+polygamma.numpy(lambda x, n: special.polygamma(n, floating(x)))
+
+
+@op(
+    "multigammaln",
+    x=adjusted(FLOAT, lambda v, x: x + (v.args.p - 1) / 2 if is_plain(v) else x, domain=POSITIVE),
+    p=Choice(2, 1, 3, 5, invalid=[0]),
+    elementwise=True,
+    inplace=True,
+    undefined=lambda a: a.x <= (a.p - 1) / 2,
+    terms=lambda a: a.p,
+)
+def multigammaln(x: Array, p: int) -> Array:
+    """Defined where x exceeds (p - 1) / 2."""
+    require(p >= 1, "p is not positive")
+    return torch.mvlgamma(x, p)
+
+
+@multigammaln.numpy
+def _(x: Array, p: int) -> Array:
+    return p * (p - 1) / 4 * np.log(np.pi) + sum(log_gamma(x - step / 2) for step in range(p))
+
+
+@op("logit", x=Tensor(REAL, domain=(0.01, 0.99)), eps=[1e-6, 0.2, 0.0], elementwise=True, inplace=True)
+def logit(x: Array, eps: float | None = None) -> Array:
+    """An eps of zero clamps nothing. Integers give float32."""
+    may_refuse(eps is not None and not 0 <= eps <= 0.5, "eps leaves no interval to clamp to")
+    return torch.logit(floating(x), eps or None)
+
+
+@logit.numpy
+def _(x: Array, eps: float | None) -> Array:
+    return special.logit(np.clip(floating(x), eps, 1 - eps) if eps else floating(x))
+
+
+@op("stanh", x=Tensor(REAL), scale_a=[2.0, -0.5], scale_b=[0.25, -3.0], elementwise=True)
+def stanh(x: Array, scale_a: float = 0.67, scale_b: float = 1.7159) -> Array:
+    """Integers give float32."""
+    return scale_b * torch.tanh(scale_a * floating(x))
+
+
+stanh.numpy(lambda x, scale_a, scale_b: scale_b * np.tanh(scale_a * floating(x)))

@@ -1,0 +1,233 @@
+"""Sums, products, quotients and powers."""
+
+from typing import Any
+
+import numpy as np
+
+from conformance.cases.dtypes import is_inexact
+from conformance.cases.model import TensorSpec
+from conformance.declare import (
+    ALL,
+    BOOL,
+    COMPLEX,
+    FLOAT,
+    INDEX,
+    Array,
+    Choice,
+    Draw,
+    Tensor,
+    Values,
+    as_tensor,
+    may_refuse,
+    op,
+    require,
+    torch,
+)
+from conformance.ops.families.elementwise.forms import (
+    INPUT_OTHER,
+    adjusted,
+    binary,
+    floating,
+    is_plain,
+    is_whole,
+    operands,
+    promoting,
+)
+
+COMMON = (*FLOAT, *INDEX)
+SUBTRACTED = (*COMMON, "int16", *COMPLEX)
+MULTIPLIED = (*COMMON, *BOOL, *COMPLEX)
+FLOORED = (*COMMON, "int8", "uint8")
+RAISED = (*COMMON, *COMPLEX)
+BINARY: dict[str, Any] = {"elementwise": True, "promotes": True, "inplace": True}
+
+
+def _scaled(y: Array, alpha: Any) -> Array:
+    require(isinstance(alpha, int) or not is_whole(y) or alpha == int(alpha), "alpha is a fraction, for integers")
+    return (y * alpha).to(y.dtype)
+
+
+def _numpy_scaled(y: Array, alpha: Any) -> Array:
+    return y if alpha == 1 else y * np.asarray(alpha).astype(y.dtype)
+
+
+@op("add", x=Tensor(ALL, "*"), y=Tensor(ALL, "*"), alpha=[2, -3], aliases=INPUT_OTHER, **BINARY)
+def add(x: Array, y: Array, *, alpha: Any = 1) -> Array:
+    """x + alpha * y. Tensors of different dtypes need only mix if both are floats or one is complex."""
+    x, y = operands(x, y)
+    return x + (y if alpha == 1 else _scaled(y, alpha))
+
+
+@add.numpy
+def _(x: Array, y: Array, alpha: Any = 1) -> Array:
+    return promoting(lambda x, y: x + _numpy_scaled(y, alpha))(x, y)
+
+
+@op("subtract sub", x=Tensor(SUBTRACTED, "*"), y=Tensor(SUBTRACTED, "*"), alpha=[2, -3], **BINARY)
+def subtract(x: Array, y: Array, *, alpha: Any = 1) -> Array:
+    """x - alpha * y. Tensors of different dtypes need only mix if both are floats or one is complex."""
+    x, y = operands(x, y)
+    return x - (y if alpha == 1 else _scaled(y, alpha))
+
+
+@subtract.numpy
+def _(x: Array, y: Array, alpha: Any = 1) -> Array:
+    return promoting(lambda x, y: x - _numpy_scaled(y, alpha))(x, y)
+
+
+multiply = binary("multiply mul", np.multiply, MULTIPLIED)
+
+
+def without_integer_zeros(v: Values, values: Any) -> Any:
+    return values if is_inexact(v.dtype) else np.where(values == 0, np.ones_like(values), values)
+
+
+def zero_divisor(d: Draw) -> list[Any]:
+    return [as_tensor(0, d.x.dtype)] if isinstance(d.x, TensorSpec) and not is_inexact(d.x.dtype) else []
+
+
+def divisor(dtypes: tuple[str, ...], **more: Any) -> Tensor:
+    return adjusted(dtypes, without_integer_zeros, "*", invalid=zero_divisor, **more)
+
+
+def _safe_divisor(y: Array) -> Array:
+    """Integer divisors with -1 as 1, since the lowest integer over -1 kills the process."""
+    require(y.all(), "an integer is divided by zero")
+    return torch.where(y == -1, 1, y) if y.dtype.is_signed else y
+
+
+def rounded_quotient(x: Array, y: Array, mode: str) -> Array:
+    if not is_whole(x):
+        return torch.div(x, y, rounding_mode=mode)
+    if not x.numel():
+        return x * y
+    quotient = torch.div(x, _safe_divisor(y), rounding_mode=mode)
+    return torch.where(y == -1, -quotient, quotient) if y.dtype.is_signed else quotient
+
+
+def numpy_quotient(x: Array, y: Array, mode: str | None) -> Array:
+    if mode is None:
+        return floating(x) / floating(y)
+    if mode == "floor":
+        return x // y
+    return np.trunc(x / y) if x.dtype.kind == "f" else (x - np.fmod(x, y)) // y
+
+
+def overflowing_quotient(x: Any, y: Any) -> Any:
+    x = np.asarray(x)
+    return (x == np.iinfo(x.dtype).min) & (np.asarray(y) == -1) if x.dtype.kind == "i" else False
+
+
+@op(
+    "divide div",
+    x=Tensor(ALL, "*"),
+    y=divisor(ALL),
+    rounding_mode=Choice("trunc", "floor", invalid=["nearest"]),
+    aliases=INPUT_OTHER,
+    undefined=lambda a: a.rounding_mode is not None and overflowing_quotient(a.x, a.y),
+    **BINARY,
+)
+def divide(x: Array, y: Array, *, rounding_mode: str | None = None) -> Array:
+    """Integers give float32 unless the quotient is rounded."""
+    x, y = operands(x, y)
+    if rounding_mode is None:
+        return x / y
+    require(rounding_mode in ("trunc", "floor"), "the rounding mode is unknown")
+    require(not x.is_complex(), "complex quotients cannot be rounded")
+    if x.dtype == torch.bool:
+        may_refuse(True, "booleans have no rounded quotient")
+        return rounded_quotient(x.byte(), y.byte(), rounding_mode).bool()
+    return rounded_quotient(x, y, rounding_mode)
+
+
+@divide.numpy
+def _(x: Array, y: Array, rounding_mode: str | None = None) -> Array:
+    return promoting(lambda x, y: x & y if rounding_mode and x.dtype == bool else numpy_quotient(x, y, rounding_mode))(
+        x, y
+    )
+
+
+floor_divide = binary(
+    "floor_divide",
+    np.floor_divide,
+    FLOORED,
+    lambda x, y: rounded_quotient(x, y, "floor"),
+    y=divisor(FLOORED, scalars=(2, 3)),
+    doc="Rounds toward negative infinity.",
+    aliases=INPUT_OTHER,
+    grad=False,
+    undefined=lambda a: overflowing_quotient(a.x, a.y),
+)
+
+
+def _remainder(x: Array, y: Array) -> Array:
+    return torch.remainder(x, _safe_divisor(y) if is_whole(x) and x.numel() else y)
+
+
+remainder = binary(
+    "remainder mod floor_mod",
+    np.remainder,
+    COMMON,
+    _remainder,
+    y=divisor(COMMON),
+    doc="The result has the divisor's sign.",
+    aliases=INPUT_OTHER,
+)
+
+
+def base(exponent: str) -> Any:
+    """Keeps typical bases positive where the exponent is fractional, or the results would be mostly NaN."""
+
+    def adjust(v: Values, values: Any) -> Any:
+        power = getattr(v.args, exponent)
+        fractional = (
+            is_inexact(power.dtype) if isinstance(power, TensorSpec) else isinstance(power, float) and power % 1
+        )
+        return np.abs(values) if fractional and is_plain(v) and values.dtype.kind != "c" else values
+
+    return adjust
+
+
+def natural_if_integer(v: Values, values: Any) -> Any:
+    return values if is_inexact(v.dtype) or v.spec.range else np.where(values < 0, ~values, values)
+
+
+def overflowing_power(x: Any, y: Any) -> Any:
+    dtype = np.result_type(x, y)
+    return dtype.kind in "iu" and np.abs(np.asarray(x, float)) ** np.asarray(y, float) >= np.iinfo(dtype).max
+
+
+def power(x: Array, y: Array) -> Array:
+    if is_whole(x) and is_whole(y):
+        require(not isinstance(y, int) or y >= 0, "an integer is raised to a negative integer")
+        may_refuse(not isinstance(y, int) and (y < 0).any(), "an integer is raised to a negative integer")
+    return torch.pow(*operands(x, y))
+
+
+def numpy_power(x: Array, y: Array) -> Array:
+    if x.dtype.kind in "fc":
+        return np.power(x, y)
+    return np.where(y < 0, np.where(np.abs(x) == 1, x ** (y % 2), 0), x ** np.maximum(y, 0)).astype(x.dtype)
+
+
+@op(
+    "pow",
+    x=adjusted(RAISED, base("y"), "*"),
+    y=adjusted(RAISED, natural_if_integer, "*", domain=(-3, 3), scalars=(2, 3, 0, 1, 0.5, 2.5), invalid=[-2]),
+    aliases={"input": "x", "exponent": "y"},
+    undefined=lambda a: overflowing_power(a.x, a.y),
+    **BINARY,
+)
+def pow_(x: Array, y: Array) -> Array:
+    """A number as exponent leaves the dtype as it is. Integer powers that overflow may be anything."""
+    if isinstance(y, float) and is_whole(x):
+        may_refuse(True, "an integer tensor has a float exponent")
+        return power(x, int(y)) if y.is_integer() else power(x.double(), y).to(x.dtype)
+    return power(x, y)
+
+
+@pow_.numpy
+def _(x: Array, y: Array) -> Array:
+    if isinstance(y, float) and x.dtype.kind in "iu":
+        return np.power(x, int(y) if y.is_integer() else y).astype(x.dtype)
+    return promoting(numpy_power)(x, y)

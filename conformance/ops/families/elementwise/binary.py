@@ -1,0 +1,250 @@
+"""Functions of two or more tensors, other than arithmetic and logic."""
+
+from typing import Any
+
+import numpy as np
+
+from conformance.declare import (
+    BOOL,
+    COMPLEX,
+    FLOAT,
+    INDEX,
+    REAL,
+    WIDE,
+    Array,
+    Tensor,
+    Tensors,
+    dtype_of,
+    may_refuse,
+    op,
+    require,
+    require_broadcast,
+    special,
+    torch,
+    typed,
+)
+from conformance.ops.families.elementwise.arithmetic import COMMON
+from conformance.ops.families.elementwise.forms import binary, floating, is_whole, promoted_dtype
+
+binary("maximum", np.maximum, COMMON, exact=True)
+binary("minimum", np.minimum, COMMON, exact=True)
+binary("fmax", np.fmax, COMMON, exact=True)
+binary("fmin", np.fmin, COMMON, exact=True)
+
+binary(
+    "hypot",
+    lambda x, y: np.hypot(floating(x), floating(y)),
+    (*WIDE, *INDEX),
+    lambda x, y: torch.hypot(floating(x), floating(y)),
+    doc="Integers give float32.",
+)
+binary(
+    "logaddexp",
+    lambda x, y: np.logaddexp(floating(x), floating(y)),
+    COMMON,
+    lambda x, y: torch.logaddexp(floating(x), floating(y)),
+    doc="Integers give float32.",
+)
+
+
+def _is_lowest(x: Array) -> Array:
+    return np.asarray(x) == np.iinfo(x.dtype).min
+
+
+def _lcm_overflows(a: Any) -> Array:
+    multiple = np.abs(a.x / np.maximum(np.gcd(a.x, a.y), 1) * a.y.astype(float))
+    return _is_lowest(a.x) | _is_lowest(a.y) | (multiple >= np.iinfo(a.x.dtype).max)
+
+
+def _without_lowest(x: Array) -> Array:
+    """The lowest integer has no magnitude, and kills torch's gcd when it meets -1."""
+    return x.clamp(min=-torch.iinfo(x.dtype).max) if x.dtype.is_signed else x
+
+
+binary(
+    "gcd",
+    np.gcd,
+    INDEX,
+    lambda x, y: torch.gcd(_without_lowest(x), _without_lowest(y)),
+    promotes=False,
+    undefined=lambda a: _is_lowest(a.x) | _is_lowest(a.y),
+)
+binary(
+    "lcm",
+    np.lcm,
+    INDEX,
+    lambda x, y: torch.lcm(_without_lowest(x), _without_lowest(y)),
+    doc="A multiple that overflows may be anything.",
+    promotes=False,
+    undefined=_lcm_overflows,
+)
+
+atan2 = binary(
+    "atan2",
+    np.arctan2,
+    (*WIDE, "float16", *INDEX),
+    lambda x, y: torch.atan2(x.double(), y.double()) if is_whole(x) else torch.atan2(x, y),
+    doc="The angle of x over y, undefined where both are zero. Integers give float64.",
+    promotes=False,
+    undefined=lambda a: (a.x == 0) & (a.y == 0),
+)
+
+
+@atan2.numpy
+def _(x: Array, y: Array) -> Any:
+    dtype = promoted_dtype(x, y)
+    return typed(np.arctan2(floating(x), floating(y)), dtype if "float" in dtype else "float64")
+
+
+def _step(x: Array, y: Array) -> Array:
+    # The product with zero lets x have a gradient, which torch.heaviside lacks.
+    return torch.where(x == 0, y, (x > 0).to(x.dtype) + 0 * x.sign().nan_to_num())
+
+
+binary(
+    "heaviside",
+    lambda x, y: np.where(x == 0, y, np.heaviside(x, 0).astype(x.dtype)),
+    COMMON,
+    _step,
+    doc="NaN may give 0, as in torch, or NaN, as in NumPy.",
+    exact=True,
+    promotes=False,
+    either=lambda a: np.isnan(a.x + np.zeros_like(a.y)),
+)
+
+
+@op("nextafter", x=Tensor(WIDE, "*"), y=Tensor(WIDE, "*"), elementwise=True, exact=True, grad=False, numpy_native=True)
+def nextafter(x: Array, y: Array) -> Array:
+    require_broadcast(x.shape, y.shape)
+    may_refuse(x.dtype != y.dtype, "the dtypes differ")
+    return torch.nextafter(x, y)
+
+
+nextafter.numpy(lambda x, y: np.nextafter(x, y))
+
+SIGNED_BY_ANOTHER = (*REAL, *BOOL)
+
+
+@op(
+    "copysign",
+    x=Tensor(SIGNED_BY_ANOTHER, "*"),
+    y=Tensor(SIGNED_BY_ANOTHER, "*", scalars=(2.0, -1.5, -0.0)),
+    elementwise=True,
+    exact=True,
+    signed_zeros=True,
+    inplace=True,
+)
+def copysign(x: Array, y: Array) -> Array:
+    """The result keeps the dtype of x, even an integer one."""
+    y = torch.as_tensor(y, dtype=torch.float64) if isinstance(y, int | float) else y
+    require_broadcast(x.shape, y.shape)
+    may_refuse(y.ndim and x.dtype != y.dtype, "the dtypes differ")
+    if not is_whole(x):
+        return torch.copysign(x, y.to(x.dtype))
+    magnitude = x.abs() if x.dtype.is_signed else x
+    return torch.where(y.signbit(), magnitude if x.dtype == torch.bool else -magnitude, magnitude)
+
+
+@copysign.numpy
+def _(x: Array, y: Array) -> Any:
+    magnitude = np.abs(x)
+    return typed(np.where(np.signbit(y), magnitude if x.dtype == bool else -magnitude, magnitude), dtype_of(x))
+
+
+GAMMA_SHAPE = Tensor(WIDE, "*", domain=(0.1, 6.0), grad=False)
+INCOMPLETE_GAMMA: dict[str, Any] = {
+    "y": Tensor(WIDE, "*", domain=(0.1, 6.0)),
+    "promotes": False,
+    "doc": "x is the shape parameter and has no gradient. Defined for positive, finite arguments.",
+    "undefined": lambda a: (a.x <= 0) | (a.y < 0) | np.isinf(a.x),
+}
+
+
+def _incomplete_gamma(name: str, x: Array, y: Array) -> Array:
+    may_refuse(not ((x > 0).all() and (y >= 0).all()), "an argument is outside the domain")
+    return getattr(torch.special, name)(x.detach(), y)
+
+
+binary(
+    "gammainc",
+    lambda x, y: special.gammainc(x, y),
+    GAMMA_SHAPE,
+    lambda x, y: _incomplete_gamma("gammainc", x, y),
+    **INCOMPLETE_GAMMA,
+)
+binary(
+    "gammaincc",
+    lambda x, y: special.gammaincc(x, y),
+    GAMMA_SHAPE,
+    lambda x, y: _incomplete_gamma("gammaincc", x, y),
+    **INCOMPLETE_GAMMA,
+)
+
+LONGEST_SHIFT = 2200  # takes any finite float64 to zero or infinity
+
+
+@op(
+    "ldexp",
+    x=Tensor((*WIDE, *INDEX), "*"),
+    y=Tensor(("int32", "int64", *WIDE), "*"),
+    elementwise=True,
+    promotes=True,
+    inplace=True,
+    undefined=lambda a: np.isinf(a.y) & (np.isinf(a.x) | (a.x == 0)),
+)
+def ldexp(x: Array, y: Array) -> Array:
+    """The result is float64 if either operand is, and otherwise float32. Exponents need not be whole."""
+    require_broadcast(x.shape, y.shape)
+    dtype = torch.float64 if torch.float64 in (x.dtype, y.dtype) else torch.get_default_dtype()
+    # In three steps, since the power alone may overflow where the product does not.
+    exponent = y.double().clamp(-LONGEST_SHIFT, LONGEST_SHIFT)
+    third = (exponent.detach() / 3).trunc()
+    return (x.double() * third.exp2() * third.exp2() * (exponent - 2 * third).exp2()).to(dtype)
+
+
+@ldexp.numpy
+def _(x: Array, y: Array) -> Any:
+    fraction, whole = np.modf(np.clip(floating(y), -LONGEST_SHIFT, LONGEST_SHIFT))
+    result = np.ldexp(floating(x), np.nan_to_num(whole).astype(np.int32)) * np.exp2(fraction)
+    return typed(result, "float64" if "float64" in (dtype_of(x), dtype_of(y)) else "float32")
+
+
+@op(
+    "lerp",
+    x=Tensor(FLOAT, "*"),
+    y=Tensor(FLOAT, "*"),
+    weight=Tensor(FLOAT, "*", domain=(-0.25, 1.25), scalars=(0.3, 0.0, 1.0, 2.5)),
+    elementwise=True,
+    inplace=True,
+    formula_scale=lambda a: np.abs(a.x) + np.abs(a.weight) * (np.abs(a.x) + np.abs(a.y)),
+    undefined=lambda a: np.isinf(a.x) | np.isinf(a.y) | np.isinf(a.weight),
+)
+def lerp(x: Array, y: Array, weight: Array) -> Array:
+    """x + weight * (y - x). With an infinite operand the result depends on how that is arranged, so is left open."""
+    weight = torch.tensor(weight, dtype=x.dtype) if isinstance(weight, int | float) else weight
+    require_broadcast(x.shape, y.shape, weight.shape)
+    may_refuse(not x.dtype == y.dtype == weight.dtype, "the dtypes differ")
+    return torch.lerp(x, y.to(x.dtype), weight.to(x.dtype))
+
+
+lerp.numpy(lambda x, y, weight: typed(x + weight * (y - x), dtype_of(x)))
+
+
+@op(
+    "add_n",
+    inputs=Tensors((*COMMON, *COMPLEX), counts=(2, 1, 3, 9)),
+    elementwise=True,
+    terms=lambda a: len(a.inputs) if isinstance(a.inputs, list | tuple) else 1,
+)
+def add_n(inputs: Any) -> Array:
+    """The shapes must be equal: nothing is broadcast, except that a 0-d tensor may stand for one of one element."""
+    items = list(inputs) if isinstance(inputs, list | tuple) else [inputs]
+    require(items, "there is nothing to add")
+    if len({item.shape for item in items}) > 1:
+        require(all(item.shape in ((), (1,)) for item in items), "the shapes differ")
+        may_refuse(True, "the shapes differ")
+    may_refuse(len({item.dtype for item in items}) > 1, "the dtypes differ")
+    return sum(items[1:], items[0].clone())
+
+
+add_n.numpy(lambda inputs: sum(inputs[1:], inputs[0]) if isinstance(inputs, list | tuple) else inputs)

@@ -1,0 +1,185 @@
+"""Medians and quantiles."""
+
+from typing import Any
+
+import numpy as np
+
+from conformance.declare import (
+    FLOAT,
+    INDEX,
+    WIDE,
+    Array,
+    Axis,
+    Choice,
+    Declaration,
+    Tensor,
+    dtype_of,
+    may_refuse,
+    op,
+    require,
+    torch,
+    typed,
+)
+from conformance.ops.families.elementwise.forms import floating, with_nans
+from conformance.ops.families.reducing import Axes, rows_of
+
+COMMON = (*FLOAT, *INDEX)
+MODE = Choice("avg", "min", invalid=["max"])
+INTERPOLATIONS = ("linear", "lower", "higher", "midpoint", "nearest")
+
+
+def _middles(rows: Array, skip_nan: bool) -> tuple[Array, Array, Array]:
+    """The lower and upper middle of each row, and the index of the lower. A NaN that counts takes all three."""
+    if not rows.shape[-1]:
+        may_refuse(True, "there is nothing to take the median of")
+        nothing = floating(rows).mean(-1)
+        return nothing, nothing, torch.zeros_like(nothing, dtype=torch.int64)
+    ordered, order = rows.sort(dim=-1, stable=True)
+    count = (rows == rows).sum(-1, keepdim=True)
+    low, high = (count - 1).clamp(min=0) // 2, count // 2
+    if not skip_nan:
+        low, high = (torch.where(count < rows.shape[-1], count, place) for place in (low, high))
+    return ordered.gather(-1, low)[..., 0], ordered.gather(-1, high)[..., 0], order.gather(-1, low)[..., 0]
+
+
+def _median(x: Array, axis: Axes, keepdim: bool, mode: str, skip_nan: bool) -> Any:
+    require(mode in ("avg", "min"), "the mode is unknown")
+    may_refuse(not x.numel(), "x is empty")
+    low, high, index = _middles(rows_of(x, axis, keepdim), skip_nan)
+    if mode == "avg":
+        return (low.double() / 2 + high.double() / 2).to(floating(x).dtype)
+    return [low.to(x.dtype), index] if isinstance(axis, int) else low.to(x.dtype)
+
+
+def _numpy_median(x: Array, axis: Axes, keepdim: bool, mode: str, skip_nan: bool) -> Any:
+    rows = rows_of(x, axis, keepdim)
+    values = np.full(rows.shape[:-1], np.nan).astype(np.float64 if mode == "avg" else x.dtype)
+    indices = np.zeros(rows.shape[:-1], np.int64)
+    for place in np.ndindex(values.shape):
+        row = rows[place]
+        gaps = np.isnan(row)
+        if gaps.all() or (gaps.any() and not skip_nan):
+            indices[place] = gaps.argmax() if row.size else 0
+            continue
+        ordered = np.sort(row[~gaps])
+        low, high = ordered[(ordered.size - 1) // 2], ordered[ordered.size // 2]
+        values[place], indices[place] = low / 2 + high / 2 if mode == "avg" else low, (row == low).argmax()
+    return [values, indices] if mode == "min" and isinstance(axis, int) else values
+
+
+def _indexed(out: list[Any], a: Any) -> dict[str, Any]:
+    if len(out) < 2:
+        return {}
+    rows = rows_of(a.x, _axis(a), a.keepdim)
+    values, index = out[0], out[1]
+    if not rows.shape[-1]:
+        return {}
+    inside = (index >= 0) & (index < rows.shape[-1])
+    found = np.take_along_axis(rows, np.where(inside, index, 0)[..., None], -1)[..., 0]
+    return {"each index holds its median": bool(((inside & (found == values)) | np.isnan(values)).all())}
+
+
+def _axis(a: Any) -> Axes:
+    axis: Axes = a.axis if getattr(a, "dim", None) is None else a.dim
+    return axis
+
+
+def _no_integer_median(a: Any) -> bool:
+    return a.x.dtype.kind != "f" and not rows_of(a.x, _axis(a)).shape[-1]
+
+
+MEDIAN: dict[str, Any] = {
+    "mode": MODE,
+    "selects": True,
+    "loose": (1,),
+    "properties": _indexed,
+    "grad": (0,),
+    "undefined": _no_integer_median,
+}
+
+
+def _spelled(axis: Axes, mode: str | None, dim: int | None) -> tuple[Axes, str]:
+    return (axis, mode or "avg") if dim is None else (dim, mode or "min")
+
+
+@op("median", x=Tensor(COMMON), axis=Axis("x"), aliases={"input": "x"}, **MEDIAN)
+def median(
+    x: Array, axis: int | None = None, keepdim: bool = False, mode: str | None = None, *, dim: int | None = None
+) -> Any:
+    """Mode "avg" gives float32 unless x is float64. Mode "min", the default with `dim=`, adds indices if there is an axis."""
+    require(dim is None or -max(x.ndim, 1) <= dim < max(x.ndim, 1), "dim is out of range")
+    axes, mode = _spelled(axis, mode, dim)
+    result = _median(x, axes, keepdim, mode, skip_nan=False)
+    return result.float() if mode == "avg" and result.element_size() == 2 else result
+
+
+@median.numpy
+def _(x: Array, axis: int | None, keepdim: bool, mode: str | None, dim: int | None = None) -> Any:
+    axes, mode = _spelled(axis, mode, dim)
+    result = _numpy_median(x, axes, keepdim, mode, skip_nan=False)
+    return typed(result, "float64" if dtype_of(x) == "float64" else "float32") if mode == "avg" else result
+
+
+@op("nanmedian", x=with_nans(COMMON), axis=Axis("x", many=True), **MEDIAN)
+def nanmedian(x: Array, axis: Axes = None, keepdim: bool = False, mode: str = "avg") -> Any:
+    """Mode "min" adds indices if the axis is a single number. The average of integers is float32."""
+    return _median(x, axis, keepdim, mode, skip_nan=True)
+
+
+nanmedian.numpy(lambda x, axis, keepdim, mode: _numpy_median(x, axis, keepdim, mode, skip_nan=True))
+
+
+def _per_quantile(a: Any, values: Array) -> Array:
+    """Something of each row, in the shape of the result."""
+    return np.broadcast_to(values, np.shape(a.q) + values.shape)
+
+
+def _quantile_is_undefined(a: Any, skip_nan: bool) -> Array:
+    rows = rows_of(a.x, a.axis, a.keepdim)
+    if a.interpolation in ("linear", "midpoint"):
+        return _per_quantile(a, np.isinf(rows).any(-1))
+    # Where a rounded q falls just beside a jump, either neighbour is right.
+    count = (~np.isnan(rows)).sum(-1) if skip_nan else np.full(rows.shape[:-1], rows.shape[-1])
+    place = np.multiply.outer(a.q, count - 1) + (0.5 if a.interpolation == "nearest" else 0)
+    inexact = np.multiply.outer(np.multiply(a.q, 1024) % 1, count - 1) != 0
+    return inexact & (np.abs(place - np.round(place)) < 1e-6 * count)
+
+
+def _declare_quantile(name: str, x: Tensor) -> Declaration:
+    def answer(x: Array, q: Any, axis: Axes = None, keepdim: bool = False, interpolation: str = "linear") -> Array:
+        """A list of quantiles adds a first axis. Interpolating beside an infinity is left open."""
+        require(interpolation in INTERPOLATIONS, "the interpolation is unknown")
+        require(np.ndim(q) < 2 and all(0 <= item <= 1 for item in np.ravel(q)), "q is not in [0, 1]")
+        may_refuse(not x.numel() or not np.size(q), "x or q is empty")
+        rows = rows_of(floating(x), axis, keepdim)
+        if not rows.numel():
+            return rows.mean(-1).expand((*np.shape(q), *rows.shape[:-1]))
+        fractions = torch.tensor(q, dtype=torch.float64)
+        return getattr(torch, name)(rows.double(), fractions, -1, interpolation=interpolation).to(rows.dtype)
+
+    def by_numpy(x: Array, q: Any, axis: Axes, keepdim: bool, interpolation: str) -> Array:
+        rows = rows_of(floating(x), axis, keepdim)
+        if not rows.size:
+            return np.full(np.shape(q) + rows.shape[:-1], np.nan)
+        return getattr(np, name)(rows, q, -1, method=interpolation)
+
+    declaration = op(
+        name,
+        x=x,
+        q=Choice(
+            0.5, 0.3, 0, 1, [0.25, 0.9], (0.75,), tensor=True, values=lambda v: v.uniform(0, 1), invalid=[1.5, -0.1]
+        ),
+        axis=Axis("x", many=True),
+        interpolation=Choice(*INTERPOLATIONS[1:], invalid=["cubic"]),
+        selects=True,
+        undefined=lambda a: _quantile_is_undefined(a, name == "nanquantile"),
+        formula_scale=lambda a: _per_quantile(
+            a, np.fmax.reduce(np.abs(rows_of(floating(a.x), a.axis, a.keepdim)), -1, initial=0)
+        ),
+    )(answer)
+    declaration.numpy(by_numpy)
+    return declaration
+
+
+quantile = _declare_quantile("quantile", Tensor((*WIDE, *INDEX)))
+nanquantile = _declare_quantile("nanquantile", with_nans((*WIDE, *INDEX)))
