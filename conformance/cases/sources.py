@@ -16,7 +16,8 @@ from conformance.errors import UsageError
 __all__ = ["CaseSource", "bundled_suite", "read_call", "read_lines", "selects"]
 
 _SUFFIXES = (".yaml", ".yml", ".txt")
-_FRAMEWORK = re.compile(rf"\n(?![^\n(]*#)(?:{GREP_PREFIX})??[ \t\ufeff]*([A-Za-z_]\w*)\.[\w.]+ *\(")
+_CALL_START = r"[ \t\ufeff]*([A-Za-z_]\w*)\.[\w.]+ *\("
+_FRAMEWORK = re.compile(rf"\n(?:(?!(?:{GREPPED_FILE})?[ \t\ufeff]*#)(?:{GREP_PREFIX}))??{_CALL_START}")
 _NO_CALL = re.compile(rf"\n(?:{GREPPED_FILE})?[ \t\ufeff]*(?=[#\n])")
 
 

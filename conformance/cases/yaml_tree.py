@@ -17,6 +17,7 @@ from conformance.cases.rules import MAX_NESTING, Invalid, brief
 MAX_ALIASED_VALUES = 5_000_000
 VARIABLE = re.compile(r"\$(?:\$.*|[^\W\d][\w-]*|\{[\w-]+\})", re.DOTALL)  # `$$` escapes a dollar sign
 
+_TOO_DEEP = f"nesting is past the limit of {MAX_NESTING} levels; flatten it"
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _COLLECTION_TAGS = (None, "!", "tag:yaml.org,2002:seq", "tag:yaml.org,2002:map")
 _UNPRINTABLE = re.compile("[^\t\n\r\x20-\x7e\x85\xa0-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
@@ -94,6 +95,8 @@ def _explain(error: yaml.MarkedYAMLError, text: str) -> tuple[int, str]:
         return line, "a tab is used for indentation, which YAML forbids; use spaces"
     if re.match(r" *[\xa0\u3000]", lines[line - 1]):
         return line, "a no-break or wide space is used for indentation; use plain spaces"
+    if "nesting depth" in problem:  # libyaml's own limit, which its look-ahead can meet before ours
+        return line, _TOO_DEEP
     if "unexpected ':'" in problem:
         return line, "a colon has no space after it; write `key: value`"
     if error.context_mark and any(word in context for word in ("flow", "quoted", "simple key")):
@@ -187,4 +190,4 @@ class _Composer:
 
 def check_depth(depth: int, line: int) -> None:
     if depth > MAX_NESTING:
-        raise Mistake(line, f"nesting is past the limit of {MAX_NESTING} levels; flatten it")
+        raise Mistake(line, _TOO_DEEP)

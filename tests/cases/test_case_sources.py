@@ -1,0 +1,95 @@
+import pytest
+
+from conformance.cases import text
+from conformance.cases.identity import make_case
+from conformance.cases.model import BadLine, Case, TensorSpec
+from conformance.cases.sources import CaseSource, selects
+from conformance.errors import UsageError
+
+FILES = {
+    "用例.yaml": "# 注释\n- {api: paddle.f, args: [é]}\n\n- call: torch.g()\n",
+    "用例.txt": '# 注释\npaddle.f("é")\n\nold.txt:7:torch.g()\nold.txt:8:# note: jax.h()\n',
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_encodings_and_line_ends(tmp_path, name, newline, encoding):
+    path = tmp_path / name
+    path.write_bytes(FILES[name].replace("\n", newline).encode(encoding))
+    source = CaseSource([path], [])
+    expected = [('paddle.f("é", )', f"{path}:2"), ("torch.g()", f"{path}:4")]
+    assert [(case.call, case.source) for case in source] == expected
+    assert (source.estimate(), source.frameworks()) == (2, {"paddle", "torch"})
+
+
+@pytest.mark.parametrize(("encoding", "junk"), [("utf-8", b"\xe9"), ("utf-16-le", b"\x00\xd8")])
+def test_undecodable_bytes_cost_one_line(tmp_path, encoding, junk):
+    path = tmp_path / "list.txt"
+    path.write_bytes('paddle.f()\npaddle.g("'.encode(encoding) + junk + '")\npaddle.h()'.encode(encoding))
+    first, bad, last = CaseSource([path], [])
+    assert (first.api, last.api) == ("paddle.f", "paddle.h")
+    assert (bad.source, bad.problem[:10]) == (f"{path}:2", "column 11:")
+    assert b"\\x" in bad.text.encode()
+
+
+def test_overlong_line_costs_one_line(tmp_path):
+    path = tmp_path / "list.txt"
+    path.write_text("paddle.f()" + " " * (2 * text.MAX_LINE) + "x\npaddle.g()\n")
+    bad, good = CaseSource([path], [])
+    assert "limit" in bad.problem and len(bad.text) < 2000
+    assert good.source == f"{path}:2"
+
+
+def test_folders_and_calls(tmp_path):
+    files = {"b/c.YML": "- api: p.c", "a.txt": "p.a()\np.a()", "empty.yaml": "", ".x/d.txt": "p.d()", "e.md": "p.e()"}
+    for name, content in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(content)
+    (tmp_path / "b" / "loop").symlink_to(tmp_path)
+    source = CaseSource([tmp_path, tmp_path / "a.txt"], ["jax.f()", "jax.f("])
+    found = list(source)
+    assert [case.api for case in found if isinstance(case, Case)] == ["p.a", "p.a", "p.c", "jax.f"]
+    assert isinstance(found[-1], BadLine) and found[-1].source == "--call 2"
+    assert list(source) == found and source.estimate() == 5
+
+
+def test_one_error_lists_every_bad_file(tmp_path):
+    (tmp_path / "a.yaml").write_text("- api: f\n  arg: []")
+    (tmp_path / "b.yaml").write_bytes(b"- api: f\n  name: caf\xe9")
+    (tmp_path / "c.csv").write_text("")
+    with pytest.raises(UsageError) as caught:
+        CaseSource([tmp_path, tmp_path / "c.csv", tmp_path / "missing.txt"], [])
+    for part in ("a.yaml:2: unknown key", "b.yaml:2: this line is not valid UTF-8", "c.csv: not a", "txt: no such"):
+        assert part in str(caught.value)
+
+
+CASE = make_case("paddle.cumsum", [TensorSpec((2, 0), "int32")], name="Wide-Scan", tags=("zero-size",))
+
+
+@pytest.mark.parametrize(
+    ("pattern", "selected"),
+    [
+        ("wide-scan", True),
+        ("zero", True),
+        ("paddle.cum*", True),
+        ("cum*", True),
+        ('Tensor([2, 0],"int32")', True),
+        (CASE.id, True),
+        (CASE.id[:6], True),
+        (CASE.id[:3], False),
+        ("cumprod", False),
+        ("cumprod or scan", True),
+        ("scan or cumprod and float", True),
+        ("cumsum and not (float or zero-size)", False),
+    ],
+)
+def test_selection(pattern, selected):
+    assert selects(pattern, CASE) is selected
+
+
+@pytest.mark.parametrize("pattern", ["a and", "(a or b", "not", "a b or c", "not " * 5000], ids=range(5))
+def test_bad_selection(pattern):
+    with pytest.raises(UsageError, match="-k"):
+        selects(pattern, CASE)
