@@ -1,0 +1,144 @@
+"""The judge's side of a target: batches go in, and every request gets a reply, whatever the process does."""
+
+import os
+import re
+import signal
+import socket
+import time
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from conformance.run.memory import over_limit, readable_size
+from conformance.targets.processes import NurseryGone, Worker, describe_exit
+from conformance.targets.worker import parcels
+from conformance.targets.worker.execution import PHASES
+
+Reply = dict[str, Any]
+
+_HISTORY = 512  # requests remembered, to find one that corrupted the process
+_HISTORY_BYTES = 1 << 18  # larger ones are not kept
+_NATIVE_FRAME = re.compile(r"^\d+\s+(?:void )?((?:phi::|paddle::)?[\w:]*(?:Kernel|Functor|GradNode)\w*)", re.MULTILINE)
+_PYTHON_FRAME = re.compile(r'File "([^"]+)", line (\d+) in (\w+)')
+
+
+@dataclass
+class Request:
+    message: dict[str, Any]
+    call: str
+    timeout: float
+    memory: int  # the most that the process may hold
+    nbytes: int = 0
+    files: Sequence[int] = ()  # large inputs; a request that has some runs in a batch of its own
+
+
+class TargetClient:
+    def __init__(self, control: socket.socket) -> None:
+        self._control = control
+        self._worker: Worker | None = None
+        self._greeted = False
+        self._pending: Sequence[Request] = ()
+        self._replies = -1
+        self.history: deque[Request] = deque(maxlen=_HISTORY)  # what the current process has run
+        self.lives = 0  # counts the processes started
+
+    def restart(self) -> None:
+        """The next request gets a fresh process."""
+        if self._worker is not None:
+            self._worker.close()
+        self._worker = None
+        self.history = deque(maxlen=_HISTORY)
+
+    def run(self, requests: Sequence[Request]) -> list[Reply]:
+        self.submit(requests)
+        return self.collect()
+
+    def submit(self, requests: Sequence[Request]) -> None:
+        self._pending = requests
+        if not requests:
+            return
+        if self._worker is None:
+            self._worker, self._greeted = Worker(self._control), False
+            self.lives += 1
+        self._replies = parcels.anonymous_file()
+        files = [file for request in requests for file in request.files]
+        self._worker.send([request.message for request in requests], [self._replies, *files])
+
+    def collect(self) -> list[Reply]:
+        """The replies to the submitted batch. Each has `before`: what its process had run first, and how much of it."""
+        replies: list[Reply] = []
+        idle_deaths = 0
+        while self._pending:
+            worker, pending = self._worker, self._pending
+            assert worker is not None
+            trouble = self._wait(worker, pending)
+            code = worker.end() if trouble else 0
+            arrived = self._read(len(pending))
+            index, phase, _, log_offset = worker.marker.get()
+            # A process that died between cases was harmed by one that it had finished; the next is not to blame.
+            if trouble and index == len(arrived) < len(pending):
+                arrived.append({"error": _death(trouble, code, PHASES[phase], worker.log(log_offset), pending[index])})
+            idle_deaths = 0 if arrived else idle_deaths + 1
+            if idle_deaths > 3:
+                raise NurseryGone(f"the target dies before it takes a case ({describe_exit(code)})\n{worker.log()}")
+            earlier = [*self.history, *pending[: len(arrived)]]
+            for position, reply in enumerate(arrived, len(self.history)):
+                reply["before"] = (earlier, position)
+            self.history.extend(request for request in pending[: len(arrived)] if request.nbytes < _HISTORY_BYTES)
+            replies += arrived
+            if trouble:
+                self.restart()
+            self.submit(pending[len(arrived) :])
+        return replies
+
+    def _read(self, most: int) -> list[Reply]:
+        arrived: list[Reply] = []
+        try:
+            arrived.extend(parcels.messages(self._replies, plain=True))
+        except Exception as error:  # a kernel that writes out of bounds can reach the reply's bytes
+            fault = {"type": "corrupt reply", "message": str(error), "phase": "forward", "category": "crash"}
+            arrived.append({"error": fault})
+        finally:
+            os.close(self._replies)
+        return arrived[:most]
+
+    def _wait(self, worker: Worker, pending: Sequence[Request]) -> str:
+        """Returns "" when the batch is done, or why it is not: "crash", "timeout" or "memory"."""
+        while True:
+            if worker.stirs_within(0.05):
+                if not worker.has_spoken():
+                    return "crash"
+                if self._greeted:
+                    worker.channel.recv(1)
+                    return ""
+                hello, _ = parcels.receive(worker.channel, plain=True)
+                if "error" in hello:
+                    raise NurseryGone(f"the target cannot start again: {hello['error']}")
+                self._greeted = True
+                continue
+            index, _, since, _ = worker.marker.get()
+            request = pending[min(max(index, 0), len(pending) - 1)]
+            if over_limit(worker.memory(), request.memory):
+                return "memory"
+            if time.time() - since > (request.timeout if index >= 0 else 600):
+                worker.signal(signal.SIGUSR2)  # it prints where it is
+                time.sleep(0.02)
+                return "timeout"
+
+
+def _death(trouble: str, code: int, phase: str, log: str, request: Request) -> dict[str, str]:
+    error = {"type": trouble, "phase": phase, "traceback": log.strip(), "category": trouble}
+    if trouble == "memory":
+        return error | {"message": f"the target grew past {readable_size(request.memory)}"}
+    if code == -signal.SIGKILL and trouble == "crash" and request.nbytes > 1 << 28:
+        return error | {"category": "memory", "message": "the system killed the target, as it does when memory runs out"}
+    frames = [frame for frame in _PYTHON_FRAME.findall(log) if "conformance/targets" not in frame[0]]
+    native = _NATIVE_FRAME.findall(log)
+    error["site"] = native[-1] if native else f"{os.path.basename(frames[0][0])}:{frames[0][1]}" if frames else ""
+    names, own = [frame[2] for frame in frames], request.message["api"].rpartition(".")[2]
+    if own in names[1:] and not names[0].startswith("_") and names[0] != own:
+        error["inside"] = names[0]
+    if trouble == "timeout":
+        return error | {"message": f"no answer after {request.timeout:g} s"}
+    return error | {"type": describe_exit(code), "message": f"the process died ({describe_exit(code)})"}

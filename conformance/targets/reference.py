@@ -1,0 +1,68 @@
+"""The NumPy answers as a target, so that the tool runs with no framework installed and checks its own oracles."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from conformance import __version__
+from conformance.cases.model import DTypeName, Place, TypeName
+from conformance.inputs.arrays import numpy_dtype, to_storage
+from conformance.judge.numpy_oracle import numpy_result
+from conformance.ops import registry
+from conformance.ops.binding import bind
+from conformance.ops.rules import Unspecified
+from conformance.targets.worker.target import Target, Unsupported
+
+
+class ReferenceTarget(Target):
+    def start(self) -> None:
+        super().start()
+        registry.load("paddle")
+
+    def describe(self) -> dict[str, str]:
+        return {"version": __version__}
+
+    def resolve(self, api: str) -> Callable[..., Any]:
+        declaration = registry.find(api)
+        if declaration is None or declaration.numpy_answer is None:
+            raise Unsupported(f"the reference has no NumPy answer for {api}")
+
+        def call(*args: Any, **kwargs: Any) -> Any:
+            try:
+                binding = bind(declaration, args, kwargs)
+                result, updated = numpy_result(declaration, binding.args)
+            except Unspecified as error:
+                raise Unsupported(str(error)) from None
+            for name, new in zip(declaration.updates, updated):
+                if new is not None:
+                    binding.args[name][...] = new
+            written = binding.args[declaration.writes] if declaration.writes else binding.out
+            if isinstance(written, np.ndarray):
+                self._written[id(written)] = result[0] if isinstance(result, list | tuple) else result
+            return result
+
+        self._written: dict[int, Any] = {}  # an ndarray cannot take another shape or dtype in place
+        return call
+
+    def tensor(self, array: Any, dtype: str, place: str | None = None) -> Any:
+        return np.array(array).view(numpy_dtype(dtype))
+
+    def strided(self, storage: Any, shape: Any, strides: Any) -> Any:
+        return super().strided(to_storage(storage), shape, strides).view(storage.dtype)
+
+    def to_numpy(self, tensor: Any) -> tuple[str, Any]:
+        array = np.asarray(self._written.get(id(tensor), tensor))
+        return array.dtype.name, to_storage(array)
+
+    def dtype(self, name: str) -> Any:
+        return DTypeName(name)
+
+    def python_type(self, name: str) -> Any:
+        return TypeName(name)
+
+    def place(self, name: str) -> Any:
+        return Place(name)
+
+    def seed(self, seed: int) -> None:
+        np.random.seed(seed)

@@ -1,0 +1,72 @@
+"""Arrays as dtype name, shape and bytes, and the cotangents that both sides of a comparison share."""
+
+from __future__ import annotations
+
+import math
+import pickle
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+# NumPy lacks these dtypes, so they travel as their bits.
+STORAGE = {"bfloat16": "uint16", "float8_e4m3fn": "uint8", "float8_e5m2": "uint8"}
+PYTHON = "python"  # the dtype of an output that is a Python value, which travels as itself
+
+_POOL = 8191
+
+
+def pack(dtype: str, array: Any) -> tuple[str, tuple[int, ...], Any]:
+    if array.nbytes < 1 << 16:
+        return dtype, array.shape, array.tobytes()
+    return dtype, array.shape, pickle.PickleBuffer(np.ascontiguousarray(array).reshape(-1).view(np.uint8))
+
+
+def unpack(dtype: str, shape: Sequence[int], data: Any) -> Any:
+    return np.frombuffer(data, STORAGE.get(dtype, dtype)).reshape(shape)
+
+
+def same_bytes(one: Any, other: Any) -> bool:
+    if one.shape != other.shape or one.itemsize != other.itemsize:
+        return False
+    if one.nbytes < 1 << 22:
+        return bool(one.tobytes() == other.tobytes())
+    one, other, step = one.reshape(-1), other.reshape(-1), 1 << 18
+    return all(one[at : at + step].tobytes() == other[at : at + step].tobytes() for at in range(0, one.size, step))
+
+
+def is_differentiable(dtype: str) -> bool:
+    return dtype in ("float32", "float64", "float16", "bfloat16", "complex64", "complex128")
+
+
+def flatten(value: Any, is_leaf: Callable[[Any], bool], leaves: list[Any]) -> str:
+    """Collect the leaves of nested outputs, and return their structure, such as "[T,[T,T]]". None is no leaf."""
+    if value is None:
+        return "None"
+    if not is_leaf(value) and isinstance(value, (list, tuple)):
+        return "[" + ",".join([flatten(item, is_leaf, leaves) for item in value]) + "]"
+    leaves.append(value)
+    return "T"
+
+
+@cache
+def _pool(dtype: str) -> Any:
+    """Values of either sign and of magnitude 0.25 to 1, by integer arithmetic, which every NumPy does alike."""
+    bits = np.arange(1, 2 * _POOL + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        bits = (bits ^ (bits >> np.uint64(shift))) * np.uint64(factor)
+    unit = (bits >> np.uint64(11)).astype(np.float64) / 2.0**52 - 1
+    values = np.copysign(0.25, unit) + 0.75 * unit
+    values = values[:_POOL] + 1j * values[_POOL:] if dtype.startswith("complex") else values[:_POOL]
+    if dtype == "bfloat16":
+        return np.tile((values.astype(np.float32).view(np.uint32) >> 16).astype(np.uint16), 2)
+    return np.tile(values.astype(dtype), 2)
+
+
+def cotangent(seed: int, output: int, dtype: str, shape: Sequence[int]) -> Any:
+    """The cotangent of one output, in its storage dtype. It may be a view of shared values: do not write to it."""
+    start, size = (seed + 2731 * output) % _POOL, math.prod(shape)
+    if size <= _POOL:
+        return _pool(dtype)[start : start + size].reshape(shape)
+    return np.resize(_pool(dtype)[start : start + _POOL], shape)

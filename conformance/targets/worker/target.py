@@ -1,0 +1,121 @@
+"""What the worker asks of a framework."""
+
+from __future__ import annotations
+
+import builtins
+import importlib
+import os
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+
+class Unsupported(Exception):
+    """The target's own word that it has no such API, dtype or kernel."""
+
+
+class Target:
+    """An adapter for one framework. It converts and calls; it never compares.
+
+    Arrays of bfloat16 and float8 come and go as their bits, in uint16 and uint8 arrays, beside the dtype's name.
+    """
+
+    gradients = False  # whether `backward` is implemented
+    modes: Sequence[str] = ("eager",)
+    forks = True  # on the CPU, a started target still works after fork()
+    slow_first_calls = False  # it compiles, so even a tiny case needs the long timeout
+
+    def __init__(self, device: str, mode: str) -> None:
+        self.device, self.mode = device, mode
+        self.notes: list[str] = []  # about the current case, such as a mode that did not take effect
+
+    def start(self) -> None:
+        """Import the framework and select the device. Raise if the device is not there."""
+        if self.device != "cpu":
+            raise RuntimeError(f"this target has no device {self.device}")
+
+    def describe(self) -> dict[str, str]:
+        """`version`, `build`, and whatever else a report should show."""
+        return {}
+
+    def resolve(self, api: str) -> Callable[..., Any]:
+        """The function that an API names. Raises Unsupported if there is none."""
+        first, *rest = api.split(".")
+        found: Any = importlib.import_module(first)
+        for part in rest:
+            try:
+                found = getattr(found, part)
+            except AttributeError:
+                try:
+                    found = importlib.import_module(f"{found.__name__}.{part}")
+                except (ImportError, AttributeError):
+                    raise Unsupported(f"{first} has no {api}") from None
+        if not callable(found):
+            raise Unsupported(f"{api} is not a function")
+        return found  # type: ignore[no-any-return]
+
+    def tensor(self, array: Any, dtype: str, place: str | None = None) -> Any:
+        """A tensor with its own copy of a contiguous array."""
+        return np.array(array)
+
+    def strided(self, storage: Any, shape: Sequence[int], strides: Sequence[int]) -> Any:
+        """A view of a flat tensor. Strides count elements."""
+        return np.lib.stride_tricks.as_strided(storage, shape, [step * storage.itemsize for step in strides])
+
+    def sparse(self, tensor: Any, form: str) -> Any:
+        return tensor
+
+    def is_tensor(self, value: Any) -> bool:
+        return isinstance(value, (np.ndarray, np.generic))
+
+    def to_numpy(self, tensor: Any) -> tuple[str, Any]:
+        """The dtype's name and the values, once the device has finished."""
+        return tensor.dtype.name, np.asarray(tensor)
+
+    def dtype(self, name: str) -> Any:
+        return np.dtype(name)
+
+    def python_type(self, name: str) -> Any:
+        module, _, last = name.rpartition(".")
+        found = getattr(np if module else builtins, last, None)
+        if not isinstance(found, type) or not issubclass(found, (np.generic, int, float, complex)):
+            raise Unsupported(f"{name} is not a numeric type")
+        return found
+
+    def place(self, name: str) -> Any:
+        return name
+
+    def seed(self, seed: int) -> None:
+        """Make the next random result repeatable."""
+
+    def track(self, tensor: Any) -> Any:
+        """The tensor, as a leaf whose gradient will be asked for."""
+        return tensor
+
+    def writable(self, tracked: Any) -> Any:
+        """A copy of a tracked tensor that an in-place op may change."""
+        return tracked
+
+    def forward(self, call: Callable[[list[Any]], Any], tensors: list[Any], tracked: list[int]) -> Any:
+        """`call(tensors)` makes the case's call. Compile it, or record it for `backward`, here."""
+        return call(tensors)
+
+    def backward(self, outputs: list[Any], cotangents: list[Any], inputs: list[Any]) -> list[Any]:
+        """The gradient of each tracked input, or None. An output that is not differentiated has the cotangent None."""
+        raise NotImplementedError
+
+    def classify(self, error: BaseException) -> str:
+        """ "unsupported", "mixed dtypes", "memory", "sticky" (the process is unusable), or "" for any other error."""
+        return ""
+
+
+def fingerprint(module: Any) -> str:
+    """Changes when a package's native libraries are rebuilt, even if its version does not."""
+    folder, total = os.path.dirname(module.__file__), 0
+    for sub in ("", "base", "libs", "lib"):
+        path = os.path.join(folder, sub)
+        for entry in os.scandir(path) if os.path.isdir(path) else ():
+            if ".so" in entry.name or entry.name.endswith(".dylib"):
+                total += entry.stat().st_size
+    return f"{total:x}"
