@@ -7,6 +7,7 @@ import numpy as np
 from conformance.declare import (
     FLOAT,
     INDEX,
+    OMIT,
     WIDE,
     Array,
     Axis,
@@ -25,7 +26,8 @@ from conformance.ops.families.reducing import Axes, rows_of
 
 COMMON = (*FLOAT, *INDEX)
 MODE = Choice("avg", "min", invalid=["max"])
-INTERPOLATIONS = ("linear", "lower", "higher", "midpoint", "nearest")
+BLENDING = ("linear", "midpoint")
+INTERPOLATIONS = (*BLENDING, "lower", "higher", "nearest")
 
 
 def _middles(rows: Array, skip_nan: bool) -> tuple[Array, Array, Array]:
@@ -70,7 +72,7 @@ def _numpy_median(x: Array, axis: Axes, keepdim: bool, mode: str, skip_nan: bool
 def _indexed(out: list[Any], a: Any) -> dict[str, Any]:
     if len(out) < 2:
         return {}
-    rows = rows_of(a.x, _axis(a), a.keepdim)
+    rows = _rows(a)
     values, index = out[0], out[1]
     if not rows.shape[-1]:
         return {}
@@ -79,13 +81,14 @@ def _indexed(out: list[Any], a: Any) -> dict[str, Any]:
     return {"each index holds its median": bool(((inside & (found == values)) | np.isnan(values)).all())}
 
 
-def _axis(a: Any) -> Axes:
-    axis: Axes = a.axis if getattr(a, "dim", None) is None else a.dim
-    return axis
+def _rows(a: Any) -> Array:
+    x, axis, _ = _spelled(a.x, a.axis, a.mode, getattr(a, "input", None), getattr(a, "dim", None))
+    return rows_of(x, axis, a.keepdim)
 
 
 def _no_integer_median(a: Any) -> bool:
-    return a.x.dtype.kind != "f" and not rows_of(a.x, _axis(a)).shape[-1]
+    rows = _rows(a)
+    return rows.dtype.kind != "f" and not rows.shape[-1]
 
 
 MEDIAN: dict[str, Any] = {
@@ -98,31 +101,54 @@ MEDIAN: dict[str, Any] = {
 }
 
 
-def _spelled(axis: Axes, mode: str | None, dim: int | None) -> tuple[Axes, str]:
-    return (axis, mode or "avg") if dim is None else (dim, mode or "min")
+class Alias(Tensor):
+    """Another keyword for a tensor, which sweeps leave out."""
+
+    def draw(self, d: Any, name: str) -> Any:
+        return OMIT
 
 
-@op("median", x=Tensor(COMMON), axis=Axis("x"), aliases={"input": "x"}, **MEDIAN)
+def _spelled(x: Array, axis: Axes, mode: str | None, input: Array, dim: int | None) -> tuple[Array, Axes, str]:
+    usual = "avg" if input is None and dim is None else "min"
+    return x if input is None else input, axis if dim is None else dim, mode or usual
+
+
+@op("median", x=Tensor(COMMON), axis=Axis("x"), input=Alias(COMMON), **MEDIAN)
 def median(
-    x: Array, axis: int | None = None, keepdim: bool = False, mode: str | None = None, *, dim: int | None = None
+    x: Array = None,
+    axis: Axes = None,
+    keepdim: bool = False,
+    mode: str | None = None,
+    *,
+    input: Array = None,
+    dim: int | None = None,
 ) -> Any:
-    """Mode "avg" gives float32 unless x is float64. Mode "min", the default with `dim=`, adds indices if there is an axis."""
-    require(dim is None or -max(x.ndim, 1) <= dim < max(x.ndim, 1), "dim is out of range")
-    axes, mode = _spelled(axis, mode, dim)
-    result = _median(x, axes, keepdim, mode, skip_nan=False)
+    """Mode "avg" gives float32 unless x is float64. Mode "min" adds indices if there is an axis.
+
+    "min" is the default when the call says `input=` or `dim=`, and otherwise "avg" is.
+    """
+    x, axis, mode = _spelled(x, axis, mode, input, dim)
+    require(x is not None, "there is no tensor")
+    Axis("x").check("axis", axis, {"x": x})
+    may_refuse(isinstance(axis, list | tuple), "axis is a list")
+    result = _median(x, axis, keepdim, mode, skip_nan=False)
     return result.float() if mode == "avg" and result.element_size() == 2 else result
 
 
 @median.numpy
-def _(x: Array, axis: int | None, keepdim: bool, mode: str | None, dim: int | None = None) -> Any:
-    axes, mode = _spelled(axis, mode, dim)
-    result = _numpy_median(x, axes, keepdim, mode, skip_nan=False)
+def _(x: Array, axis: Axes, keepdim: bool, mode: str | None, input: Array = None, dim: int | None = None) -> Any:
+    x, axis, mode = _spelled(x, axis, mode, input, dim)
+    result = _numpy_median(x, axis, keepdim, mode, skip_nan=False)
     return typed(result, "float64" if dtype_of(x) == "float64" else "float32") if mode == "avg" else result
 
 
-@op("nanmedian", x=with_nans(COMMON), axis=Axis("x", many=True), **MEDIAN)
+def _own_integer_dtype(a: Any) -> list[str]:
+    return [a.x.dtype.name, "float64"] if a.x.dtype.kind == "i" else []
+
+
+@op("nanmedian", x=with_nans(COMMON), axis=Axis("x", many=True), also_dtypes=_own_integer_dtype, **MEDIAN)
 def nanmedian(x: Array, axis: Axes = None, keepdim: bool = False, mode: str = "avg") -> Any:
-    """Mode "min" adds indices if the axis is a single number. The average of integers is float32."""
+    """Mode "min" adds indices if the axis is a single number. No dtype is promised for an average of integers."""
     return _median(x, axis, keepdim, mode, skip_nan=True)
 
 
@@ -136,7 +162,7 @@ def _per_quantile(a: Any, values: Array) -> Array:
 
 def _quantile_is_undefined(a: Any, skip_nan: bool) -> Array:
     rows = rows_of(a.x, a.axis, a.keepdim)
-    if a.interpolation in ("linear", "midpoint"):
+    if a.interpolation in BLENDING:
         return _per_quantile(a, np.isinf(rows).any(-1))
     # Where a rounded q falls just beside a jump, either neighbour is right.
     count = (~np.isnan(rows)).sum(-1) if skip_nan else np.full(rows.shape[:-1], rows.shape[-1])
@@ -151,14 +177,20 @@ def _declare_quantile(name: str, x: Tensor) -> Declaration:
         require(interpolation in INTERPOLATIONS, "the interpolation is unknown")
         require(np.ndim(q) < 2 and all(0 <= item <= 1 for item in np.ravel(q)), "q is not in [0, 1]")
         may_refuse(not x.numel() or not np.size(q), "x or q is empty")
-        rows = rows_of(floating(x), axis, keepdim)
+        rows = rows_of(x, axis, keepdim)
+        if interpolation in BLENDING or not rows.numel():
+            rows = floating(rows)
         if not rows.numel():
             return rows.mean(-1).expand((*np.shape(q), *rows.shape[:-1]))
+        if not rows.is_floating_point():  # by rank, since float64 does not hold every integer
+            ranks = answer(torch.arange(rows.shape[-1], dtype=torch.float64), q, interpolation=interpolation).long()
+            picked = rows.sort().values[..., ranks]
+            return picked.movedim(-1, 0) if ranks.ndim else picked
         fractions = torch.tensor(q, dtype=torch.float64)
         return getattr(torch, name)(rows.double(), fractions, -1, interpolation=interpolation).to(rows.dtype)
 
     def by_numpy(x: Array, q: Any, axis: Axes, keepdim: bool, interpolation: str) -> Array:
-        rows = rows_of(floating(x), axis, keepdim)
+        rows = rows_of(floating(x) if interpolation in BLENDING else x, axis, keepdim)
         if not rows.size:
             return np.full(np.shape(q) + rows.shape[:-1], np.nan)
         return getattr(np, name)(rows, q, -1, method=interpolation)
@@ -172,6 +204,7 @@ def _declare_quantile(name: str, x: Tensor) -> Declaration:
         axis=Axis("x", many=True),
         interpolation=Choice(*INTERPOLATIONS[1:], invalid=["cubic"]),
         selects=True,
+        also_dtypes=_own_integer_dtype,
         undefined=lambda a: _quantile_is_undefined(a, name == "nanquantile"),
         formula_scale=lambda a: _per_quantile(
             a, np.fmax.reduce(np.abs(rows_of(floating(a.x), a.axis, a.keepdim)), -1, initial=0)

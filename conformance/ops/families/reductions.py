@@ -17,12 +17,10 @@ from conformance.declare import (
     Choice,
     DType,
     Tensor,
-    dtype_of,
     may_refuse,
     op,
     require,
     torch,
-    typed,
 )
 from conformance.ops.families.elementwise.forms import adjusted, floating, is_plain, is_whole, with_nans, with_zeros
 from conformance.ops.families.reducing import (
@@ -54,7 +52,11 @@ def _in_order(dtype: Any, keepdim: Any) -> tuple[Any, bool]:
 
 
 def _numpy_total(x: Array, axes: tuple[int, ...], dtype: Any, keepdim: bool) -> Array:
-    return np.sum(x, axes, np.int64 if dtype is None and x.dtype.kind in "biu" else dtype, keepdims=keepdim)
+    return np.sum(x, axes, dtype or (np.int64 if x.dtype in (bool, np.int32) else x.dtype), keepdims=keepdim)
+
+
+def _total_dtype(x: Array) -> Any:
+    return torch.int64 if x.dtype in (torch.bool, torch.int32) else x.dtype
 
 
 @op(
@@ -67,9 +69,9 @@ def _numpy_total(x: Array, axes: tuple[int, ...], dtype: Any, keepdim: bool) -> 
     **SUMMED,
 )
 def sum_(x: Array, axis: Axes = None, dtype: Any = None, keepdim: bool = False) -> Array:
-    """Integers and booleans give int64. dtype and keepdim may swap places. An empty list means every axis."""
+    """Booleans and int32 give int64. dtype and keepdim may swap places. An empty list means every axis."""
     dtype, keepdim = _in_order(dtype, keepdim)
-    return torch.sum(cast(x, dtype), axes_of(x, axis), keepdim, dtype=dtype)
+    return torch.sum(cast(x, dtype), axes_of(x, axis), keepdim, dtype=dtype or _total_dtype(x))
 
 
 @sum_.numpy
@@ -128,15 +130,6 @@ def nanmean(x: Array, axis: Axes = None, keepdim: bool = False) -> Array:
 
 
 nanmean.numpy(lambda x, axis, keepdim: np.nanmean(x, axes_of(x, axis), keepdims=keepdim))
-
-
-def product_leaves_range(x: Array, rows: Array) -> Array:
-    """Where some order of multiplying overflows or underflows, so that right answers differ."""
-    if x.dtype.kind not in "fc":
-        return np.zeros(rows.shape[:-1], bool)
-    exponents = np.nan_to_num(np.log2(np.abs(rows)), posinf=0, neginf=0)
-    limit = {"float16": 14, "float64": 1022, "complex128": 1022}.get(dtype_of(x), 126)
-    return (np.maximum(exponents, 0).sum(-1) > limit) | (np.minimum(exponents, 0).sum(-1) < -limit)
 
 
 @op(
@@ -258,18 +251,17 @@ count_nonzero.numpy(lambda x, axis, keepdim: _numpy_total(x != 0, axes_of(x, axi
     "reduce_as",
     x=Tensor(ALL),
     target=Tensor(ALL, "*", grad=False),
-    also_dtypes=lambda a: [dtype_of(a.x)] if a.x.dtype.name in ("int8", "uint8", "int16") else [],
 )
 def reduce_as(x: Array, target: Array) -> Array:
-    """Sums x to the shape of target. Booleans and int32 give int64; narrower integers may too."""
+    """Sums x to the shape of target. Booleans and int32 give int64."""
     fits = target.ndim <= x.ndim and all(size in (1, whole) for size, whole in zip(target.shape[::-1], x.shape[::-1]))
     require(fits, "target does not broadcast to x")
     may_refuse(x.dtype != target.dtype, "the dtypes differ")
-    return (x.long() if is_whole(x) else x.clone()).sum_to_size(target.shape)
+    return x.to(_total_dtype(x), copy=True).sum_to_size(target.shape).to(_total_dtype(x))
 
 
 @reduce_as.numpy
 def _(x: Array, target: Array) -> Any:
     padded = (1,) * (x.ndim - target.ndim) + target.shape
     total = _numpy_total(x, tuple(axis for axis, size in enumerate(padded) if size == 1), None, True)
-    return typed(total.reshape(target.shape), dtype_of(x) if x.dtype.kind in "fc" else "int64")
+    return total.reshape(target.shape)

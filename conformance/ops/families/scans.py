@@ -28,7 +28,7 @@ from conformance.declare import (
     torch,
     typed,
 )
-from conformance.ops.families.elementwise.forms import INPUT, floating
+from conformance.ops.families.elementwise.forms import INPUT, floating, keeps_dtype_in_place
 from conformance.ops.families.reducing import INPUT_DIM, cast, cast_is_undefined, count_of, terms_reduced
 
 NO_BFLOAT = (*WIDE, "float16")
@@ -57,6 +57,9 @@ def _accumulate(function: Any, x: Array, axis: int | None, dtype: Any = None) ->
 def cumsum(x: Array, axis: int | None = None, dtype: Any = None) -> Array:
     """Without an axis the input is flattened. Integers widen to int64 unless dtype is given."""
     return torch.cumsum(*_scanned(cast(x, dtype), axis), dtype=dtype)
+
+
+keeps_dtype_in_place(cumsum, (*FLOAT, *COMPLEX, "int64"))
 
 
 @cumsum.numpy

@@ -21,7 +21,16 @@ from conformance.declare import (
     special,
     torch,
 )
-from conformance.ops.families.elementwise.forms import INPUT, adjusted, analytic, floating, from_torch, is_plain, unary
+from conformance.ops.families.elementwise.forms import (
+    INPUT,
+    adjusted,
+    analytic,
+    floating,
+    from_torch,
+    is_plain,
+    keeps_dtype_in_place,
+    unary,
+)
 
 POSITIVE = (0.05, 6.0)
 UNIT = (-0.98, 0.98)
@@ -135,3 +144,6 @@ def stanh(x: Array, scale_a: float = 0.67, scale_b: float = 1.7159) -> Array:
 
 
 stanh.numpy(lambda x, scale_a, scale_b: scale_b * np.tanh(scale_a * floating(x)))
+
+keeps_dtype_in_place(polygamma, FLOAT)
+keeps_dtype_in_place(logit, FLOAT)

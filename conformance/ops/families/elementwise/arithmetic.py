@@ -30,6 +30,7 @@ from conformance.ops.families.elementwise.forms import (
     floating,
     is_plain,
     is_whole,
+    keeps_dtype_in_place,
     operands,
     promoting,
 )
@@ -231,3 +232,8 @@ def _(x: Array, y: Array) -> Array:
     if isinstance(y, float) and x.dtype.kind in "iu":
         return np.power(x, int(y) if y.is_integer() else y).astype(x.dtype)
     return promoting(numpy_power)(x, y)
+
+
+for _declaration in (add, subtract, pow_):
+    keeps_dtype_in_place(_declaration)
+keeps_dtype_in_place(divide, (*FLOAT, *COMPLEX))

@@ -24,20 +24,21 @@ from conformance.declare import (
     typed,
 )
 from conformance.ops.families.elementwise.arithmetic import COMMON
-from conformance.ops.families.elementwise.forms import binary, floating, is_whole, promoted_dtype
+from conformance.ops.families.elementwise.forms import binary, floating, is_whole, keeps_dtype_in_place, promoted_dtype
 
 binary("maximum", np.maximum, COMMON, exact=True)
 binary("minimum", np.minimum, COMMON, exact=True)
 binary("fmax", np.fmax, COMMON, exact=True)
 binary("fmin", np.fmin, COMMON, exact=True)
 
-binary(
+hypot = binary(
     "hypot",
     lambda x, y: np.hypot(floating(x), floating(y)),
     (*WIDE, *INDEX),
     lambda x, y: torch.hypot(floating(x), floating(y)),
     doc="Integers give float32.",
 )
+keeps_dtype_in_place(hypot, FLOAT)
 binary(
     "logaddexp",
     lambda x, y: np.logaddexp(floating(x), floating(y)),
@@ -200,6 +201,9 @@ def ldexp(x: Array, y: Array) -> Array:
     exponent = y.double().clamp(-LONGEST_SHIFT, LONGEST_SHIFT)
     third = (exponent.detach() / 3).trunc()
     return (x.double() * third.exp2() * third.exp2() * (exponent - 2 * third).exp2()).to(dtype)
+
+
+keeps_dtype_in_place(ldexp, (*WIDE, "int32"))
 
 
 @ldexp.numpy

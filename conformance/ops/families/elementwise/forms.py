@@ -1,6 +1,7 @@
 """What elementwise declarations share: their factories, and the rules for mixing dtypes."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import ml_dtypes
@@ -9,6 +10,7 @@ import numpy as np
 from conformance.cases.dtypes import ITEM_SIZE, is_complex, is_float, is_inexact
 from conformance.cases.model import FILLS
 from conformance.declare import (
+    INEXACT,
     Array,
     Declaration,
     Tensor,
@@ -16,6 +18,7 @@ from conformance.declare import (
     dtype_of,
     may_refuse,
     op,
+    require,
     require_broadcast,
     torch,
     typed,
@@ -77,6 +80,33 @@ def _full(v: Values) -> Any:
     return values.reshape(v.shape) if values.size == v.size else np.full(v.shape, values)
 
 
+def keeps_dtype_in_place(declaration: Declaration, dtypes: Sequence[str] | None = None) -> Declaration:
+    """Limit the in-place forms to calls whose result has the dtype of x: no mixing, and only `dtypes`."""
+    for form in declaration.derived:
+        if form.writes:
+            form.promotes, form.described = False, dict(form.described)
+            for name, param in form.described.items():
+                if isinstance(param, Tensor) and dtypes:
+                    form.described[name] = replace(param, dtypes=[item for item in param.dtypes if item in dtypes])
+    return declaration
+
+
+def boolean_in_place(declaration: Declaration) -> Declaration:
+    """The in-place forms of a test turn x into booleans, but keep its shape."""
+
+    def same_shape(x: Array, y: Array) -> Array:
+        result = declaration(x, y)
+        require(result.shape == x.shape, "y does not broadcast to x")
+        return result
+
+    same_shape.__doc__ = "x becomes a boolean tensor."
+    for form in declaration.derived:
+        if form.writes:
+            form.reshapes = True
+            form.torch_answer = same_shape if "y" in declaration.params else form.torch_answer
+    return declaration
+
+
 def unary(
     names: str,
     by_numpy: Function,
@@ -104,7 +134,8 @@ def analytic(
     names: str, by_numpy: Function, x: Sequence[str], by_torch: Function | None = None, **options: Any
 ) -> None:
     """Declare a function of one tensor whose result is a float even for integers."""
-    unary(names, lambda x: by_numpy(floating(x)), x, by_torch, doc="Integers give float32.", **options)
+    declaration = unary(names, lambda x: by_numpy(floating(x)), x, by_torch, doc="Integers give float32.", **options)
+    keeps_dtype_in_place(declaration, INEXACT)
 
 
 def binary(
@@ -128,7 +159,7 @@ def binary(
     first = x if isinstance(x, Tensor) else Tensor(x, "*")
     declaration = op(names, x=first, y=y or Tensor(first.dtypes, "*"), elementwise=True, **options)(answer)
     declaration.numpy(promoting(by_numpy))
-    return declaration
+    return keeps_dtype_in_place(declaration)
 
 
 def operands(x: Array, y: Array) -> tuple[Array, Array]:

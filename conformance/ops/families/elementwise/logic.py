@@ -31,6 +31,7 @@ from conformance.ops.families.elementwise.forms import (
     INPUT_OTHER,
     adjusted,
     binary,
+    boolean_in_place,
     from_torch,
     is_plain,
     operands,
@@ -57,7 +58,7 @@ unary("isneginf", np.isneginf, adjusted(REAL, _with_specials), grad=False)
 
 
 def like_x(dtypes: tuple[str, ...], share: float | None, shape: str = "*", apart: float = 0, **more: Any) -> Tensor:
-    """A second operand that repeats a share of x (by default all of it, or half), each off by up to `apart` tolerances."""
+    """A second operand that repeats a share of x (None for all or half), off by up to `apart` tolerances."""
 
     def adjust(v: Values, values: Any) -> Any:
         x = v.args.x
@@ -86,7 +87,7 @@ def _ordered(name: str) -> Any:
 
 def _comparison(names: str, by_numpy: Any, by_torch: Any, doc: str = "") -> Declaration:
     y = like_x(ALL, 0.4)
-    return binary(names, by_numpy, ALL, by_torch, y=y, doc=doc, grad=False, aliases=INPUT_OTHER)
+    return boolean_in_place(binary(names, by_numpy, ALL, by_torch, y=y, doc=doc, grad=False, aliases=INPUT_OTHER))
 
 
 ORDER = "Complex numbers are ordered by their real parts, then by their imaginary ones."
@@ -159,12 +160,13 @@ def _declare_logical(name: str) -> None:
         return getattr(torch, name)(x != 0, y != 0)
 
     options = {"elementwise": True, "promotes": True, "inplace": True, "grad": False, "aliases": INPUT_OTHER}
-    op(name, x=with_zeros(TRUTHS, "*"), y=with_zeros(TRUTHS, "*"), **options)(answer).numpy(getattr(np, name))
+    declaration = op(name, x=with_zeros(TRUTHS, "*"), y=with_zeros(TRUTHS, "*"), **options)(answer)
+    boolean_in_place(declaration).numpy(getattr(np, name))
 
 
 for _name in ("logical_and", "logical_or", "logical_xor"):
     _declare_logical(_name)
-unary("logical_not", np.logical_not, with_zeros(TRUTHS), grad=False, aliases=INPUT)
+boolean_in_place(unary("logical_not", np.logical_not, with_zeros(TRUTHS), grad=False, aliases=INPUT))
 
 bitwise_and = binary("bitwise_and", np.bitwise_and, BITS, promotes=False)
 bitwise_or = binary("bitwise_or", np.bitwise_or, BITS, promotes=False, aliases=INPUT_OTHER)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from types import SimpleNamespace
 from typing import Any
 
-from conformance.declare import INT, NUMERIC, Array, Declaration, Tensor, op
+from conformance.declare import INT, NUMERIC, Array, Declaration, Tensor, may_refuse, op
 from conformance.ops.families.elementwise import arithmetic, logic, parts
 from conformance.ops.families.elementwise.forms import Function, adjusted, promoting
 
@@ -39,6 +39,10 @@ def operator(
 
     def answer(x: Array, y: Array) -> Array:
         """A number takes the tensor's dtype, unless it is of a higher kind. Integer tensors need not be promoted."""
+        may_refuse(
+            scalars is WHOLE_NUMBERS and isinstance(y, int) != reflected,
+            "the operator is not documented for this operand",
+        )
         return compute(y, x) if reflected else compute(x, y)
 
     def left_open(a: Any) -> Any:

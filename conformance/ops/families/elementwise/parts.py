@@ -20,9 +20,10 @@ from conformance.declare import (
     require_broadcast,
     torch,
 )
-from conformance.ops.families.elementwise.forms import INPUT, floating, is_whole, unary
+from conformance.ops.families.elementwise.forms import INPUT, floating, is_whole, keeps_dtype_in_place, unary
 
 absolute = unary("abs", np.abs, (*WIDE, "float16", *INDEX, *COMPLEX), aliases=INPUT)
+keeps_dtype_in_place(absolute, REAL)
 negative = unary("neg negative", np.negative, NUMERIC, exact=True)
 positive = unary("positive", np.positive, NUMERIC, exact=True)
 unary("conj", np.conj, (*FLOAT, *INDEX, *COMPLEX), lambda x: x.conj().resolve_conj(), exact=True)
