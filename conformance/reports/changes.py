@@ -98,7 +98,7 @@ class Comparison:
             self.dropped.add(old, None, old)
 
     def _add_shared(self, old: Result, new: Result) -> None:
-        if old.verdict == new.verdict and (not new.failed or _outcome(old) == _outcome(new)):
+        if old.verdict == new.verdict and (not new.failed or (old.kinds == new.kinds and old.phase == new.phase)):
             self.unchanged += 1
             self.still_failing += new.failed
         elif new.failed and not old.failed:

@@ -1,6 +1,6 @@
 """report.html: exact counts of every result, and as many of the results themselves as fit."""
 
-from collections import Counter
+from collections import defaultdict
 from typing import BinaryIO
 
 from msgspec import Raw
@@ -13,10 +13,10 @@ from conformance.reports.templates import render
 from conformance.reports.text import line
 from conformance.reports.wording import MEANINGS
 
-DATA_BUDGET = 12_000_000
-SAMPLE_BUDGET = 8_000_000
-GROUPS_BUDGET = 3_500_000
-SCRIPTS_BUDGET = 3_000_000
+DATA_BUDGET = 9_000_000
+SAMPLE_BUDGET = 6_000_000
+GROUPS_BUDGET = 2_500_000
+SCRIPTS_BUDGET = 2_500_000
 LONGEST_SCRIPT = 200_000
 MAX_APIS = 3000
 OTHER_APIS = "other APIs"
@@ -31,7 +31,7 @@ class Page:
     def __init__(self) -> None:
         self._profiles: dict[Profile, int] = {}
         self._counts: dict[str, dict[int, int]] = {}  # by API, then by profile
-        self._group_counts: Counter[tuple[str, int]] = Counter()
+        self._group_counts: dict[str, dict[int, int]] = defaultdict(dict)
         self._new = FairSample(SAMPLE_BUDGET)
         self._notable = FairSample(SAMPLE_BUDGET)  # known, fixed or not judged
         self._agreed = FairSample(SAMPLE_BUDGET)
@@ -48,21 +48,16 @@ class Page:
         counts = self._counts.get(result.api)
         if counts is None:
             counts = self._counts.setdefault(result.api if len(self._counts) < MAX_APIS else OTHER_APIS, {})
-        rank = counts.get(profile, 0)
-        counts[profile] = rank + 1
+        rank = _count(counts, profile)
         if result.group:
-            rank = self._group_counts[result.group, profile]
-            self._group_counts[result.group, profile] += 1
+            rank = _count(self._group_counts[result.group], profile)
         if rank < sample.depth:
             sample.add(rank, result)
 
     def finish(self, digest: Digest, file: BinaryIO) -> None:
         groups = digest.groups
         listed_groups = _within(GROUPS_BUDGET, groups)
-        group_counts: dict[str, list[int]] = {group.id: [] for group in groups[: len(listed_groups)]}
-        for (group_id, profile), count in self._group_counts.items():
-            if group_id in group_counts:
-                group_counts[group_id] += (profile, count)
+        listed = groups[: len(listed_groups)]
         data = {
             "target": digest.info.target.name,
             "oracle": digest.info.oracle.name,
@@ -72,15 +67,16 @@ class Page:
             "unjudged": UNJUDGED,
             "aspects": ASPECTS,
             "profiles": list(self._profiles),
-            "apis": [[line(api), [n for pair in counts.items() for n in pair]] for api, counts in self._counts.items()],
+            "apis": [[line(api), _flat(counts)] for api, counts in self._counts.items()],
             "groups": listed_groups,
-            "groupCounts": list(group_counts.values()),
-            "knownBecause": [line(digest.known_because.get(group_id, "")) for group_id in group_counts],
-            "scripts": _scripts(digest.folder, groups[: len(listed_groups)]),
+            "groupCounts": [_flat(self._group_counts[group.id]) for group in listed],
+            "knownBecause": [line(digest.known_because.get(group.id, "")) for group in listed],
+            "scripts": _scripts(digest.folder, listed),
         }
         samples = [self._new, self._notable, self._agreed]
-        share_out(DATA_BUDGET - len(script_json(data)), samples)
-        results = [Raw(record) for sample in samples for record in sample.records()]
+        encoded = script_json(data)
+        share_out(DATA_BUDGET - len(encoded), samples)
+        results = [record for sample in samples for record in sample.records()]
         page = render(
             "report.html",
             STYLES,
@@ -92,9 +88,21 @@ class Page:
             listed_results=len(results),
         )
         before, after = page.split(DATA_MARK)
-        file.write(before.encode())
-        file.write(script_json({**data, "results": results}))
-        file.write(after.encode())
+        # The results join the data's object piece by piece, to spare copies of several megabytes.
+        file.writelines([before.encode(), encoded[:-1], b',"results":['])
+        file.writelines(b"," + record if index else record for index, record in enumerate(results))
+        file.write(b"]}" + after.encode())
+
+
+def _count(counts: dict[int, int], profile: int) -> int:
+    """Count a result, and return how many came before it."""
+    earlier = counts.get(profile, 0)
+    counts[profile] = earlier + 1
+    return earlier
+
+
+def _flat(counts: dict[int, int]) -> list[int]:
+    return [number for pair in counts.items() for number in pair]
 
 
 def _within(budget: int, groups: list[Group]) -> list[Raw]:

@@ -4,7 +4,7 @@
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 
-const number = (n) => n.toLocaleString("en-US");
+const number = (n) => String(n).replace(/\B(?=(\d{3})+$)/g, ","); // loading Intl's locale data would slow the opening
 const counted = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
 
 function visible(text) {
