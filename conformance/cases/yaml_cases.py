@@ -142,10 +142,11 @@ class _CaseReader(ValueReader):
     def args(self, node: Node) -> list[Value]:
         if node.value is not None and type(node.value) is not list:
             raise Invalid(f"`args` is {describe(node)}, not a list; put it in [ ], or use `kwargs` for named arguments")
-        args = [self.positional(item) for item in node.value or ()]
+        items = node.value or []
+        args = [self.positional(item) for item in items]
         if args and type(args[0]) is DTypeName:
             cause = "a tensor needs a shape or values, as in {shape: [2, 3]}; to pass a dtype first, use `call`"
-            self.mistakes.add(node.value[0].line, cause)
+            self.mistakes.add(items[0].line, cause)
         return args
 
     def kwargs(self, node: Node) -> dict[str, Value]:

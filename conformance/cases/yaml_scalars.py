@@ -20,6 +20,8 @@ _DIGIT_SEPARATOR = re.compile(r"(?<=[0-9])_(?=[0-9])")
 
 @functools.lru_cache(maxsize=4096)
 def resolve(text: str) -> Value:
+    if text != text.strip():  # a no-break space, which YAML keeps, must not turn a pasted number into text
+        return resolve(text.strip())
     if text in _WORDS:
         return _WORDS[text]
     if found := _NOT_FINITE.fullmatch(text):

@@ -93,8 +93,12 @@ def _explain(error: yaml.MarkedYAMLError, text: str) -> tuple[int, str]:
     problem, context = error.problem or "syntax error", error.context or ""
     if re.match(r"[ -]*\t", lines[line - 1]):
         return line, "a tab is used for indentation, which YAML forbids; use spaces"
-    if re.match(r" *[\xa0\u3000]", lines[line - 1]):
-        return line, "a no-break or wide space is used for indentation; use plain spaces"
+    if lines[line - 1].startswith("```"):
+        return line, "this line is a Markdown code fence; remove it"
+    # The parser may notice the damage only on the line after it.
+    for suspect in range(max(line - 1, 1), line + 1):
+        if re.search(r"(?:^|[:-]) *[\xa0\u3000]", lines[suspect - 1]):
+            return suspect, "a no-break or wide space stands where YAML needs a plain one; replace it"
     if "nesting depth" in problem:  # libyaml's own limit, which its look-ahead can meet before ours
         return line, _TOO_DEEP
     if "unexpected ':'" in problem:

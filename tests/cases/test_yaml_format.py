@@ -31,7 +31,7 @@ def entry(fields):
     ("fields", "arguments"),
     [
         ("args: [1e-5, 1E3, -inf, .inf, NaN, .nan]", "0.00001, 1000., -math.inf, math.inf, nan, nan"),
-        ("args: [010, 0x1f, 1_000, +3, −2]", "10, 31, 1000, 3, -2"),
+        ("args: [010, 0x1f, 1_000, +3\xa0, −2]", "10, 31, 1000, 3, -2"),
         ("args: [no, on, none, 1:3, 2024-01-02, '1e-5', !!str 3]", '"no","on","none","1:3","2024-01-02","1e-5","3"'),
         ("args: [None, null, ~, True, false, ..., Ellipsis]", "None, None, None, True, False, Ellipsis, Ellipsis"),
         ("args: [1+2j, {complex: [1, nan]}]", "complex(1,2), complex(1,nan)"),
@@ -161,6 +161,8 @@ def test_mistake_names_its_line_and_cause(fields, cause):
     [
         ("cases:\n  - api: paddle.f\n\targs: []", "3: a tab"),
         ("cases:\n\t- api: paddle.f", "2: a tab"),
+        ("```yaml\ncases: []\n```", "1: this line is a Markdown"),
+        ("cases:\n  - name:\xa0a\n    api: f", "2: a no-break"),
         ("version: 2\ncases: [{novel: 1}]", "1: format version '2' is not supported; upgrade"),
         ("case:\n  - &a {api: paddle.f}", "1: unknown key 'case'"),
         ("tests:\n  - &a {api: paddle.f}\n  - {api: paddle.g}", "1: unknown key 'tests'"),
@@ -232,10 +234,10 @@ def test_schema_knows_the_readers_words():
             assert fits_schema({"api": "f", "args": [{"shape": [], field: word}]}), word
 
 
-def test_schema_accepts_the_bundled_suite():
-    for path in bundled_suite().rglob("*.yaml"):
-        for document in yaml.load_all(path.read_text("utf-8"), getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
-            assert fits_schema(document), path
+@pytest.mark.parametrize("path", sorted(bundled_suite().rglob("*.yaml")), ids=lambda path: path.name)
+def test_schema_accepts_the_bundled_suite(path):
+    for document in yaml.load_all(path.read_text("utf-8"), getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
+        assert fits_schema(document)
 
 
 def test_the_manuals_examples_are_valid():
