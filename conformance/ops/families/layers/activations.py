@@ -1,0 +1,278 @@
+"""Activations that act on each element alone."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from conformance.declare import (
+    COMPLEX,
+    FLOAT,
+    INEXACT,
+    NUMERIC,
+    REAL,
+    WIDE,
+    Array,
+    Declaration,
+    Tensor,
+    functional,
+    may_refuse,
+    special,
+    torch,
+)
+from conformance.ops.families.layers.common import HALF, INPUT, Checked, Declare, layer, one_of
+
+SELU_SCALE, SELU_ALPHA = 1.0507009873554805, 1.6732632423543772
+PAST_THE_KINKS = (-8.0, 8.0)
+SHRINK_ALIASES = {"input": "x", "lambd": "threshold"}
+
+
+def activation(
+    names: str,
+    numpy_answer: Callable[..., Any],
+    dtypes: Sequence[str] = WIDE,
+    domain: tuple[float, float] | None = None,
+    **described: Any,
+) -> Declare:
+    def declare(answer: Callable[..., Any]) -> Declaration:
+        declaration = layer(names, x=Tensor(dtypes, domain=domain), elementwise=True, **described)(answer)
+        declaration.numpy(numpy_answer)
+        return declaration
+
+    return declare
+
+
+def _at_nan(a: Any) -> Array:
+    return np.isnan(a.x)
+
+
+def _at_minus_infinity(a: Any) -> Array:
+    """The formula gives NaN there, and its limit is 0."""
+    return a.x.real == -np.inf
+
+
+def _negative_part(a: Any) -> Array:
+    return np.where(a.x < 0, -a.x, 0)
+
+
+def _expit(x: Array) -> Array:
+    return 1 / (1 + np.exp(-x)) if np.iscomplexobj(x) else special.expit(x.astype(np.float64))
+
+
+def _log1p_exp(x: Array) -> Array:
+    return np.log(1 + np.exp(x)) if np.iscomplexobj(x) else np.logaddexp(0, x)
+
+
+@activation("relu", lambda x: np.maximum(x, 0), exact=True, inplace=True)
+def relu(x: Array) -> Array:
+    return torch.relu(x)
+
+
+@activation("relu6", lambda x: np.clip(x, 0, 6), domain=PAST_THE_KINKS, exact=True)
+def relu6(x: Array) -> Array:
+    return functional.relu6(x)
+
+
+@activation(
+    "leaky_relu", lambda x, slope: np.where(x >= 0, x, slope * x), negative_slope=[0.25, 2.0, -0.5], inplace=True
+)
+def leaky_relu(x: Array, negative_slope: float = 0.01) -> Array:
+    return functional.leaky_relu(x, negative_slope)
+
+
+@activation(
+    "elu",
+    lambda x, alpha: np.where(x > 0, x, alpha * np.expm1(x)),
+    alpha=[0.5, 2.0, -1.0, 0.2],
+    formula_scale=lambda a: abs(a.alpha) * (a.x <= 0),
+    inplace=True,
+)
+def elu(x: Array, alpha: float = 1.0) -> Array:
+    return functional.elu(x, alpha)
+
+
+@activation(
+    "celu",
+    lambda x, alpha: np.maximum(0, x) + np.minimum(0, alpha * np.expm1(x / alpha)),
+    HALF,
+    alpha=Checked(0.5, 2.0, 0.2, valid=bool, rule="other than 0", invalid=[0.0]),
+    formula_scale=lambda a: abs(a.alpha) * (a.x <= 0),
+)
+def celu(x: Array, alpha: float = 1.0) -> Array:
+    return torch.where(x > 0, x, alpha * torch.expm1(x.clamp(max=0) / alpha))
+
+
+@activation(
+    "selu",
+    lambda x, scale, alpha: scale * np.where(x > 0, x, alpha * np.expm1(x)),
+    scale=Checked(1.5, valid=lambda scale: scale > 1, rule="above 1", invalid=[0.5]),
+    alpha=Checked(2.0, 0.0, valid=lambda alpha: alpha >= 0, rule="at least 0", invalid=[-1.0]),
+    formula_scale=lambda a: a.scale * a.alpha * (a.x <= 0),
+)
+def selu(x: Array, scale: float = SELU_SCALE, alpha: float = SELU_ALPHA) -> Array:
+    return scale * functional.elu(x, alpha)
+
+
+def _numpy_gelu(x: Array, approximate: bool | str) -> Array:
+    if approximate in (True, "tanh"):
+        return x * special.expit(2 * np.sqrt(2 / np.pi) * (x + 0.044715 * x**3))
+    return x * special.ndtr(x)
+
+
+@activation(
+    "gelu",
+    _numpy_gelu,
+    approximate=one_of(True, False, "tanh", "none"),
+    formula_scale=_negative_part,
+    undefined=_at_minus_infinity,
+    aliases=INPUT,
+)
+def gelu(x: Array, approximate: bool | str = False) -> Array:
+    """`approximate` is True or "tanh" for the tanh form."""
+    # torch's own kernel gives NaN at infinity, and its gradient does once the cube overflows.
+    far = x.abs() > 100
+    near = functional.gelu(x.masked_fill(far, 0), approximate="tanh" if approximate in (True, "tanh") else "none")
+    return torch.where(far, torch.relu(x), near)
+
+
+@activation("sigmoid", _expit, NUMERIC, aliases=INPUT)
+def sigmoid(x: Array) -> Array:
+    """Integers give float32."""
+    return torch.sigmoid(x)
+
+
+@activation("tanh", lambda x: np.tanh(x * 1.0 if x.dtype.kind in "fc" else x.astype(float)), REAL, aliases=INPUT)
+def tanh(x: Array) -> Array:
+    """Integers give float32."""
+    return torch.tanh(x)
+
+
+@activation("tanh_", np.tanh, FLOAT, writes="x")
+def tanh_(x: Array) -> Array:
+    return torch.tanh(x)
+
+
+@activation("silu", lambda x, inplace: x * _expit(x), INEXACT, undefined=_at_minus_infinity, aliases=INPUT)
+def silu(x: Array, inplace: bool = False) -> Array:
+    return functional.silu(x)
+
+
+@activation("swish", lambda x: x * _expit(x), undefined=_at_minus_infinity)
+def swish(x: Array) -> Array:
+    return functional.silu(x)
+
+
+@activation(
+    "mish", lambda x: x * np.tanh(np.logaddexp(0, x)), formula_scale=_negative_part, undefined=_at_minus_infinity
+)
+def mish(x: Array) -> Array:
+    return functional.mish(x)
+
+
+@activation(
+    "hardsigmoid",
+    lambda x, slope, offset: np.clip(slope * x + offset, 0, 1),
+    domain=PAST_THE_KINKS,
+    slope=[0.25, 0.2],
+    offset=[0.25],
+    formula_scale=lambda a: abs(a.offset),
+)
+def hardsigmoid(x: Array, slope: float = 0.1666667, offset: float = 0.5) -> Array:
+    """The line is clipped to [0, 1]; the documented corners at -3 and 3 are those of the default line."""
+    return torch.clamp(slope * x + offset, 0, 1)
+
+
+@activation(
+    "hardswish",
+    lambda x: np.where(x <= -3, 0, np.where(x >= 3, x, x * (x + 3) / 6)),
+    domain=PAST_THE_KINKS,
+    undefined=_at_minus_infinity,
+)
+def hardswish(x: Array) -> Array:
+    return torch.where(x >= 3, x, functional.hardswish(x))
+
+
+@activation(
+    "hardtanh",
+    lambda x, low, high: np.where(x < low, low, np.where(x > high, high, x)),
+    min=[-2.5, 0.0],
+    max=[0.0, 2.0, 1.3],
+    either=lambda a: (a.x < a.min) & (a.x > a.max),
+    exact=True,
+    inplace=True,
+)
+def hardtanh(x: Array, min: float = -1.0, max: float = 1.0) -> Array:
+    """Where the bounds cross, an element beyond both may take either."""
+    may_refuse(min > max, "min is above max")
+    return x.masked_fill(x < min, min).masked_fill(x > max, max)
+
+
+@activation(
+    "hardshrink",
+    lambda x, threshold: np.where(np.abs(x) > threshold, x, 0),
+    threshold=[0.0, 1.5],
+    either=_at_nan,
+    exact=True,
+    aliases=SHRINK_ALIASES,
+)
+def hardshrink(x: Array, threshold: float = 0.5) -> Array:
+    """NaN may stay, or become 0 as the documented cases have it."""
+    return functional.hardshrink(x, threshold)
+
+
+@activation(
+    "softshrink",
+    lambda x, threshold: np.where(np.abs(x) > threshold, x - np.sign(x) * threshold, 0),
+    threshold=Checked(0.0, 1.5, 0.3, valid=lambda threshold: threshold >= 0, rule="at least 0", invalid=[-1.0]),
+    either=_at_nan,
+    aliases=SHRINK_ALIASES,
+)
+def softshrink(x: Array, threshold: float = 0.5) -> Array:
+    """NaN may stay, or become 0 as the documented cases have it."""
+    return functional.softshrink(x, threshold)
+
+
+@activation(
+    "thresholded_relu",
+    lambda x, threshold, value: np.where(x > threshold, x, value),
+    threshold=[0.0, -1.5],
+    value=[2.5, -0.1],
+    either=_at_nan,
+    exact=True,
+    inplace=True,
+)
+def thresholded_relu(x: Array, threshold: float = 1.0, value: float = 0.0) -> Array:
+    """NaN may stay, or become `value` as the documented cases have it."""
+    return functional.threshold(x, threshold, value)
+
+
+@activation("tanhshrink", lambda x: x - np.tanh(x), formula_scale=lambda a: np.abs(a.x))
+def tanhshrink(x: Array) -> Array:
+    return functional.tanhshrink(x)
+
+
+@activation("softsign", lambda x: x / (1 + np.abs(x)), (*WIDE, *COMPLEX), undefined=lambda a: np.isinf(a.x))
+def softsign(x: Array) -> Array:
+    return functional.softsign(x)
+
+
+@activation(
+    "softplus",
+    lambda x, beta, threshold: np.where((beta * x).real > threshold, x, _log1p_exp(beta * x) / beta),
+    (*WIDE, *COMPLEX),
+    beta=[2.0, 0.5, 0.3],
+    threshold=[1.25, 15],
+    formula_scale=lambda a: 1 / abs(a.beta),
+)
+def softplus(x: Array, beta: float = 1, threshold: float = 20) -> Array:
+    """Linear where beta * x, or its real part, exceeds the threshold."""
+    if x.is_complex():
+        return torch.where((beta * x).real > threshold, x, torch.log1p(torch.exp(beta * x)) / beta)
+    return functional.softplus(x, beta, threshold)
+
+
+@activation(
+    "log_sigmoid logsigmoid", lambda x: -_log1p_exp(-x), (*WIDE, *COMPLEX), formula_scale=lambda a: 1.0, aliases=INPUT
+)
+def log_sigmoid(x: Array) -> Array:
+    return torch.log(torch.sigmoid(x)) if x.is_complex() else functional.logsigmoid(x)

@@ -1,0 +1,288 @@
+"""Layers that draw random numbers in training. Their draws are read back from the output, and then checked."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import ml_dtypes
+import numpy as np
+
+from conformance.declare import (
+    FLOAT,
+    WIDE,
+    Array,
+    Axis,
+    Tensor,
+    dtype_of,
+    functional,
+    may_refuse,
+    require,
+    special,
+    torch,
+)
+from conformance.ops.families.layers.activations import SELU_ALPHA, SELU_SCALE
+from conformance.ops.families.layers.common import (
+    FINITE_FILLS,
+    FORMATS,
+    HALF,
+    INPUT,
+    Checked,
+    drawn_in_format,
+    forked,
+    is_last,
+    is_numpy,
+    one_of,
+    positive,
+)
+from conformance.ops.families.layers.gates import numpy_softmax
+
+UNLIKELY = 1e-9  # how often a right sampler fails one check
+DEVIATIONS = 6.2  # the same, for a normal statistic
+SATURATED = -SELU_ALPHA * SELU_SCALE
+PLENTY = 'Tensor([100, 300],"float32")'  # enough draws to tell a rate to about 2 %
+
+Line = tuple[float, float, float]  # a kept x becomes scale * x + shift, and a dropped one the third number
+
+
+def _uniform(x: Array, shape: Sequence[int]) -> Array:
+    return np.random.random(tuple(shape)) if is_numpy(x) else torch.rand(tuple(shape))
+
+
+def _rounding(x: Array, size: Array) -> Array:
+    """What a few operations in the dtype of x may lose on numbers of this size."""
+    limits = ml_dtypes.finfo(dtype_of(x))
+    return 4 * float(limits.eps) * np.abs(size) + float(limits.smallest_normal)
+
+
+def _is_plausible(hits: int, trials: int, rate: float) -> bool:
+    return not trials or min(special.bdtr(hits, trials, rate), special.bdtr(trials - hits, trials, 1 - rate)) > UNLIKELY
+
+
+def _dropped(x: Array, p: float, line: Line, axes: Sequence[int]) -> Array:
+    scale, shift, vacant = line
+    keep = _uniform(x, [size if axis in axes else 1 for axis, size in enumerate(x.shape)]) >= p
+    return np.where(keep, scale * x + shift, vacant) if is_numpy(x) else (scale * x + shift).masked_fill(~keep, vacant)
+
+
+def _explanations(y: Array, x: Array, line: Line) -> tuple[Array, Array]:
+    """Where the output may be a kept element, and where a dropped one."""
+    scale, shift, vacant = line
+    kept = scale * x + shift
+    overflows = np.isinf(y) & (y * kept > 0) & (np.abs(kept) + _rounding(x, kept) > ml_dtypes.finfo(dtype_of(x)).max)
+    near = np.isfinite(kept) & (np.abs(y - kept) <= _rounding(x, np.abs(scale * x) + abs(shift)))
+    lost = np.isnan(y) & ~np.isfinite(x)  # the documented product with a mask of 0
+    gone = np.abs(y - vacant) <= (_rounding(x, abs(vacant) + 2 * abs(shift)) if vacant else 0)
+    return near | overflows | (y == kept) | (np.isnan(y) & np.isnan(x)), gone | lost
+
+
+def _dropping(line_of: Callable[[Any], Line], axes_of: Callable[[Any], Sequence[int]]) -> dict[str, Any]:
+    """The checks of a layer that draws once for each place along some axes."""
+
+    def units(out: list[Array], a: Any) -> tuple[Array, Array]:
+        shared = tuple(axis for axis in range(a.x.ndim) if axis not in axes_of(a))
+        kept, gone = _explanations(out[0], a.x, line_of(a))
+        return np.all(kept, shared, keepdims=True), np.all(gone, shared, keepdims=True)
+
+    def properties(out: list[Array], a: Any) -> dict[str, Any]:
+        if not is_random(a):
+            return {}
+        kept, gone = units(out, a)
+        return {
+            "what shares a draw is all kept and scaled, or all dropped": np.all(kept | gone),
+            "about p of the draws drop": _is_plausible(np.sum(gone & ~kept), np.sum(gone ^ kept), a.p),
+        }
+
+    def gradient(out: list[Array], cotangents: list[Array], a: Any) -> dict[str, Any]:
+        kept, gone = units(out, a)
+        return {} if np.any(kept == gone) else {"x": cotangents[0] * kept * line_of(a)[0]}
+
+    def is_random(a: Any) -> bool:
+        return bool(a.training and 0 < a.p < 1)
+
+    rate = Checked(0.25, 0.875, 0, 1.0, valid=lambda p: 0 <= p <= 1, rule="in [0, 1]", invalid=[-0.5, 1.5])
+    # Dropping everything is a product with 0 by the documented formula, and a plain 0 in effect.
+    open_ = lambda a: ~np.isfinite(a.x) & (a.p == 1)  # noqa: E731
+    return dict(p=rate, random=is_random, properties=properties, gradient=gradient, undefined=open_)
+
+
+def _plain_line(p: float, mode: str = "upscale_in_train") -> Line:
+    return (1 / (1 - p) if mode == "upscale_in_train" and p < 1 else 1.0), 0.0, 0.0
+
+
+def _listed_axes(axis: Any, rank: int) -> Sequence[int]:
+    axes = range(rank) if axis is None else axis if isinstance(axis, list | tuple) else [axis]
+    may_refuse(any(item < 0 for item in axes), "negative axes are not documented")
+    return [item % max(rank, 1) for item in axes]
+
+
+class _DropAxis(Axis):
+    def draw(self, d: Any, name: str) -> Any:
+        forms = [None, 0, d.x.ndim - 1, [0, d.x.ndim - 1], tuple(range(d.x.ndim))]
+        return d.pick(name, forms[: 1 if not d.x.ndim else 2 if d.x.ndim == 1 else None])
+
+    def invalid_values(self, d: Any) -> Sequence[Any]:
+        return [max(d.x.ndim, 1)]
+
+
+@forked(
+    "dropout",
+    x=Tensor(HALF),
+    axis=_DropAxis("x", many=True),
+    mode=one_of("upscale_in_train", "downscale_in_infer"),
+    aliases=INPUT,
+    examples=[f"{PLENTY}, 0.25", f"{PLENTY}, 0.1"],
+    **_dropping(lambda a: _plain_line(a.p, a.mode), lambda a: _listed_axes(a.axis, a.x.ndim)),
+)
+def dropout(
+    x: Array,
+    p: float = 0.5,
+    axis: Any = None,
+    training: bool = True,
+    inplace: bool = False,
+    mode: str = "upscale_in_train",
+) -> Array:
+    """Each place along `axis` has a draw of its own, which the other axes share."""
+    if not training:
+        return x * (1 if mode == "upscale_in_train" else 1 - p)
+    return _dropped(x, p, _plain_line(p, mode), _listed_axes(axis, x.ndim))
+
+
+def _channel_axes(data_format: str) -> Sequence[int]:
+    return 0, len(data_format) - 1 if is_last(data_format) else 1
+
+
+def _declare_channel_dropout(rank: int) -> None:
+    @forked(
+        f"dropout{rank}d",
+        x=Tensor(HALF if rank == 2 else WIDE, drawn_in_format),
+        data_format=one_of(*FORMATS[rank]),
+        **_dropping(lambda a: _plain_line(a.p), lambda a: _channel_axes(a.data_format)),
+    )
+    def channel_dropout(x: Array, p: float = 0.5, training: bool = True, data_format: str = FORMATS[rank][0]) -> Array:
+        """One draw for each channel of each sample."""
+        require(x.ndim == rank + 2, f"x must have {rank + 2} dimensions")
+        return _dropped(x, p, _plain_line(p), _channel_axes(data_format)) if training else x * 1
+
+
+_declare_channel_dropout(2)
+_declare_channel_dropout(3)
+
+
+def _alpha_line(p: float) -> Line:
+    """Keeps a mean of 0 and a variance of 1."""
+    if p == 1:
+        return 0.0, 0.0, 0.0
+    scale = 1 / math.sqrt((1 - p) * (1 + p * SATURATED**2))
+    return scale, -scale * SATURATED * p, scale * SATURATED * (1 - p)
+
+
+@forked(
+    "alpha_dropout",
+    x=Tensor(FLOAT),
+    examples=[f"{PLENTY}, 0.25"],
+    **_dropping(lambda a: _alpha_line(a.p), lambda a: range(a.x.ndim)),
+)
+def alpha_dropout(x: Array, p: float = 0.5, training: bool = True) -> Array:
+    """Dropped elements take the value at which SELU saturates, and all are then rescaled."""
+    return _dropped(x, p, _alpha_line(p), range(x.ndim)) if training else x * 1
+
+
+@forked("feature_alpha_dropout", x=Tensor(FLOAT, "n c ..."), **_dropping(lambda a: _alpha_line(a.p), lambda a: (0, 1)))
+def feature_alpha_dropout(x: Array, p: float = 0.5, training: bool = True) -> Array:
+    """As alpha_dropout, with one draw for each channel of each sample."""
+    may_refuse(x.ndim < 2, "x has no channels")
+    return _dropped(x, p, _alpha_line(p), (0, 1)) if training else x * 1
+
+
+def _slope_properties(out: list[Array], a: Any) -> dict[str, Any]:
+    if not a.training:
+        return {}
+    x, y = a.x, out[0]
+    negative = np.isfinite(x) & (x < 0)
+    x, y, slack = x[negative], y[negative], _rounding(a.x, x[negative])
+    slopes, width = y / x, a.upper - a.lower
+    # Slopes that rounding blurs say nothing of their distribution.
+    sharp = slopes[slack < -x * width / 1000]
+    below = [(share, np.sum(sharp < a.lower + share * width)) for share in (0.25, 0.5, 0.75)]
+    return {
+        "other elements are unchanged": np.all((out[0] == a.x) | (a.x < 0) | (np.isnan(a.x) & np.isnan(out[0]))),
+        "slopes lie between lower and upper": np.all((y >= a.upper * x - slack) & (y <= a.lower * x + slack)),
+        "slopes are uniform": all(_is_plausible(count, len(sharp), share) for share, count in below),
+    }
+
+
+def _slope_gradient(out: list[Array], cotangents: list[Array], a: Any) -> dict[str, Any]:
+    readable = np.all(np.isfinite(a.x) & (np.abs(out[0]) > 2 * _rounding(a.x, 0)))
+    return {"x": cotangents[0] * out[0] / a.x} if readable else {}
+
+
+@forked(
+    "rrelu",
+    x=Tensor(HALF),
+    lower=Checked(0.0625, 0.25, valid=lambda lower: 0 <= lower <= 1, rule="in [0, 1]"),
+    upper=[0.5, 0.875],
+    random=lambda a: a.training,
+    properties=_slope_properties,
+    gradient=_slope_gradient,
+    examples=[PLENTY],
+)
+def rrelu(x: Array, lower: float = 0.125, upper: float = 1 / 3, training: bool = True) -> Array:
+    """Outside training the slope is the mean of its bounds."""
+    require(lower <= upper, "lower must not be above upper")
+    may_refuse(upper > 1, "the slope may be above 1")
+    slope = lower + (upper - lower) * _uniform(x, x.shape) if training else (lower + upper) / 2
+    return np.where(x >= 0, x, slope * x) if is_numpy(x) else torch.where(x >= 0, x, (slope * x).to(x.dtype))
+
+
+def _rows(x: Array, axis: int) -> Array:
+    x = np.moveaxis(np.atleast_1d(x), axis, -1)
+    return x.reshape(-1, x.shape[-1])
+
+
+def _gumbel_properties(out: list[Array], a: Any) -> dict[str, Any]:
+    if not a.x.size:
+        return {}
+    y, chances = _rows(out[0], a.axis), numpy_softmax(_rows(a.x, a.axis), -1)
+    slack = _rounding(a.x, 2 + math.sqrt(y.shape[1]))
+    clear = np.sum(y == y.max(-1, keepdims=True), -1) == 1
+    # Whatever the temperature, the largest sample falls on each class with the softmax of x.
+    favourite, wins = chances.max(-1)[clear], (y.argmax(-1) == chances.argmax(-1))[clear]
+    spread = DEVIATIONS * math.sqrt(np.sum(favourite * (1 - favourite))) + DEVIATIONS**2 / 3
+    found = {
+        "samples are probabilities that sum to 1": np.all(y >= -slack) & np.all(np.abs(y.sum(-1) - 1) <= slack),
+        "the likeliest class wins as often as it should": abs(wins.sum() - favourite.sum()) <= spread,
+    }
+    if a.hard:
+        return found | {"samples are one-hot": np.all(np.abs(y - y.round()) <= slack)}
+    if y.shape[1] > 1 and np.all(y[:, :2] > 2 * _rounding(a.x, 0)) and np.abs(a.x).max() < 10:
+        # The difference of two Gumbel draws is logistic, and lies within log(3) of 0 half of the time.
+        noise = a.temperature * np.log(y[:, 0] / y[:, 1]) + np.diff(_rows(a.x, a.axis)[:, :2])[:, 0]
+        found["the noise is Gumbel"] = _is_plausible(np.sum(np.abs(noise) < math.log(3)), len(noise), 0.5)
+    return found
+
+
+def _gumbel_gradient(out: list[Array], cotangents: list[Array], a: Any) -> dict[str, Any]:
+    if a.hard:
+        return {}  # the soft sample that is differentiated cannot be seen
+    y, cotangent = out[0], cotangents[0]
+    return {"x": y * (cotangent - np.sum(y * cotangent, a.axis if y.ndim else None, keepdims=True)) / a.temperature}
+
+
+@forked(
+    "gumbel_softmax",
+    x=Tensor(HALF, fills=FINITE_FILLS[1:]),
+    temperature=positive(0.5, 4.0),
+    axis=Axis("x"),
+    random=True,
+    properties=_gumbel_properties,
+    gradient=_gumbel_gradient,
+    examples=['Tensor([5000, 3],"float32"), 2.0', 'Tensor([5000, 3],"float32"), hard=True'],
+)
+def gumbel_softmax(x: Array, temperature: float = 1.0, hard: bool = False, axis: int = -1) -> Array:
+    """The softmax of x plus Gumbel noise, over the temperature."""
+    if 0 in x.shape or not x.ndim:
+        return x * 0 + 1
+    if not is_numpy(x):
+        return functional.gumbel_softmax(x, temperature, hard, dim=axis)
+    y = numpy_softmax((x + np.random.gumbel(size=x.shape)) / temperature, axis)
+    return (y == y.max(axis, keepdims=True)) * 1.0 if hard else y
