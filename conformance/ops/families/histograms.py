@@ -1,0 +1,213 @@
+"""Counting values into bins."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import ml_dtypes
+import numpy as np
+
+from conformance.declare import (
+    INDEX,
+    OMIT,
+    WIDE,
+    Array,
+    Choice,
+    Draw,
+    Drawn,
+    Tensor,
+    Values,
+    as_tensor,
+    may_refuse,
+    op,
+    require,
+    torch,
+    typed,
+)
+
+COUNTED = (*WIDE, *INDEX)
+ROUND = ("ties", "constant")
+RANGES = ((OMIT, OMIT), (-2.0, 2.0), (-1, 3), (0.3, 1.7), (OMIT, 4), (10.0, 20.0))
+
+
+@op(
+    "bincount",
+    x=Tensor(INDEX, "n", values=lambda v: v.filled() if v.spec.range else v.integers(0, 9)),
+    weights=Tensor((*COUNTED,), "n", optional=True, grad=False),
+    minlength=Choice(3, 17, tensor=True, invalid=[-1]),
+    grad=False,
+    also_dtypes=lambda a: () if a.weights is None else ("float64", "int64"),
+    aliases={"input": "x"},
+)
+def bincount(x: Array, weights: Array = None, minlength: Any = 0) -> Array:
+    """Sums of weights have the weights' dtype, or a wider one."""
+    minlength = int(np.ravel(minlength)[0])
+    require(x.ndim == 1 and not x.is_floating_point() and (x >= 0).all(), "x must be 1-D, whole and not negative")
+    require(minlength >= 0, "minlength is negative")
+    require(weights is None or weights.shape == x.shape, "the weights are not shaped like x")
+    counts = torch.bincount(x, minlength=minlength)
+    if weights is None:
+        return counts
+    weights = weights if weights.is_floating_point() else weights.long()
+    return weights.new_zeros(len(counts)).index_add(0, x, weights)
+
+
+@bincount.numpy
+def _(x: Array, weights: Array, minlength: Any) -> Array:
+    counts = np.bincount(x, minlength=np.ravel(minlength)[0])
+    if weights is None:
+        return counts
+    sums = np.zeros(len(counts), float if weights.dtype.kind == "f" else np.int64)
+    np.add.at(sums, x, weights)
+    return sums
+
+
+def _limits(values: Array, low: float, high: float) -> tuple[float, float]:
+    require(low <= high, "max is below min")
+    if low == high == 0:
+        low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
+        may_refuse(not len(values), "no values have no range")
+    require(math.isfinite(low) and math.isfinite(high), "the range is not finite")
+    return (low - 0.5, high + 0.5) if low == high else (float(low), float(high))
+
+
+def _disputed(values: Array, edges: Array, own_ends: bool) -> Array:
+    """The bins on either side of an edge that a value is within rounding of, unless no rounding can occur."""
+    width = edges[1] - edges[0]
+    exact = (edges * 64 == np.round(edges * 64)).all() and math.frexp(width)[0] == 0.5
+    margin = 8 * float(ml_dtypes.finfo("float32").eps) * np.abs(edges).max()
+    ordered = np.sort(values[values * 64 != np.round(values * 64)] if exact else values)
+    near = np.searchsorted(ordered, edges + margin, "right") > np.searchsorted(ordered, edges - margin)
+    near[[0, -1]] &= not own_ends
+    return near[:-1] | near[1:]
+
+
+def _disputed_bins(a: Any) -> Array:
+    values = a.input.reshape(-1)
+    own_range = a.min == a.max == 0
+    if a.min == a.max and (not own_range or len(np.unique(values)) < 2):
+        return True  # how far an empty range is widened is not documented
+    disputed = _disputed(values, np.linspace(*_limits(values, a.min, a.max), a.bins + 1), own_range)
+    return disputed | (a.density and disputed[[0, -1]].any())
+
+
+_BINS: dict[str, Any] = {
+    "input": Tensor(COUNTED, fills=ROUND),
+    "bins": Choice(1, 4, 7, invalid=[0, -1]),
+    "min": Drawn(lambda d: d.pick("range", RANGES)[0], invalid=[30.0]),
+    "max": lambda d: d.pick("range", RANGES)[1],
+    "grad": False,
+}
+
+
+@op(
+    "histogram",
+    weight=Tensor(COUNTED, lambda d: d.input.shape, domain=(1, 3), fills=(), optional=True),
+    undefined=_disputed_bins,
+    also_dtypes=lambda a: WIDE if a.density or a.weight is not None else (),
+    **_BINS,
+)
+def histogram(
+    input: Array, bins: int = 100, min: float = 0.0, max: float = 0.0, weight: Array = None, density: bool = False
+) -> Array:
+    """Counts are int64, and weighted ones and densities float32. A value within rounding of an edge may go either way."""
+    require(bins > 0, "there must be a bin")
+    require(weight is None or weight.shape == input.shape, "the weights are not shaped like the input")
+    values, weights = input.double().flatten(), None if weight is None else weight.double().flatten()
+    counts = torch.histogram(values, bins, range=_limits(values, min, max), weight=weights, density=density).hist
+    return counts.to(torch.get_default_dtype() if density or weight is not None else torch.int64)
+
+
+@histogram.numpy
+def _(input: Array, bins: int, min: float, max: float, weight: Array, density: bool) -> Any:
+    counts = np.histogram(input, bins, _limits(input.reshape(-1), min, max), density, weight)[0]
+    return typed(counts, "float32" if density or weight is not None else "int64")
+
+
+@op("histogram_bin_edges", normwise=True, **_BINS)
+def histogram_bin_edges(input: Array, bins: int = 100, min: float = 0.0, max: float = 0.0) -> Array:
+    """Always float32. An empty range is widened by a half on each side."""
+    require(bins > 0, "there must be a bin")
+    return torch.linspace(*_limits(input.flatten(), min, max), bins + 1)
+
+
+@histogram_bin_edges.numpy
+def _(input: Array, bins: int, min: float, max: float) -> Any:
+    return typed(np.histogram_bin_edges(input, bins, _limits(input.reshape(-1), min, max)), "float32")
+
+
+def _points(d: Draw) -> Sequence[int]:
+    return (*d.shape_from("n | m n"), d.pick("dimensions", (2, 1, 3)))
+
+
+def _bins(d: Draw) -> Any:
+    count = d.x.shape[-1]
+    edges = [as_tensor([-2.5, -1.0, 0.5, 2.0][: 4 - axis % 2], d.x.dtype) for axis in range(count)]
+    return {"default": OMIT, "one": 4, "each": [3, 1, 4][:count], "edges": edges}[
+        d.pick("bins", ("default", "one", "each", "edges"))
+    ]
+
+
+def _ranges(d: Draw) -> Any:
+    explicit = isinstance(d.bins, list) and not isinstance(d.bins[0], int)
+    return [-2.0, 2.0, -1.0, 3.0, -2.7, 1.9][: 2 * d.x.shape[-1]] if not explicit and d.pick("ranges", (0, 1)) else OMIT
+
+
+def _rising_edges(v: Values) -> Array:
+    return np.linspace(-2.5, 2.5, v.size) + v.rng.uniform(-1, 1, v.size) / max(v.size, 1)
+
+
+def _edges(x: Array, bins: Any, ranges: Sequence[float] | None) -> list[Array]:
+    require(x.ndim > 1, "the points must be the rows of a matrix")
+    count = x.shape[-1]
+    bins = [bins] * count if isinstance(bins, int) else bins
+    require(len(bins) == count and (ranges is None or len(ranges) == 2 * count), "bins or ranges do not fit the points")
+    edges = []
+    for axis, one in enumerate(bins):
+        limits = (0, 0) if ranges is None else ranges[2 * axis : 2 * axis + 2]
+        require(not isinstance(one, int) or one > 0, "there must be a bin")
+        even = isinstance(one, int)
+        edges.append(
+            np.linspace(*_limits(x[..., axis].reshape(-1), *limits), one + 1) if even else np.array(one, float)
+        )
+        require(len(edges[-1]) > 1 and (np.diff(edges[-1]) > 0).all(), "the edges do not rise")
+    return edges
+
+
+def _disputed_cells(a: Any) -> list[Array]:
+    edges = _edges(a.x, a.bins, a.ranges)
+    mask = np.zeros([len(one) - 1 for one in edges], bool)
+    for axis, one in enumerate(edges):
+        if isinstance(a.bins, int) or isinstance(a.bins[axis], int):
+            disputed = _disputed(a.x[..., axis].reshape(-1), one, a.ranges is None)
+            np.moveaxis(mask, axis, 0)[disputed | (a.density and disputed[[0, -1]].any())] = True
+    return [mask, *[False] * len(edges)]
+
+
+@op(
+    "histogramdd",
+    x=Tensor(WIDE, _points, fills=ROUND),
+    bins=Drawn(_bins, values=_rising_edges, invalid=[0, [2, 2, 2, 2]]),
+    ranges=Drawn(_ranges, invalid=[[0.0, 1.0, 2.0]]),
+    weights=Tensor(WIDE, lambda d: d.x.shape[:-1], domain=(1, 3), fills=(), optional=True),
+    undefined=_disputed_cells,
+    also_dtypes=lambda a: WIDE,
+    normwise=True,
+    grad=False,
+)
+def histogramdd(
+    x: Array, bins: Any = 10, ranges: Sequence[float] | None = None, density: bool = False, weights: Array = None
+) -> Any:
+    """Counts are floats. A value within rounding of a computed edge may go either way."""
+    edges = [torch.as_tensor(one) for one in _edges(x.detach().double().numpy(), bins, ranges)]
+    require(weights is None or weights.shape == x.shape[:-1], "there must be one weight for each point")
+    weights = None if weights is None else weights.double()
+    counts = torch.histogramdd(x.double(), edges, weight=weights, density=density).hist
+    return counts.to(x.dtype), [one.to(x.dtype) for one in edges]
+
+
+@histogramdd.numpy
+def _(x: Array, bins: Any, ranges: Sequence[float] | None, density: bool, weights: Array) -> Any:
+    points, weights = x.reshape(-1, x.shape[-1]), None if weights is None else weights.reshape(-1)
+    counts, edges = np.histogramdd(points, _edges(x, bins, ranges), density=density, weights=weights)
+    return counts, list(edges)

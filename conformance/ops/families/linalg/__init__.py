@@ -1,0 +1,1 @@
+"""Products, norms, factorisations and solvers."""

@@ -1,0 +1,177 @@
+"""Contractions over named or numbered axes."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from conformance.declare import (
+    COMPLEX,
+    FLOAT,
+    OMIT,
+    WIDE,
+    Array,
+    Choice,
+    Draw,
+    Drawn,
+    Tensor,
+    Tensors,
+    Values,
+    may_refuse,
+    op,
+    require,
+    require_broadcast,
+    torch,
+)
+from conformance.ops.families.linalg.matrices import alike
+
+EQUATIONS = (
+    "ij->ji", "ijk->j", "ij->", "ii", "ii->i", "iji->ji", "...ij->...ji", "i...->...", "i...i->...", "kji",
+    "i,i", "i,j", "ij,ij->j", "ij,ij->ij", "ij,ij->", "ij,j->i", "ij,jk", "ij,kl->il", "bij, bjk -> bik", "ii,ij->j",
+    "...,...", "...i,...i->...", "...ij,...jk->...ik", "i...,i...", "i...j,j->...i", "bhid,bhjd->bhij", ",ij->ij",
+    "ij,jk,kl->il", "bi,ijk,bk->bj", "i,i,i->i", "...i,ij,...j->...",
+)  # fmt: skip
+
+
+def _terms(equation: str) -> list[list[str]]:
+    return [re.findall(r"\.\.\.|.", term) for term in equation.replace(" ", "").partition("->")[0].split(",")]
+
+
+class _Operands(Tensors):
+    """One tensor for each term of the equation."""
+
+    def draw_tensor(self, d: Draw, name: str) -> Any:
+        operands = []
+        for d.item in range(len(_terms(d.equation))):
+            operands.append(Tensor.draw_tensor(self, d, name))
+        d.item = 0
+        return operands
+
+
+def _operand_shape(d: Draw) -> Sequence[int]:
+    terms = _terms(d.equation)
+    labels = terms[d.item]
+    others = {label for place, term in enumerate(terms) if place != d.item for label in term}
+    shared = [label for label in labels if label in others and labels.count(label) == 1]
+    stretched = None
+    if shared and d.aspect in ("broadcast", "gradient") and d.pick("size 1 in", (0, 1, None)) == d.item:
+        stretched = d.rng.choice(shared)
+    words = ["*" if label == "..." else "1" if label == stretched else label for label in labels]
+    return [size for word in words for size in d.shape_from(word, "operand")]
+
+
+def _check_equation(equation: str, operands: Sequence[Array]) -> None:
+    terms = _terms(equation)
+    require(len(terms) == len(operands), "the equation and the operands differ in number")
+    sizes: dict[str, int] = {}
+    unlabelled = []
+    for term, operand in zip(terms, operands):
+        shape, labels = list(operand.shape), [label for label in term if label != "..."]
+        require(all(label.isalpha() for label in labels) and len(term) - len(labels) <= 1, "a term is malformed")
+        spare = len(shape) - len(labels)
+        require(spare >= 0 if "..." in term else spare == 0, "a term does not fit its operand's rank")
+        if "..." in term:
+            start = term.index("...")
+            unlabelled.append(shape[start : start + spare])
+            del shape[start : start + spare]
+        require(len(set(zip(labels, shape))) == len(set(labels)), "a diagonal's sides differ")
+        for label, size in zip(labels, shape):
+            (sizes[label],) = require_broadcast([sizes.get(label, 1)], [size])
+    batch = require_broadcast(*unlabelled)
+    _, arrow, output = equation.replace(" ", "").partition("->")
+    kept = output.replace("...", "")
+    require(len(set(kept)) == len(kept) and set(kept) <= set(sizes), "an output label is repeated or unknown")
+    may_refuse(arrow and batch and "..." not in output, "the output is documented to keep the ellipsis")
+    may_refuse(equation != equation.lower(), "labels are documented as uncased")
+
+
+@op(
+    "einsum",
+    equation=Choice(*EQUATIONS, invalid=["ij->k", "ij->ii", "i,j,k,l->i", "......->"]),
+    operands=_Operands((*FLOAT, *COMPLEX), _operand_shape),
+)
+def einsum(equation: str, *operands: Array) -> Array:
+    """A dimension of size 1 broadcasts against others of its label."""
+    operands = tuple(operands[0]) if len(operands) == 1 and isinstance(operands[0], list | tuple) else operands
+    _check_equation(equation, operands)
+    return torch.einsum(equation, *alike(*operands))
+
+
+@einsum.numpy
+def _(equation: str, *operands: Array) -> Array:
+    return np.einsum(equation.replace(" ", ""), *operands)
+
+
+# The shapes of x and y, and axes that suit them.
+CONTRACTIONS: tuple[tuple[str, str, Any], ...] = (
+    ("m i j", "i j n", OMIT),
+    ("m n", "p", 0),
+    ("m i", "i n", 1),
+    ("i j k", "i j k", 3),
+    ("i m j", "i n j", [0, 2]),
+    ("m i", "n i", [[1]]),
+    ("i m j", "j i n", [[0, 2], [1, 0]]),
+    ("m i j", "j n i", ((-1, -2), (0, -1))),
+    ("i j k", "j i k n", [[0, 1, 2], [1, 0]]),
+    ("m 1 j", "i j n", 2),
+    ("m i", "1 n", [[1], [0], [5]]),
+)
+
+
+def _contraction(d: Draw) -> tuple[str, str, Any]:
+    return d.pick("contraction", CONTRACTIONS)
+
+
+def _axes_values(v: Values) -> Any:
+    """Axes of equal length in both operands, for a call that gives only the shape of `axes`."""
+    x, y = v.args.x.shape, v.args.y.shape
+    count = v.shape[-1] if v.shape else 1
+    if len(v.shape) < 2 and len(v.siblings) < 2:
+        return np.resize([axis for axis, (p, q) in enumerate(zip(x, y)) if p == q] or [0], count)
+    pairs: dict[int, int] = {}
+    for axis, size in enumerate(x):
+        free = [other for other in range(len(y)) if y[other] == size and other not in pairs.values()]
+        pairs |= {axis: free[0]} if free else {}
+    sides = np.array([np.resize(side or [0], count) for side in (list(pairs), list(pairs.values()))])
+    return np.resize(sides, v.shape) if len(v.shape) > 1 else sides[v.item % 2]
+
+
+def _paired_axes(x: Array, y: Array, axes: Any) -> tuple[list[int], list[int]]:
+    if isinstance(axes, int):
+        require(0 <= axes <= min(x.ndim, y.ndim), f"{axes} axes cannot be contracted")
+        return list(range(x.ndim - axes, x.ndim)), list(range(axes))
+    nested = bool(axes) and not isinstance(axes[0], int)
+    first, second = (list(axes[0]), list(axes[1]) if len(axes) > 1 else []) if nested else (list(axes), [])
+    sides = first + second[len(first) :], second + first[len(second) :]
+    for side, rank in zip(sides, (x.ndim, y.ndim)):
+        require(all(-rank <= axis < rank for axis in side), "an axis is out of range")
+        require(len({axis % rank for axis in side}) == len(side), "an axis is repeated")
+    return [axis % x.ndim for axis in sides[0]], [axis % y.ndim for axis in sides[1]]
+
+
+@op(
+    "tensordot",
+    x=Tensor((*WIDE, "float16"), lambda d: d.shape_from(_contraction(d)[0])),
+    y=Tensor((*WIDE, "float16"), lambda d: d.shape_from(_contraction(d)[1])),
+    axes=Drawn(lambda d: _contraction(d)[2], values=_axes_values, invalid=[-1, 5, [[0, 0], [0, 0]], [[7], [0]]]),
+    examples=['Tensor([2,3,4],"float32"), Tensor([2,3,5],"float32"), Tensor([2],"int64")'],
+)
+def tensordot(x: Array, y: Array, axes: Any = 2) -> Array:
+    """A flat list names the same axes of both. The shorter of two lists takes the longer one's tail. Size 1 broadcasts."""
+    of_x, of_y = _paired_axes(x, y, axes)
+    sizes = require_broadcast([x.shape[axis] for axis in of_x], [y.shape[axis] for axis in of_y])
+
+    def stretched(tensor: Array, contracted: list[int]) -> Array:
+        wanted = dict(zip(contracted, sizes))
+        return tensor.expand([wanted.get(axis, size) for axis, size in enumerate(tensor.shape)])
+
+    return torch.tensordot(*alike(stretched(x, of_x), stretched(y, of_y)), dims=(of_x, of_y))
+
+
+@tensordot.numpy
+def _(x: Array, y: Array, axes: Any) -> Array:
+    of_x, of_y = _paired_axes(x, y, axes)
+    labels = [of_x[of_y.index(axis)] if axis in of_y else x.ndim + axis for axis in range(y.ndim)]
+    kept = [label for label in [*range(x.ndim), *labels] if label not in of_x]
+    return np.einsum(x, list(range(x.ndim)), y, labels, kept)

@@ -1,0 +1,61 @@
+"""Covariance and correlation matrices."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from conformance.declare import INDEX, WIDE, Array, Draw, Tensor, Unspecified, op, require, torch
+
+
+def _samples(d: Draw) -> Sequence[int]:
+    variables, observations = min(d.dim("variables"), 65), d.dim("observations", (3, 4, 5, 6))
+    if d.pick("one variable", (False, True)):
+        return (observations,)
+    return (variables, observations) if d.rowvar else (observations, variables)
+
+
+def _observations(d: Draw) -> Sequence[int]:
+    return (d.dim("observations"),)
+
+
+def _by_rows(x: Array, rowvar: bool) -> Array:
+    require(x.ndim in (1, 2), "the input must be 1-D or 2-D")
+    return x[None] if x.ndim == 1 else x if rowvar else x.T
+
+
+@op(
+    "linalg.cov",
+    x=Tensor(WIDE, _samples, fills=("special", "ties", "constant")),
+    fweights=Tensor(INDEX, _observations, values=lambda v: v.integers(1, 4), optional=True, grad=False),
+    aweights=Tensor(WIDE, _observations, values=lambda v: v.uniform(1, 4), optional=True, grad=False),
+)
+def cov(x: Array, rowvar: bool = True, ddof: bool = True, fweights: Array = None, aweights: Array = None) -> Array:
+    """One variable gives a 0-d result."""
+    rows = _by_rows(x, rowvar)
+    for weights in (fweights, aweights):
+        require(weights is None or weights.shape == rows.shape[1:], "there must be one weight for each observation")
+        require(weights is None or (weights >= 0).all(), "a weight is negative")
+    require(fweights is None or (fweights == fweights.long()).all(), "a frequency is not whole")
+    if (rows.shape[1] if fweights is None else fweights.sum()) <= ddof and len(rows):
+        raise Unspecified("there are too few observations for an estimate")
+    fweights, aweights = (
+        None if fweights is None else fweights.long(),
+        None if aweights is None else aweights.to(x.dtype),
+    )
+    return torch.cov(rows, correction=int(ddof), fweights=fweights, aweights=aweights)
+
+
+@cov.numpy
+def _(x: Array, rowvar: bool, ddof: bool, fweights: Array, aweights: Array) -> Array:
+    return np.cov(_by_rows(x, rowvar), ddof=int(ddof), fweights=fweights, aweights=aweights)
+
+
+@op("linalg.corrcoef", x=Tensor(WIDE, _samples, fills=("special",)), normwise=True)
+def corrcoef(x: Array, rowvar: bool = True) -> Array:
+    """One variable gives a 0-d result."""
+    covariance = cov(x, rowvar)
+    deviations = (covariance.diagonal() if covariance.ndim else covariance).sqrt()
+    return covariance / deviations / (deviations[:, None] if covariance.ndim else deviations)
+
+
+corrcoef.numpy(lambda x, rowvar: np.corrcoef(_by_rows(x, rowvar)))

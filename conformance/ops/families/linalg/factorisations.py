@@ -1,0 +1,249 @@
+"""Factorisations. Their factors are not unique, so they are judged by what every right answer shares."""
+
+from typing import Any
+
+import numpy as np
+
+from conformance.declare import (
+    WIDE,
+    Array,
+    Choice,
+    Values,
+    op,
+    require,
+    torch,
+)
+from conformance.ops.families.linalg.matrices import (
+    DEGENERATE,
+    SCALES,
+    adjoint,
+    gram,
+    hermitian,
+    matrix,
+    orthonormal,
+    positive_definite,
+    refusable_if_empty,
+    require_matrices,
+    require_square,
+    spectrum,
+    structured,
+    triangle,
+)
+
+ANY_RANK = (*SCALES, *DEGENERATE)
+SMALLEST_GAP = 1e-4  # relative to the largest value; closer ones leave their vectors without a usable derivative
+
+
+def apart(values: Array, from_zero: bool) -> bool:
+    """Whether sorted singular values or eigenvalues are all simple."""
+    if not values.numel():
+        return True
+    values = values.detach()
+    ends = torch.cat([values, torch.zeros_like(values[..., :1])], -1) if from_zero else values
+    return bool((ends.diff().abs() > SMALLEST_GAP * values.abs().amax(-1, keepdim=True)).all())
+
+
+def _differentiable_if(condition: bool, *outputs: Array) -> tuple[Array, ...]:
+    return tuple(output if condition else output.detach() for output in outputs)
+
+
+def _svd_invariants(out: list[Array], a: Any) -> dict[str, Array]:
+    u, s, vh = out
+    count = s.shape[-1]
+    product = u[..., :count] * s[..., None, :] @ vh[..., :count, :]
+    return {"U @ diag(S) @ VH": product, "U^H @ U": gram(u), "VH @ VH^H": gram(adjoint(vh))}
+
+
+@op(
+    "linalg.svd",
+    x=matrix("... m n", fills=ANY_RANK),
+    normwise=True,
+    loose=(0, 2),
+    invariants=_svd_invariants,
+    gauge=True,
+    outputs=3,
+)
+def svd(x: Array, full_matrices: bool = False) -> tuple[Array, ...]:
+    """Reduced by default. Repeated or zero singular values, and the extra vectors of a full basis, have no gradient."""
+    require_matrices(x)
+    refusable_if_empty(x)
+    u, s, vh = torch.linalg.svd(x, full_matrices)
+    if not apart(s, from_zero=True):
+        return _differentiable_if(False, u, s, vh)
+    count = s.shape[-1]
+    return u if u.shape[-1] == count else u.detach(), s, vh if vh.shape[-2] == count else vh.detach()
+
+
+@svd.numpy
+def _(x: Array, full_matrices: bool) -> tuple[Array, ...]:
+    return tuple(np.linalg.svd(x, full_matrices))
+
+
+@op("linalg.svdvals", x=matrix("... m n", dtypes=WIDE, fills=ANY_RANK), normwise=True)
+def svdvals(x: Array) -> Array:
+    require_matrices(x)
+    values = torch.linalg.svdvals(x)
+    return values if apart(values, from_zero=True) else values.detach()
+
+
+svdvals.numpy(np.linalg.svdvals)
+
+
+def _qr_invariants(out: list[Array], a: Any) -> dict[str, Array]:
+    if len(out) == 1:
+        return {"R^H @ R": gram(out[0])}
+    return {"Q @ R": out[0] @ out[1], "Q^H @ Q": gram(out[0])}
+
+
+@op(
+    "linalg.qr",
+    x=matrix("... m n", fills=ANY_RANK),
+    mode=Choice("reduced", "complete", "r", invalid=["full"]),
+    normwise=True,
+    loose=(0, 1),
+    invariants=_qr_invariants,
+    properties=lambda out, a: {"R is upper triangular": not np.tril(out[-1], -1).any()},
+    gauge=True,
+    outputs=lambda a: 1 if a.mode == "r" else 2,
+)
+def qr(x: Array, mode: str = "reduced") -> Any:
+    """Mode "r" returns R alone. There is no gradient then, nor for a singular or a completed tall matrix."""
+    require_matrices(x)
+    require(mode in ("reduced", "complete", "r"), f"there is no mode {mode!r}")
+    refusable_if_empty(x)
+    q, r = torch.linalg.qr(x, mode)
+    if mode == "r":
+        return r.detach()
+    pivots = r.detach().diagonal(0, -2, -1).abs()
+    regular = not x.numel() or bool((pivots > SMALLEST_GAP * pivots.amax(-1, keepdim=True)).all())
+    return _differentiable_if(regular and q.shape[-1] <= x.shape[-1], q, r)
+
+
+@qr.numpy
+def _(x: Array, mode: Any) -> Any:
+    factors = np.linalg.qr(x, mode)
+    return factors if mode == "r" else tuple(factors)
+
+
+@op("linalg.cholesky", x=matrix("... n n", positive_definite, WIDE), normwise=True)
+def cholesky(x: Array, upper: bool = False) -> Array:
+    require_square(x)
+    factor, failed = torch.linalg.cholesky_ex((x + x.mH) / 2, upper=upper)
+    require(not failed.any(), "the matrix is not positive definite")
+    return factor
+
+
+@cholesky.numpy
+def _(x: Array, upper: bool) -> Array:
+    return np.linalg.cholesky(x, upper=upper)
+
+
+def _one_triangle(v: Values) -> Array:
+    """Half of these matrices are Hermitian only by the triangle that UPLO names, to show that no other is read."""
+    values = hermitian(v)
+    return triangle(values, v.args.UPLO == "U") if np.ndim(values) > 1 and v.rng.random() < 0.5 else values
+
+
+def from_triangle(x: Array, upper: bool) -> Array:
+    require_square(x)
+    strict = x.triu(1) if upper else x.tril(-1)
+    return strict + strict.mH + torch.diag_embed(x.diagonal(0, -2, -1).real)
+
+
+def _eigh(x: Array, uplo: str) -> tuple[Array, ...]:
+    require(uplo in ("L", "U"), f"UPLO cannot be {uplo!r}")
+    values, vectors = torch.linalg.eigh(from_triangle(x, uplo == "U"))
+    return _differentiable_if(apart(values, from_zero=False), values, vectors)
+
+
+def _eigh_invariants(out: list[Array], a: Any) -> dict[str, Array]:
+    values, vectors = out
+    return {"V @ diag(w) @ V^H": vectors * values[..., None, :] @ adjoint(vectors), "V^H @ V": gram(vectors)}
+
+
+_SELF_ADJOINT: dict[str, Any] = {
+    "x": matrix("... n n", _one_triangle),
+    "UPLO": Choice("L", "U", invalid=["X"]),
+    "normwise": True,
+}
+
+
+@op("linalg.eigh", **_SELF_ADJOINT, loose=(1,), invariants=_eigh_invariants, gauge=True, outputs=2)
+def eigh(x: Array, UPLO: str = "L") -> tuple[Array, ...]:
+    """Eigenvalues ascend. Only the triangle that UPLO names is read."""
+    return _eigh(x, UPLO)
+
+
+eigh.numpy(lambda x, uplo: tuple(np.linalg.eigh(x, uplo)))
+op("linalg.eigvalsh", **_SELF_ADJOINT)(lambda x, UPLO="L": _eigh(x, UPLO)[0]).numpy(np.linalg.eigvalsh)
+
+
+@structured
+def _diagonalisable(v: Values) -> Array:
+    """Separate eigenvalues, some in conjugate pairs, and eigenvectors that are skew but far from parallel."""
+    size = v.shape[-1]
+    if v.shape[-2] != size:
+        return v.filled()
+    core = np.eye(size) * spectrum(v, size, signed=True)
+    for start in range(0, size - 1, 3):
+        core[..., start + 1, start + 1] = core[..., start, start]
+        core[..., start, start + 1], core[..., start + 1, start] = 0.7, -0.7
+    basis = orthonormal(v, size, size) * np.sqrt(spectrum(v, size)) @ orthonormal(v, size, size)
+    return basis @ core @ np.linalg.inv(basis)
+
+
+def _in_order(eigenvalues: Array) -> Array:
+    # A slanted direction, since the real parts of a conjugate pair differ only by rounding.
+    return np.take_along_axis(eigenvalues, np.argsort((eigenvalues * np.exp(0.1j)).real, -1), -1)
+
+
+def _eig_invariants(out: list[Array], a: Any) -> dict[str, Array]:
+    values, vectors = out
+    return {
+        "sorted eigenvalues": _in_order(values),
+        "V @ diag(w) @ pinv(V)": vectors * values[..., None, :] @ np.linalg.pinv(np.nan_to_num(vectors)),
+        "lengths of the eigenvectors": np.linalg.norm(vectors, axis=-2),
+    }
+
+
+def _eigenvalue_gradient(out: list[Array], cotangents: list[Array], a: Any) -> dict[str, Array]:
+    """By the target's own order of eigenvalues."""
+    left = adjoint(out[1])
+    gradient = np.linalg.solve(left, cotangents[0][..., None] * left)
+    return {"x": gradient if np.iscomplexobj(a.x) else gradient.real}
+
+
+@op(
+    "linalg.eig",
+    x=matrix("... n n", _diagonalisable),
+    normwise=True,
+    loose=(0, 1),
+    invariants=_eig_invariants,
+    grad=(0,),
+    gradient=_eigenvalue_gradient,
+    outputs=2,
+)
+def eig(x: Array) -> tuple[Array, ...]:
+    """The outputs are always complex, and in any order. Eigenvectors have length 1."""
+    require_square(x)
+    return tuple(torch.linalg.eig(x))
+
+
+eig.numpy(lambda x: tuple(output.astype(complex) for output in np.linalg.eig(x)))
+
+
+@op(
+    "linalg.eigvals",
+    x=matrix("... n n", _diagonalisable),
+    normwise=True,
+    loose=(0,),
+    invariants=lambda out, a: {"sorted eigenvalues": _in_order(out[0])},
+    grad=False,
+)
+def eigvals(x: Array) -> Array:
+    """Always complex, in any order, and documented to have no gradient."""
+    require_square(x)
+    return torch.linalg.eigvals(x)
+
+
+eigvals.numpy(lambda x: np.linalg.eigvals(x).astype(complex))

@@ -1,0 +1,287 @@
+"""Norms and distances."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from conformance.declare import (
+    FLOAT,
+    OMIT,
+    WIDE,
+    Array,
+    Axis,
+    Choice,
+    Draw,
+    Drawn,
+    DType,
+    Tensor,
+    Unspecified,
+    may_refuse,
+    op,
+    require,
+    require_broadcast,
+    torch,
+)
+from conformance.ops.families.linalg.matrices import (
+    LAPACK,
+    alike,
+    capped,
+    require_matrices,
+    require_square,
+    well_conditioned,
+)
+
+INF = math.inf
+DISTANCE_ORDERS = (2.0, 1, 0, 3, 1.5, 0.5, INF)
+VECTOR_ORDERS = (*DISTANCE_ORDERS, -INF, -1, -2.5)
+MATRIX_ORDERS = ("fro", "nuc", 1, -1, 2, -2, INF, -INF)
+# A power of a huge or tiny value leaves the range in torch and NumPy too.
+IN_RANGE = ("special", "ties", "constant")
+ALIASES = {"input": "x", "A": "x", "ord": "p", "dim": "axis"}
+
+
+def _axes(x: Array, axis: Any) -> tuple[int, ...]:
+    if axis is None or not x.ndim or (not isinstance(axis, int) and not len(axis)):
+        return tuple(range(x.ndim))
+    return tuple(one % x.ndim for one in ([axis] if isinstance(axis, int) else axis))
+
+
+def p_norm(x: Array, p: float, axis: Any, keepdim: bool = False) -> Array:
+    axes = _axes(x, axis)
+    if any(x.shape[one] == 0 for one in axes):
+        if p < 0:
+            raise Unspecified("no elements have no norm of negative order")
+        may_refuse(p == INF, "no elements have no maximum")
+        return x.abs().sum(axes, keepdim)
+    return torch.linalg.vector_norm(x, p, axes or None, keepdim)
+
+
+def _numpy_p_norm(x: Array, p: float, axis: Any, keepdim: bool = False) -> Array:
+    sizes, over = np.abs(x), dict[str, Any](axis=_axes(x, axis), keepdims=keepdim)
+    if math.isinf(p):
+        return np.max(sizes, initial=0, **over) if p > 0 else np.min(sizes, initial=INF, **over)
+    return np.sum(sizes != 0, dtype=float, **over) if p == 0 else np.sum(sizes**p, **over) ** (1 / p)
+
+
+class _Wider(DType):
+    def draw(self, d: Draw, name: str) -> Any:
+        return super().draw(d, name) if d.x.dtype in WIDE else OMIT
+
+
+@op(
+    "linalg.vector_norm",
+    x=Tensor(LAPACK, fills=IN_RANGE),
+    p=VECTOR_ORDERS,
+    axis=Axis("x", many=True),
+    dtype=_Wider(("float64",)),
+    aliases=ALIASES,
+)
+def vector_norm(x: Array, p: Any = 2.0, axis: Any = None, keepdim: bool = False, *, dtype: Any = None) -> Array:
+    """Without an axis, over all elements."""
+    return p_norm(x if dtype is None else x.to(dtype), 2 if p is None else p, axis, keepdim)
+
+
+@vector_norm.numpy
+def _(x: Array, p: Any, axis: Any, keepdim: bool, dtype: Any) -> Array:
+    return _numpy_p_norm(x, 2 if p is None else p, axis, keepdim)
+
+
+class _Plane(Axis):
+    """Two axes."""
+
+    def draw(self, d: Draw, name: str) -> Any:
+        return d.pick("plane", ([-2, -1], [0, 1], (-1, 0), [1, 0]))
+
+
+def _matrix_norm(x: Array, p: Any, axis: Sequence[int], keepdim: bool) -> Array:
+    require_matrices(x)
+    require(not isinstance(axis, int) and len(axis) == 2, "a matrix norm takes two axes")
+    require(p in MATRIX_ORDERS, f"there is no matrix norm of order {p}")
+    if p not in ("fro", "nuc") and 0 in (x.shape[axis[0]], x.shape[axis[1]]):
+        summed = x.shape[axis[0 if p in (1, -1) else 1]]
+        if p < 0 and (p == -2 or summed or not x.shape[axis[0]] + x.shape[axis[1]]):
+            raise Unspecified("no elements have no minimum")
+        may_refuse(True, "a side of the matrix is empty")
+        return x.abs().sum(tuple(axis), keepdim)
+    if p in ("nuc", 2, -2) and not x.isfinite().all():
+        raise Unspecified("a matrix that is not finite has no singular values")
+    return torch.linalg.matrix_norm(x, p, tuple(axis), keepdim)
+
+
+def _numpy_matrix_norm(x: Array, p: Any, axis: Sequence[int], keepdim: bool) -> Array:
+    if not x.size:
+        return np.abs(x).sum(tuple(axis), keepdims=keepdim)
+    return np.linalg.norm(x, p, (axis[0], axis[1]), keepdim)
+
+
+def _matrix_order(d: Draw) -> Any:
+    # Singular values need finite elements, and their gradient needs them to differ.
+    return d.pick("matrix order", [p for p in MATRIX_ORDERS if d.aspect != "values" or p not in ("nuc", 2, -2)])
+
+
+@op(
+    "linalg.matrix_norm",
+    x=Tensor(WIDE, capped("... m n", 257), fills=IN_RANGE),
+    p=Drawn(_matrix_order, invalid=[3, 0, "max"]),
+    axis=_Plane(invalid=[[0], [0, 0]], many=True),
+    aliases=ALIASES,
+)
+def matrix_norm(x: Array, p: Any = "fro", axis: Any = (-2, -1), keepdim: bool = False) -> Array:
+    return _matrix_norm(x, p, axis, keepdim)
+
+
+matrix_norm.numpy(_numpy_matrix_norm)
+
+
+class _AxisOrPlane(_Plane):
+    def draw(self, d: Draw, name: str) -> Any:
+        if d.x.ndim > 1 and d.pick("of matrices", (False, True)):
+            return super().draw(d, name)
+        return d.pick("axis", (OMIT, 0, -1, [-1]) if d.x.ndim else (OMIT,))
+
+
+def _norm_order(d: Draw) -> Any:
+    if d.pick("default order", (False, False, True)):
+        return OMIT
+    return _matrix_order(d) if _is_plane(d.axis) else d.pick("vector order", VECTOR_ORDERS)
+
+
+def _is_plane(axis: Any) -> bool:
+    return isinstance(axis, list | tuple) and len(axis) == 2
+
+
+@op(
+    "linalg.norm norm",
+    x=Tensor(WIDE, fills=IN_RANGE),
+    p=_norm_order,
+    axis=_AxisOrPlane(many=True),
+    dtype=DType(("float64",)),
+    aliases=ALIASES,
+)
+def norm(x: Array, p: Any = None, axis: Any = None, keepdim: bool = False, *, dtype: Any = None) -> Array:
+    """Two axes give a matrix norm, by default Frobenius's. With no axis the input is flattened, whatever its rank."""
+    x = x if dtype is None else x.to(dtype)
+    if _is_plane(axis) or p == "nuc":
+        return _matrix_norm(x, "fro" if p is None else p, range(x.ndim) if axis is None else axis, keepdim)
+    require(p == "fro" or not isinstance(p, str), f"there is no norm of order {p}")
+    may_refuse(p == "fro" and axis is not None, "the Frobenius norm is not documented for vectors")
+    may_refuse(axis is not None and len(_axes(x, axis)) > 2, "one or two axes are documented")
+    return p_norm(x, 2 if p in (None, "fro") else p, axis, keepdim)
+
+
+@norm.numpy
+def _(x: Array, p: Any, axis: Any, keepdim: bool, dtype: Any) -> Array:
+    if _is_plane(axis) or p == "nuc":
+        return _numpy_matrix_norm(x, p, axis or (0, 1), keepdim)
+    return _numpy_p_norm(x, 2 if p in (None, "fro") else p, axis, keepdim)
+
+
+@op(
+    "linalg.cond",
+    x=Tensor(
+        WIDE,
+        lambda d: capped("... m n" if d.p in (None, 2, -2) else "... n n")(d),
+        values=well_conditioned,
+    ),
+    p=Choice(*MATRIX_ORDERS, invalid=[3, "max"]),
+    terms=lambda a: a.x.shape[-1] * a.x.shape[-2],
+)
+def cond(x: Array, p: Any = None) -> Array:
+    require(p in (None, *MATRIX_ORDERS), f"there is no matrix norm of order {p}")
+    (require_matrices if p in (None, 2, -2) else require_square)(x)
+    may_refuse(0 in x.shape[-2:], "an empty matrix has no condition number")
+    return torch.linalg.cond(x, p) if x.numel() else x.sum((-2, -1))
+
+
+cond.numpy(lambda x, p: np.linalg.cond(x, p) if x.size else x.sum((-2, -1)))
+
+
+@op("dist", x=Tensor(FLOAT, "*", fills=IN_RANGE), y=Tensor(FLOAT, "*", fills=IN_RANGE), p=(*DISTANCE_ORDERS, -INF))
+def dist(x: Array, y: Array, p: float = 2) -> Array:
+    require_broadcast(x.shape, y.shape)
+    return p_norm(torch.sub(*alike(x, y)), p, None)
+
+
+dist.numpy(lambda x, y, p: _numpy_p_norm(x - y, p, None))
+
+COMPUTE_MODES = ("use_mm_for_euclid_dist_if_necessary", "use_mm_for_euclid_dist", "donot_use_mm_for_euclid_dist")
+
+
+def _uses_products(x: Array, y: Array, p: float, compute_mode: str) -> bool:
+    many = max(x.shape[-2], y.shape[-2]) > 25
+    return p == 2 and (compute_mode == COMPUTE_MODES[1] or (compute_mode == COMPUTE_MODES[0] and many))
+
+
+def _cancelling_squares(a: Any) -> Array:
+    """By products, a distance is the root of |x|² + |y|² - 2xy, which magnifies the rounding of those squares."""
+    if not _uses_products(a.x, a.y, a.p, a.compute_mode):
+        return 0.0
+    squares = np.sum(a.x**2, -1)[..., :, None] + np.sum(a.y**2, -1)[..., None, :]
+    return squares / _numpy_p_norm(a.x[..., :, None, :] - a.y[..., None, :, :], 2, -1)
+
+
+@op(
+    "cdist",
+    x=Tensor(WIDE, "* r m", fills=IN_RANGE),
+    y=Tensor(WIDE, "* s m", fills=IN_RANGE),
+    p=Choice(*DISTANCE_ORDERS, invalid=[-1.0]),
+    compute_mode=Drawn(
+        lambda d: COMPUTE_MODES[2] if d.aspect == "values" else d.pick("compute_mode", (OMIT, *COMPUTE_MODES)),
+        invalid=["fast"],
+    ),
+    formula_scale=_cancelling_squares,
+)
+def cdist(x: Array, y: Array, p: float = 2.0, compute_mode: str = COMPUTE_MODES[0]) -> Array:
+    require_matrices(x, y)
+    require(x.shape[-1] == y.shape[-1], "the points differ in length")
+    require(p >= 0 and compute_mode in COMPUTE_MODES, "p is negative, or the mode is unknown")
+    require_broadcast(x.shape[:-2], y.shape[:-2])
+    x, y = alike(x, y)
+    return p_norm(x[..., :, None, :] - y[..., None, :, :], p, -1)
+
+
+cdist.numpy(lambda x, y, p, compute_mode: _numpy_p_norm(x[..., :, None, :] - y[..., None, :, :], p, -1))
+
+
+@op(
+    "pdist nn.functional.pdist",
+    x=Tensor(WIDE, lambda d: (min(d.dim("n"), 129), d.dim("m")), fills=("ties", "constant")),
+    p=Choice(*DISTANCE_ORDERS, invalid=[-1.0]),
+)
+def pdist(x: Array, p: float = 2.0) -> Array:
+    require(x.ndim == 2, "the input must be a matrix")
+    may_refuse(p < 0, "a negative order gives no distance")
+    return torch.pdist(x, p) if p >= 0 else p_norm(torch.sub(*x[torch.triu_indices(len(x), len(x), 1)]), p, -1)
+
+
+@pdist.numpy
+def _(x: Array, p: float) -> Array:
+    first, second = np.triu_indices(len(x), 1)
+    return _numpy_p_norm(x[first] - x[second], p, -1)
+
+
+@op(
+    "renorm",
+    x=Tensor(WIDE, "... m n", fills=("ties", "constant")),
+    p=[2.0, 1.0, 1.5, 3.0],
+    axis=Axis("x"),
+    max_norm=[4.3, 0.7, 50.0],
+    inplace=True,
+)
+def renorm(x: Array, p: float, axis: int, max_norm: float) -> Array:
+    """A part that is too long gets the norm max_norm exactly; no epsilon is added."""
+    require(p > 0 and max_norm >= 0, "p must be positive, and max_norm not negative")
+    may_refuse(x.ndim < 2, "the parts of a vector are single numbers")
+    others = [other for other in range(x.ndim) if other != axis % x.ndim]
+    norms = p_norm(x, p, others, keepdim=True) if others else x.abs()
+    too_long = norms > max_norm
+    return x * torch.where(too_long, max_norm / torch.where(too_long, norms, 1), 1)
+
+
+@renorm.numpy
+def _(x: Array, p: float, axis: int, max_norm: float) -> Array:
+    others = tuple(other for other in range(x.ndim) if other != axis % x.ndim)
+    norms = np.sum(np.abs(x) ** p, others, keepdims=True) ** (1 / p)
+    return np.where(norms > max_norm, x * max_norm / norms, x)

@@ -1,0 +1,1 @@
+"""Random generators, judged by their support and their distribution."""

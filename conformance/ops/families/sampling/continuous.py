@@ -1,0 +1,299 @@
+"""Generators of real and complex numbers. The answers give a dtype, a shape and one right sample."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from conformance.declare import (
+    COMPLEX,
+    FLOAT,
+    INEXACT,
+    OMIT,
+    WIDE,
+    Array,
+    Choice,
+    Draw,
+    DType,
+    Shape,
+    Tensor,
+    dtype_of,
+    may_refuse,
+    op,
+    require,
+    special,
+    torch,
+)
+from conformance.ops.families.sampling.evidence import Facts, continuous, resolution
+
+MANY = 100_000  # draws that show a scale 3 % off
+SHAPE = Shape(tensor=True, invalid=[[2, -3]])
+RANDOM: dict[str, Any] = {"random": True, "grad": False}
+_BY_SHAPE: dict[str, Any] = {"shape": SHAPE, "aliases": {"size": "shape"}, "examples": [f"[{MANY}]"], **RANDOM}
+_IN_PLACE: dict[str, Any] = {"writes": "x", "examples": [f'Tensor([{MANY}],"float32")'], **RANDOM}
+FILLED = Tensor(WIDE, fills=("special",))
+MOST_DEVIATIONS = 12
+
+
+def rng() -> np.random.Generator:
+    return np.random.default_rng(0)
+
+
+def sizes(shape: Any) -> list[int]:
+    flat = [int(np.ravel(size)[0]) for size in (shape if isinstance(shape, list | tuple) else [shape])]
+    require(min(flat, default=0) >= 0, "a size is negative")
+    return flat
+
+
+def _uniform_facts(sample: Array, low: float, high: float) -> Facts:
+    dtype = dtype_of(sample)
+    # Scaling may round a value onto or past a limit; the unit interval needs no scaling.
+    slack = resolution(dtype) * max(abs(low), abs(high))
+    inside = (
+        (sample >= 0) & (sample < 1) if (low, high) == (0, 1) else (sample >= low - slack) & (sample <= high + slack)
+    )
+    fit = continuous(sample, lambda x: np.clip((x - low) / (high - low), 0, 1), dtype, low) if high > low else {}
+    return {"every value is in [min, max)": bool(inside.all())} | fit
+
+
+def _normal_facts(sample: Array, mean: Array, std: Array, dtype: str) -> Facts:
+    mean, std = (np.reshape(one, sample.shape) if np.size(one) == sample.size else one for one in (mean, std))
+    if np.iscomplexobj(sample):
+        mean = np.broadcast_to(mean, sample.shape)
+        sample, mean = (np.stack([np.real(one), np.imag(one)], -1) for one in (sample, mean))
+        std = np.asarray(std)[..., None] / math.sqrt(2)
+    reach = MOST_DEVIATIONS * std + 2 * resolution(dtype) * np.abs(mean)
+    near = {f"every value is within {MOST_DEVIATIONS} deviations": bool((np.abs(sample - mean) <= reach).all())}
+    return near | continuous(sample, lambda x: np.where(std > 0, special.ndtr((x - mean) / std), np.nan), dtype, mean)
+
+
+def _normal(out: list[Array], a: Any) -> Facts:
+    return _normal_facts(out[0], getattr(a, "mean", 0.0), getattr(a, "std", 1.0), dtype_of(out[0]))
+
+
+def _log_normal(out: list[Array], a: Any) -> Facts:
+    mean, std = (np.reshape(one, out[0].shape) if np.size(one) == out[0].size else one for one in (a.mean, a.std))
+
+    def cdf(x: Array) -> Array:
+        return np.where(std > 0, special.ndtr((np.log(np.maximum(x, 0)) - mean) / std), np.nan)
+
+    return {"no value is negative": bool((out[0] >= 0).all())} | continuous(out[0], cdf, dtype_of(out[0]))
+
+
+def _gaussian(shape: Sequence[int], is_complex: bool) -> Array:
+    parts = rng().standard_normal((2, *shape))
+    return (parts[0] + 1j * parts[1]) / math.sqrt(2) if is_complex else parts[0]
+
+
+def _is_complex(dtype: Any) -> bool:
+    return "complex" in str(dtype)
+
+
+def _unit(shape: Sequence[int]) -> Array:
+    # Rounding to a half-precision dtype must not reach 1.
+    return np.minimum(rng().random(shape), 1 - 2.0**-8)
+
+
+def _in_unit_interval(out: list[Array], a: Any) -> Facts:
+    return _uniform_facts(out[0], 0, 1)
+
+
+@op("rand", dtype=DType(WIDE), properties=_in_unit_interval, overload="*shape", **_BY_SHAPE)
+def rand(
+    shape: Any, dtype: Any = None, *, device: Any = None, requires_grad: Any = None, pin_memory: Any = None
+) -> Array:
+    return torch.rand(sizes(shape), dtype=dtype)
+
+
+rand.numpy(lambda shape, dtype, **placement: _unit(sizes(shape)))
+
+
+@op("rand_like", input=Tensor(FLOAT, fills=()), dtype=DType(FLOAT), properties=_in_unit_interval, **RANDOM)
+def rand_like(input: Array, *, dtype: Any = None, device: Any = None, requires_grad: Any = None) -> Array:
+    return torch.rand_like(input, dtype=dtype)
+
+
+rand_like.numpy(lambda input, dtype, **placement: _unit(input.shape))
+
+
+@op("randn standard_normal", dtype=DType(INEXACT), properties=_normal, overload="*shape", **_BY_SHAPE)
+def randn(
+    shape: Any, dtype: Any = None, *, device: Any = None, requires_grad: Any = None, pin_memory: Any = None
+) -> Array:
+    """The parts of a complex value each have variance 1/2."""
+    return torch.randn(sizes(shape), dtype=dtype)
+
+
+randn.numpy(lambda shape, dtype, **placement: _gaussian(sizes(shape), _is_complex(dtype)))
+
+
+@op(
+    "randn_like",
+    x=Tensor(INEXACT, fills=()),
+    dtype=DType(INEXACT),
+    properties=_normal,
+    aliases={"input": "x"},
+    **RANDOM,
+)
+def randn_like(x: Array, dtype: Any = None, *, device: Any = None, requires_grad: Any = None) -> Array:
+    return torch.randn_like(x, dtype=dtype)
+
+
+randn_like.numpy(lambda x, dtype, **placement: _gaussian(x.shape, _is_complex(dtype or x.dtype)))
+
+_INTERVAL: dict[str, Any] = {
+    "min": [-2.5, -1],
+    "max": [0.5, 7],
+    "seed": [5],
+    "properties": lambda out, a: _uniform_facts(out[0], a.min, a.max),
+}
+
+
+@op("uniform", dtype=DType(FLOAT), **_INTERVAL, **_BY_SHAPE)
+def uniform(
+    shape: Any, dtype: Any = None, min: float = 0, max: float = 1.0, seed: int = 0, *, device: Any = None,
+    requires_grad: Any = None,
+) -> Array:  # fmt: skip
+    return uniform_(torch.empty(sizes(shape), dtype=dtype), min, max)
+
+
+uniform.numpy(lambda shape, dtype, min, max, seed, **placement: min + (max - min) * _unit(sizes(shape)))
+
+
+@op("Tensor.uniform_", x=FILLED, aliases={"from": "min", "to": "max"}, **_INTERVAL, **_IN_PLACE)
+def uniform_(x: Array, min: float = 0, max: float = 1.0, seed: int = 0) -> Array:
+    require(min <= max, "max is below min")
+    may_refuse(min == max, "the range is empty")
+    return torch.empty_like(x).uniform_(min, max)
+
+
+uniform_.numpy(lambda x, min, max, seed: min + (max - min) * _unit(x.shape))
+
+
+def _shape_unless_tensors(d: Draw) -> Any:
+    return OMIT if hasattr(d.mean, "shape") or hasattr(d.std, "shape") else list(d.shape_from("..."))
+
+
+def _like(mean: Array, std: Array, shape: Any) -> Sequence[int]:
+    tensors = [one for one in (mean, std) if hasattr(one, "shape")]
+    require(len({math.prod(one.shape) for one in tensors}) < 2, "mean and std differ in size")
+    require(tensors or shape is not None, "nothing gives a shape")
+    return tensors[0].shape if tensors else sizes(shape)
+
+
+def _torch_normal(mean: Array, std: Array, shape: Any) -> Array:
+    shape = _like(mean, std, shape)
+    require((torch.as_tensor(std) >= 0).all(), "a deviation is negative")
+    dtype = next((one.dtype for one in (mean, std) if torch.is_tensor(one)), torch.get_default_dtype())
+    dtype = torch.promote_types(dtype, torch.complex64) if isinstance(mean, complex) else dtype
+    return (torch.randn(shape, dtype=dtype) * (std.reshape(shape) if torch.is_tensor(std) else std) + mean).to(dtype)
+
+
+def _numpy_normal(mean: Array, std: Array, shape: Any) -> Array:
+    shape = _like(mean, std, shape)
+    return mean + (np.reshape(std, shape) if np.ndim(std) else std) * _gaussian(shape, np.iscomplexobj(mean))
+
+
+def _parameters(dtypes: Sequence[str]) -> dict[str, Any]:
+    class Deviation(Tensor):
+        def draw_tensor(self, d: Draw, name: str) -> Any:
+            precision = {"complex64": "float32", "complex128": "float64"}
+            like = d.mean if hasattr(d.mean, "shape") else super().draw_tensor(d, name)
+            return type(like)(like.shape, precision.get(like.dtype, like.dtype))
+
+    return {
+        "mean": Tensor(dtypes, fills=(), optional=True, scalars=(-1.5, 2.0)),
+        "std": Deviation(WIDE, domain=(0.3, 2), fills=(), optional=True, scalars=(0.3, 1.5)),
+        "shape": _shape_unless_tensors,
+        "examples": [f"0.5, 1.5, [{MANY}]", f'Tensor([{MANY}],"float32"), Tensor([{MANY}],"float32")'],
+    }
+
+
+@op("normal", properties=_normal, aliases={"size": "shape"}, **_parameters((*WIDE, *COMPLEX)), **RANDOM)
+def normal(mean: Array = 0.0, std: Array = 1.0, shape: Any = None) -> Array:
+    """A tensor gives the shape and dtype. The parts of a complex value each have half the variance."""
+    return _torch_normal(mean, std, shape)
+
+
+normal.numpy(_numpy_normal)
+
+
+@op("log_normal", properties=_log_normal, **_parameters(WIDE), **RANDOM)
+def log_normal(mean: Array = 1.0, std: Array = 2.0, shape: Any = None) -> Array:
+    """Mean and std are those of the logarithm."""
+    return _torch_normal(mean, std, shape).exp()
+
+
+log_normal.numpy(lambda mean, std, shape: np.exp(_numpy_normal(mean, std, shape)))
+
+
+@op("Tensor.normal_ normal_", x=FILLED, mean=[-1.5, 2], std=[0.3, 3], properties=_normal, **_IN_PLACE)
+def normal_(x: Array, mean: Any = 0.0, std: float = 1.0) -> Array:
+    return _torch_normal(torch.full_like(x, mean), std, None)
+
+
+normal_.numpy(lambda x, mean, std: _numpy_normal(np.full_like(x, mean), std, None))
+
+
+@op("Tensor.log_normal_ log_normal_", x=FILLED, mean=[-1.5, 2], std=[0.3, 1], properties=_log_normal, **_IN_PLACE)
+def log_normal_(x: Array, mean: float = 1.0, std: float = 2.0) -> Array:
+    return normal_(x, mean, std).exp()
+
+
+log_normal_.numpy(lambda x, mean, std: rng().lognormal(mean, std, x.shape))
+
+
+def _follows(cdf: Callable[[Array, Any], Array], least: float, origin: str = "") -> Callable[[list[Array], Any], Facts]:
+    def facts(out: list[Array], a: Any) -> Facts:
+        fit = continuous(out[0], lambda x: cdf(np.maximum(x, least), a), dtype_of(out[0]), getattr(a, origin, 0.0))
+        return {"every value is in the support": bool((out[0] >= least).all())} | fit
+
+    return facts
+
+
+@op(
+    "Tensor.cauchy_ cauchy_",
+    x=FILLED,
+    loc=[-1.5, 2],
+    scale=Choice(0.3, 3),
+    properties=_follows(lambda x, a: np.arctan((x - a.loc) / a.scale) / np.pi + 0.5, -math.inf, "loc"),
+    **_IN_PLACE,
+)
+def cauchy_(x: Array, loc: float = 0, scale: float = 1) -> Array:
+    require(scale > 0, "the scale must be positive")
+    return torch.empty_like(x).cauchy_(loc, scale)
+
+
+cauchy_.numpy(lambda x, loc, scale: loc + scale * rng().standard_cauchy(x.shape))
+
+
+@op(
+    "Tensor.exponential_",
+    x=FILLED,
+    lam=Choice(0.3, 4, invalid=[-1.0]),
+    properties=_follows(lambda x, a: -np.expm1(-a.lam * x), 0),
+    aliases={"lambd": "lam"},
+    **_IN_PLACE,
+)
+def exponential_(x: Array, lam: float = 1.0) -> Array:
+    require(lam > 0, "the rate must be positive")
+    return torch.empty_like(x).exponential_(lam)
+
+
+exponential_.numpy(lambda x, lam: rng().exponential(1 / lam, x.shape))
+
+
+@op(
+    "standard_gamma",
+    x=Tensor(FLOAT, domain=(0.3, 6), fills=()),
+    properties=_follows(lambda x, a: special.gammainc(a.x, x), 0),
+    examples=[f'Tensor([{MANY}],"float32")'],
+    **RANDOM,
+)
+def standard_gamma(x: Array) -> Array:
+    require((x >= 0).all(), "a shape parameter is negative")
+    return torch._standard_gamma(x)
+
+
+standard_gamma.numpy(lambda x: rng().standard_gamma(x, x.shape))
