@@ -6,13 +6,13 @@ from types import SimpleNamespace
 from typing import Any
 
 from conformance.cases.model import Case, DTypeName, Place, TensorSpec, TypeName, Value, map_leaves
-from conformance.inputs.arrays import Array, to_storage, widen
+from conformance.inputs.arrays import Array, dtype_name, to_storage, widen
 from conformance.inputs.tensors import Input, generate, inputs_in
 from conformance.judge.arguments import plain_arguments
 from conformance.ops.binding import bind, receiver_first
 from conformance.ops.declaration import Comparison, Declaration
 from conformance.ops.params import DType, Tensor
-from conformance.ops.rules import Unspecified
+from conformance.ops.rules import Evaluation, Unspecified
 from conformance.targets.worker.arrays import is_differentiable, pack
 from conformance.targets.worker.parcels import MOST_DESCRIPTORS
 
@@ -28,6 +28,7 @@ class Call:
         self.inputs: list[Input] = []
         self.bound: dict[str, Any] = {}
         self.unmodelled = ""  # why the declaration does not apply
+        self.unfit = ""  # why the inputs may not be valid
         self.refusable = ""  # why the target may refuse the call
         self.written: list[int] = []  # the input that must hold the first output, if any
         self.updated: list[int] = []
@@ -71,15 +72,27 @@ class Call:
             elif type(value) in (list, tuple, slice):
                 for tensor in inputs_in(value):
                     tensor.name, tensor.param = name, params[name]
-        if declaration.writes or out is not None:
-            written = self.bound[declaration.writes] if declaration.writes else out
+        changes = declaration.changes(self.bound)
+        written = self.bound[declaration.writes] if declaration.writes and changes else out
+        if written is not None:
             self.written = [self.inputs.index(tensor) for tensor in inputs_in(written)]
-        for name in declaration.updates:
+        for name in declaration.updates if changes else ():
             self.updated += [self.inputs.index(tensor) for tensor in inputs_in(self.bound[name])]
 
     def generate(self) -> None:
         generate(self.inputs, self.bound, self.seed)
         self.arrays = [tensor.array for tensor in self.inputs]
+
+    def generate_plainly(self, why: str) -> None:
+        """Makers assume a valid call. Where one fails, plain values still let the oracles refuse and the target run."""
+        plain = [Input(tensor.spec) for tensor in self.inputs]
+        for tensor in plain:
+            tensor.param = Tensor(domain=(0, 1))
+        generate(plain, {}, self.seed)
+        for tensor, other in zip(self.inputs, plain):
+            tensor.array, tensor.storage, tensor.file = other.array, other.storage, None
+        self.arrays = [tensor.array for tensor in self.inputs]
+        self.unfit = f"no valid inputs could be made: {why}"
 
     def label(self, index: int) -> str:
         """What messages call an input."""
@@ -102,7 +115,14 @@ class Call:
         """What a declaration's hooks get as `a`."""
         assert self.declaration is not None
         given = self.arguments(self.arrays if arrays is None else arrays)
-        return SimpleNamespace(**plain_arguments(self.declaration, given, widen, str))
+        Evaluation.input_dtypes = {}
+
+        def widened(array: Array) -> Array:
+            wide = widen(array)
+            Evaluation.input_dtypes[id(wide)] = dtype_name(array.dtype)
+            return wide
+
+        return SimpleNamespace(**plain_arguments(self.declaration, given, widened, str))
 
     def ask(self, hook: Callable[[Any], Any] | None, otherwise: Any = None) -> Any:
         return hook(self.hook_arguments()) if hook and self.bound else otherwise

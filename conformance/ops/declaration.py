@@ -64,6 +64,7 @@ class Declaration:
     writes: str | None = None  # the argument that must hold the first output afterwards
     reshapes: bool = False  # writing may change that argument's shape or dtype
     updates: tuple[str, ...] = ()  # arguments whose new values the answers return after the outputs
+    changes_if: str = ""  # `writes` and `updates` apply only where this argument is set, as with `inplace`
     examples: Sequence[str] = ()  # arguments in the one-line format that sweeps also start from
     derived: list["Declaration"] = field(default_factory=list)  # its other names, methods and in-place forms
 
@@ -98,6 +99,9 @@ class Declaration:
             name: self.described.get(name) or (Choice(not default) if isinstance(default, bool) else Param())
             for name, default in self.signature.defaults.items()
         }
+
+    def changes(self, args: Mapping[str, Any]) -> bool:
+        return not self.changes_if or bool(args[self.changes_if])
 
     def apply(self, answer: Answer, args: Mapping[str, Any]) -> Any:
         signature = self.signature

@@ -1,5 +1,6 @@
 """The NumPy answers as a target, so that the tool runs with no framework installed and checks its own oracles."""
 
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -12,6 +13,7 @@ from conformance.judge.numpy_oracle import numpy_result
 from conformance.ops import registry
 from conformance.ops.binding import bind
 from conformance.ops.rules import Unspecified
+from conformance.plugins import load_declarations
 from conformance.targets.worker.target import Target, Unsupported
 
 
@@ -19,6 +21,7 @@ class ReferenceTarget(Target):
     def start(self) -> None:
         super().start()
         registry.load("paddle")
+        load_declarations(os.environ.get("CONFORMANCE_PLUGINS", "").split())
 
     def describe(self) -> dict[str, str]:
         return {"version": __version__}
@@ -37,7 +40,8 @@ class ReferenceTarget(Target):
             for name, new in zip(declaration.updates, updated):
                 if new is not None:
                     binding.args[name][...] = new
-            written = binding.args[declaration.writes] if declaration.writes else binding.out
+            writes = declaration.writes if declaration.changes(binding.args) else None
+            written = binding.args[writes] if writes else binding.out
             if isinstance(written, np.ndarray):
                 self._written[id(written)] = result[0] if isinstance(result, list | tuple) else result
             return result

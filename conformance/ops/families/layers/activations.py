@@ -20,7 +20,7 @@ from conformance.declare import (
     special,
     torch,
 )
-from conformance.ops.families.layers.common import HALF, INPUT, Checked, Declare, layer, one_of
+from conformance.ops.families.layers.common import HALF, INPUT, ON_REQUEST, Checked, Declare, layer, one_of
 
 SELU_SCALE, SELU_ALPHA = 1.0507009873554805, 1.6732632423543772
 PAST_THE_KINKS = (-8.0, 8.0)
@@ -152,7 +152,9 @@ def tanh_(x: Array) -> Array:
     return torch.tanh(x)
 
 
-@activation("silu", lambda x, inplace: x * _expit(x), INEXACT, undefined=_at_minus_infinity, aliases=INPUT)
+@activation(
+    "silu", lambda x, inplace: x * _expit(x), INEXACT, undefined=_at_minus_infinity, aliases=INPUT, **ON_REQUEST
+)
 def silu(x: Array, inplace: bool = False) -> Array:
     return functional.silu(x)
 

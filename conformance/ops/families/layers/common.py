@@ -12,6 +12,7 @@ FINITE_FILLS = ("huge", "tiny", "ties", "constant")
 FORMATS = {1: ("NCL", "NLC"), 2: ("NCHW", "NHWC"), 3: ("NCDHW", "NDHWC")}
 EVERY_FORMAT = ("NC", *FORMATS[1], *FORMATS[2], *FORMATS[3])
 INPUT = {"input": "x"}
+ON_REQUEST: dict[str, Any] = dict(writes="x", changes_if="inplace")
 
 Declare = Callable[[Callable[..., Any]], Declaration]
 
@@ -102,7 +103,6 @@ def drawn_in_format(d: Draw, channel_factor: int = 1) -> list[int]:
 def per_axis(value: Any, rank: int, name: str, least: int = 1) -> list[int]:
     """An argument that is one integer for all spatial axes, or one for each."""
     values = list(value) if isinstance(value, list | tuple) else [value] * rank
-    values = [item[0] if isinstance(item, list) and len(item) == 1 else item for item in values]
     require(len(values) == rank, f"{name} must have {rank} items")
     require(all(item is not None and item >= least for item in values), f"{name} must be at least {least}")
     return [int(item) for item in values]

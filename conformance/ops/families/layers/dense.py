@@ -72,8 +72,7 @@ def _require_within(ids: Array, count: int) -> None:
 
 def _renormed(weight: Array, ids: Array, max_norm: float, norm_type: float) -> Array:
     if not is_numpy(weight):
-        new = torch.embedding_renorm_(weight.detach().clone(), ids.contiguous(), max_norm, norm_type)
-        return weight - weight.detach() + new  # the rescaling is not differentiated
+        return torch.embedding_renorm_(weight.clone(), ids.contiguous(), max_norm, norm_type)
     norms = np.linalg.norm(weight, norm_type, 1, keepdims=True)
     shrinks = np.isin(np.arange(len(weight)), ids)[:, None] & (norms > max_norm)
     return np.where(shrinks, weight * max_norm / (norms + 1e-7), weight)
@@ -93,6 +92,7 @@ def _padding_index(d: Draw) -> Any:
     norm_type=lambda d: d.pick("norm_type", (OMIT, 1.0)) if d.max_norm else OMIT,
     scale_grad_by_freq=lambda d: OMIT if d.sparse else d.pick("scale_grad_by_freq", (OMIT, True)),
     updates=("weight",),
+    changes_if="max_norm",
     aliases=INPUT,
 )
 def embedding(
@@ -111,21 +111,18 @@ def embedding(
     require(padding_idx is None or -rows <= padding_idx < rows, "padding_idx is out of range")
     may_refuse(sparse and scale_grad_by_freq, "a sparse gradient cannot be scaled by frequency")
     if is_empty(x) or is_empty(weight):
-        return zeros_from((*x.shape, weight.shape[1]), weight), weight
-    weight = _renormed(weight, x, max_norm, norm_type) if max_norm else weight
+        return zeros_from((*x.shape, weight.shape[1]), weight), None
+    renormed = _renormed(weight, x, max_norm, norm_type) if max_norm else None
+    weight = weight if renormed is None else renormed
     padded = (x == (-1 if padding_idx is None else padding_idx % rows))[..., None]
     if is_numpy(weight):
-        return np.where(padded, 0, weight[x]), weight
-    return functional.embedding(x, weight, scale_grad_by_freq=scale_grad_by_freq).masked_fill(padded, 0), weight
+        return np.where(padded, 0, weight[x]), renormed
+    return functional.embedding(x, weight, scale_grad_by_freq=scale_grad_by_freq).masked_fill(padded, 0), renormed
 
 
 def _classes(v: Values) -> Array:
     count = int(np.ravel(v.array("num_classes"))[0])
     return v.indices(count if count > 0 else 6)
-
-
-def _number(value: Any) -> Any:
-    return value[0] if isinstance(value, list) else value
 
 
 @forked(
@@ -137,7 +134,7 @@ def _number(value: Any) -> Any:
 )
 def one_hot(x: Array, num_classes: Any = -1) -> Array:
     """The result is float32. By default there are as many classes as the largest id needs."""
-    count = _number(num_classes)
+    count = num_classes
     may_refuse(not x.ndim, "x has no dimension")
     if count == -1:
         require(not is_empty(x), "the number of classes cannot be taken from an empty x")
@@ -166,7 +163,7 @@ def label_smooth(label: Array, prior_dist: Array | None = None, epsilon: float =
 
 
 def _lengths(v: Values) -> Array:
-    longest = _number(np.ravel(v.array("maxlen")).tolist())
+    longest = np.ravel(v.array("maxlen"))[0]
     return v.integers(0, longest if longest is not None and longest > 0 else 6)
 
 
@@ -180,7 +177,7 @@ def _lengths(v: Values) -> Array:
 )
 def sequence_mask(x: Array, maxlen: Any = None, dtype: Any = "int64") -> Array:
     """Without a maxlen, or with a negative one, the longest length is used."""
-    width = _number(maxlen)
+    width = maxlen
     may_refuse(width is not None and width <= 0, "maxlen is not positive")
     if width is None or width < 0:
         may_refuse(is_empty(x), "an empty x has no longest length")

@@ -186,16 +186,6 @@ def instance_norm(
     return _like(_scaled(_standardised_rows(x, x.shape[0] * x.shape[1], eps), weight, bias), x)
 
 
-def _uses_batch(training: bool, use_global_stats: bool | None) -> bool:
-    return training if use_global_stats is None else not use_global_stats
-
-
-def _open_statistics(a: Any) -> list[bool]:
-    """An empty batch has no statistics, and nothing says whether inference on a batch's own tracks them."""
-    open_ = _uses_batch(a.training, a.use_global_stats) and (not a.training or is_empty(a.x))
-    return [False, open_, open_]
-
-
 @forked(
     "batch_norm",
     x=Tensor(WIDE, drawn_in_format),
@@ -208,7 +198,6 @@ def _open_statistics(a: Any) -> list[bool]:
     data_format=one_of(*EVERY_FORMAT),
     use_global_stats=[True, False],
     updates=("running_mean", "running_var"),
-    undefined=_open_statistics,
 )
 def batch_norm(
     x: Array,
@@ -226,12 +215,15 @@ def batch_norm(
     require(2 <= x.ndim <= 5, "x must have 2 to 5 dimensions")
     x = channels_first(x, data_format)
     mean, variance = _vector(running_mean, x, "running_mean"), _vector(running_var, x, "running_var")
-    if _uses_batch(training, use_global_stats) and not is_empty(x):
+    uses_batch = training if use_global_stats is None else not use_global_stats
+    if uses_batch and not is_empty(x):
         mean, variance = _moments(x if is_numpy(x) else x.to(running_mean.dtype), (0, *range(2, x.ndim)))
         running_mean = momentum * running_mean + (1 - momentum) * mean.flatten()
         running_var = momentum * running_var + (1 - momentum) * variance.flatten()
     y = _scaled((x - mean) / (variance + epsilon) ** 0.5, weight, bias)
-    return restored(_like(y, x), data_format), running_mean, running_var
+    # An empty batch has no statistics, and nothing says whether inference on a batch's own tracks them.
+    left_open = uses_batch and (is_empty(x) or not training)
+    return restored(_like(y, x), data_format), *((None, None) if left_open else (running_mean, running_var))
 
 
 @forked(

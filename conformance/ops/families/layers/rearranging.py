@@ -147,7 +147,7 @@ def pad(
 ) -> Array:
     """A pair for each spatial axis starts from the last of them. With a constant, a pair for every axis starts from
     the first unless pad_from_left_axis is False, and any other number of pairs from the last."""
-    pairs, value = _pairs(pad), value[0] if isinstance(value, list) else value
+    pairs = _pairs(pad)
     require(len(pairs) <= x.ndim, "pad has more pairs than x has axes")
     if mode == "constant" and len(pairs) != x.ndim - 2:
         from_left = len(pairs) == x.ndim and pad_from_left_axis

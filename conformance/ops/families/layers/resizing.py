@@ -68,15 +68,14 @@ class _Resize:
         self.scales: list[float] | None = None
         if self.size is not None:
             may_refuse(self.scale_factor is not None, "size and scale_factor are both given")
-            may_refuse(not isinstance(self.size, list | tuple), "size is one number")
+            may_refuse(rank > 1 and not isinstance(self.size, list | tuple), "size is one number")
             self.counts = per_axis(self.size, rank, "size", least=0)
         else:
-            listed = isinstance(self.scale_factor, list | tuple)
-            scales = [np.ravel(scale).item() for scale in (self.scale_factor if listed else [self.scale_factor] * rank)]
+            scales = self.scale_factor if isinstance(self.scale_factor, list | tuple) else [self.scale_factor] * rank
             require(len(scales) == rank and min(scales) > 0, "scale_factor must be positive, for each spatial axis")
             self.counts = [math.floor(size * scale) for size, scale in zip(self.sizes, scales)]
             if not self.recompute and tuple(self.counts) != self.sizes:
-                self.scales = scales
+                self.scales = list(scales)
         may_refuse(0 in self.counts, "the result is empty")
 
     def ratio(self, axis: int) -> float:

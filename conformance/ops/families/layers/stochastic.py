@@ -26,6 +26,7 @@ from conformance.ops.families.layers.common import (
     FORMATS,
     HALF,
     INPUT,
+    ON_REQUEST,
     Checked,
     drawn_in_format,
     forked,
@@ -131,6 +132,7 @@ class _DropAxis(Axis):
     mode=one_of("upscale_in_train", "downscale_in_infer"),
     aliases=INPUT,
     examples=[f"{PLENTY}, 0.25", f"{PLENTY}, 0.1"],
+    **ON_REQUEST,
     **_dropping(lambda a: _plain_line(a.p, a.mode), lambda a: _listed_axes(a.axis, a.x.ndim)),
 )
 def dropout(
