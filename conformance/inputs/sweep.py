@@ -154,7 +154,9 @@ def _values(d: Draw, declaration: Declaration, arguments: Arguments) -> Argument
     # Enough elements for special values to meet each other, in vector bodies as well as their tails.
     if d.sizes and d.pick("roomy", (True, False)):
         arguments = _resized(d, {list(d.sizes)[-1]: 19})
-    return _filled(declaration, arguments, fill, [name for name in names if where in ("all", name) and name in arguments])
+    return _filled(
+        declaration, arguments, fill, [name for name in names if where in ("all", name) and name in arguments]
+    )
 
 
 def _layouts(d: Draw, declaration: Declaration, arguments: Arguments) -> Arguments | None:

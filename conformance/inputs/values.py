@@ -10,9 +10,6 @@ import numpy as np
 from conformance.cases.dtypes import is_complex, is_inexact
 from conformance.cases.model import TensorSpec
 
-# Recorded in run.json. Raise it with any change that gives an existing case other inputs.
-GENERATOR_VERSION = 1
-
 TYPICAL = (-3.0, 3.0)
 TYPICAL_INTEGERS = (-9, 9)
 

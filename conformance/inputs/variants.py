@@ -20,6 +20,7 @@ BIG = 2**31 + 1
 LARGE_SIZES = (7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 129, 257, 1025, 4099)
 
 Change = Callable[[TensorSpec], TensorSpec]
+Axes = frozenset[tuple[int, int]]  # each a tensor's `id` and one of its axes
 
 
 def fills_for(param: Param) -> Sequence[str]:
@@ -75,24 +76,29 @@ def reshaped(spec: TensorSpec, shape: Sequence[int]) -> TensorSpec:
     return replace(spec, shape=tuple(shape), values=values, strides=None)
 
 
+def linked_axes(case: Case) -> Iterator[tuple[int, Axes]]:
+    """Each length, longest first, with each choice of the axes of that length that may have to change together."""
+    places = [(tensor, axis) for tensor in case.tensors()[:16] for axis in range(tensor.ndim)]
+    for length in sorted({tensor.shape[axis] for tensor, axis in places}, reverse=True):
+        linked = [(id(tensor), axis, axis - tensor.ndim) for tensor, axis in places if tensor.shape[axis] == length]
+        choices = [linked]
+        for side in (2, 1):
+            choices += [[other for other in linked if other[side] == place[side]] for place in linked]
+        choices += [[place] for place in linked] + [list(pair) for pair in combinations(linked[:6], 2)]
+        for axes in dict.fromkeys(frozenset(place[:2] for place in choice) for choice in choices):
+            yield length, axes
+
+
+def with_length(case: Case, axes: Axes, length: int) -> Case:
+    def change(spec: TensorSpec) -> TensorSpec:
+        shape = tuple(length if (id(spec), axis) in axes else old for axis, old in enumerate(spec.shape))
+        return spec if shape == spec.shape else reshaped(spec, shape)
+
+    return changed(case, change)
+
+
 def resized(case: Case, size: int) -> Iterator[Case]:
-    """Each dimension set to `size`, with each choice of the equally long ones that may be linked to it."""
-    tensors = case.tensors()
-    places = [(tensor, axis) for tensor in tensors[:16] for axis in range(tensor.ndim)]
-    for length in dict.fromkeys(tensor.shape[axis] for tensor, axis in places):
-        linked = [(tensor, axis) for tensor, axis in places if tensor.shape[axis] == length != size]
-        choices = [linked, *([place] for place in linked)]
-        choices += [[p for p in linked if p[1] == axis] for axis in {axis for _, axis in linked}]
-        choices += [[p for p in linked if p[1] - p[0].ndim == back] for back in {a - t.ndim for t, a in linked}]
-        choices += [list(pair) for pair in combinations(linked[:6], 2)]
-        for choice in filter(None, choices):
-            hit = {(id(tensor), axis) for tensor, axis in choice}
-
-            def change(spec: TensorSpec, hit: set[tuple[int, int]] = hit) -> TensorSpec:
-                shape = [size if (id(spec), axis) in hit else old for axis, old in enumerate(spec.shape)]
-                return spec if tuple(shape) == spec.shape else reshaped(spec, shape)
-
-            yield changed(case, change)
+    return (with_length(case, axes, size) for length, axes in linked_axes(case) if length != size)
 
 
 def bad_shapes(case: Case) -> Iterator[Case]:

@@ -31,7 +31,9 @@ def same(one: Array, other: Array) -> Array:
     return (one == other) | ((one != one) & (other != other))
 
 
-def assess(subject: Subject, actual: Array, expected: Array, at: Array, dtype: np.dtype, evidence: Evidence) -> Assessment:
+def assess(
+    subject: Subject, actual: Array, expected: Array, at: Array, dtype: np.dtype, evidence: Evidence
+) -> Assessment:
     """Judge the elements at the flat indices `at`. Terms are added only until every element is explained."""
     call = evidence.call
     roundoff, smallest, largest = limits(dtype)
@@ -60,7 +62,9 @@ def assess(subject: Subject, actual: Array, expected: Array, at: Array, dtype: n
     large = ~excused & ~result.wrong & (error > max(MEANINGFUL, 4 * ULPS * roundoff) * np.abs(truth) + smallest)
     if large.any():
         inputs = max((_largest(evidence.wide[index]) for index in evidence.movable), default=1.0)
-        result.doubtful |= large & (error > max(MEANINGFUL, 4 * ULPS * roundoff) * max(_largest(whole), min(inputs, 1.0)))
+        result.doubtful |= large & (
+            error > max(MEANINGFUL, 4 * ULPS * roundoff) * max(_largest(whole), min(inputs, 1.0))
+        )
     return result
 
 
@@ -157,9 +161,7 @@ def _non_finite_excused(
         return odd
     overflows = np.isfinite(truth) & (np.abs(truth) + allowed > largest)
     excused = same(got, truth) | (np.isfinite(truth) & ~np.isfinite(oracle))
-    if got.dtype.kind == "c":  # libraries differ over which parts of a complex infinity are NaN
-        excused |= overflows | ~np.isfinite(oracle)
-    elif not evidence.call.comparison.elementwise and evidence.finite_inputs:  # inf - inf depends on the order
+    if got.dtype.kind == "c" or (not evidence.call.comparison.elementwise and evidence.finite_inputs):  # libraries differ over which parts of a complex infinity are NaN
         excused |= overflows | ~np.isfinite(oracle)
     else:
         excused |= overflows & (np.sign(got) == np.sign(truth))

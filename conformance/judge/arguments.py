@@ -37,7 +37,9 @@ def _converted(value: Any, param: Param, tensor: Callable[[Array], Any], dtype: 
         if isinstance(item, np.ndarray):
             if isinstance(param, Tensor):
                 return tensor(item)
-            is_list = item is value and item.ndim and (isinstance(param, Shape) or isinstance(param, Axis) and param.many)
+            is_list = (
+                item is value and item.ndim and (isinstance(param, Shape) or (isinstance(param, Axis) and param.many))
+            )
             return widen(item).item() if item.size == 1 and not is_list else widen(item).tolist()
         if isinstance(item, DTypeName | TypeName):
             name = _ANY_DTYPE.plain(item).name

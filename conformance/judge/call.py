@@ -45,7 +45,7 @@ class Call:
             limit = declaration.grad
             self.through = limit if self.through is True else limit and tuple(set(limit) & set(self.through))
         # An in-place op works on a copy of a tracked tensor, and a copy would be contiguous.
-        if any(self.inputs[index].strides for index in self.written) or "out" in kwargs and kwargs["out"] is not None:
+        if any(self.inputs[index].strides for index in self.written) or ("out" in kwargs and kwargs["out"] is not None):
             self.through = False
         for index, tensor in enumerate(self.inputs if self.through else ()):
             wanted = isinstance(tensor.param, Tensor) and tensor.param.grad and index not in self.updated

@@ -52,7 +52,11 @@ class Comparer:
             return "output" if len(self.expected.outputs) == 1 else f"output {subject.key}"
         if subject.kind == "invariant":
             return str(subject.key)
-        return f"gradient of {self.call.label(subject.key)}" if subject.kind == "gradient" else self.call.label(subject.key)
+        return (
+            f"gradient of {self.call.label(subject.key)}"
+            if subject.kind == "gradient"
+            else self.call.label(subject.key)
+        )
 
     def report(self, kind: str, subject: Subject, text: str, actual: Array = None, expected: Array = None) -> None:
         name, phase = self.name(subject), "backward" if subject.kind == "gradient" else "forward"
@@ -128,9 +132,11 @@ class Comparer:
             self.faults.append(Fault(value_finding(wrong, want, self.name(subject), phase), subject, got, want, wrong))
 
     def _precision(self, subject: Subject, got: Array, want: Array) -> Any:
-        if subject.kind == "invariant" or subject.kind == "output" and subject.key in self.expected.python:
+        if subject.kind == "invariant" or (subject.kind == "output" and subject.key in self.expected.python):
             sources = [array for array in (*self.expected.outputs, *self.call.arrays) if inexact(array)]
-            return min((array.dtype for array in [*sources, want]), key=lambda dtype: dtype.itemsize >> (dtype.kind == "c"))
+            return min(
+                (array.dtype for array in [*sources, want]), key=lambda dtype: dtype.itemsize >> (dtype.kind == "c")
+            )
         return got.dtype if inexact(got) and got.itemsize < want.itemsize else want.dtype
 
     def _left_open(self, subject: Subject, got: Array, want: Array, at: Array) -> Array:
@@ -165,7 +171,11 @@ class Comparer:
         outputs = [widen(output) for output in self.expected.outputs if inexact(output)]
         odd = [~np.isfinite(array) for array in [*(evidence.wide[index] for index in evidence.movable), *outputs]]
         for mask in (call.ask(call.comparison.undefined), call.ask(call.comparison.either)):
-            odd += [np.asarray(item, bool) for item in (mask if isinstance(mask, list | tuple) else [mask]) if item is not None]
+            odd += [
+                np.asarray(item, bool)
+                for item in (mask if isinstance(mask, list | tuple) else [mask])
+                if item is not None
+            ]
         if not any(mask.any() for mask in odd):
             return False
         self.notes.append("gradients that depend on a NaN, an infinity or an undefined result were not compared")
@@ -236,7 +246,9 @@ class Comparer:
         hook, call = self.call.comparison.gradient, self.call
         if hook is None or not call.bound:
             return None
-        cotangents = [item if item is None else widen(item) for item in shared_cotangents(call, self.actual.outputs, ())]
+        cotangents = [
+            item if item is None else widen(item) for item in shared_cotangents(call, self.actual.outputs, ())
+        ]
         named = hook([widen(output) for output in self.actual.outputs], cotangents, call.hook_arguments())
         return {index: named.get(call.inputs[index].name) for index in call.tracked}
 
@@ -248,4 +260,6 @@ class Comparer:
         at = at[~self._left_open(subject, got, want, at)]
         if at.size:
             wrong = plainly_wrong(got, want, at, unlisted, self.tolerance or loose)
-            self.faults.append(Fault(value_finding(wrong, got, self.name(subject), "backward"), subject, got, want, wrong))
+            self.faults.append(
+                Fault(value_finding(wrong, got, self.name(subject), "backward"), subject, got, want, wrong)
+            )

@@ -95,7 +95,11 @@ class Evidence:
         return max(int(count), 1)
 
     def evaluate(
-        self, arrays: Sequence[Array], gradients: bool, cotangents: Sequence[Array | None] | None = None, wide: bool = True
+        self,
+        arrays: Sequence[Array],
+        gradients: bool,
+        cotangents: Sequence[Array | None] | None = None,
+        wide: bool = True,
     ) -> Outcome | None:
         assert self.expected.oracle is not None
         given = (cotangents or (self.cotangents if wide else None)) if gradients else None

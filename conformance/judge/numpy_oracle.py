@@ -38,7 +38,11 @@ def numpy_result(declaration: Declaration, given: Mapping[str, Any], wide: bool 
 
     def finish(value: Any) -> Any:
         if isinstance(value, Typed):
-            return rounded(value.value, value.dtype) if not (wide and is_inexact(value.dtype)) else np.asarray(value.value) + 0.0
+            return (
+                rounded(value.value, value.dtype)
+                if not (wide and is_inexact(value.dtype))
+                else np.asarray(value.value) + 0.0
+            )
         if isinstance(value, list | tuple):
             return [finish(item) for item in value]
         if not isinstance(value, np.ndarray | np.generic):
@@ -46,7 +50,9 @@ def numpy_result(declaration: Declaration, given: Mapping[str, Any], wide: bool 
         if native or wide or value.dtype not in (np.float64, np.complex128):
             return np.asarray(value)
         precision = _precision(named, tensors, declaration.promotes)
-        return rounded(value, precision if value.dtype.kind == "f" else "complex128" if precision == "float64" else "complex64")
+        return rounded(
+            value, precision if value.dtype.kind == "f" else "complex128" if precision == "float64" else "complex64"
+        )
 
     with np.errstate(all="ignore"):
         args = plain_arguments(declaration, given, tensor, dtype)

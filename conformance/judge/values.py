@@ -93,7 +93,9 @@ def plainly_wrong(actual: Array, expected: Array, at: Array, unlisted: int, tole
 def number(value: Any, dtype: Any = None) -> str:
     """The shortest text that tells a value from its neighbours in its dtype."""
     if dtype is not None and np.dtype(dtype).kind in "fc":
-        value = np.asarray(value).astype(dtype if np.iscomplexobj(value) == (np.dtype(dtype).kind == "c") else value.dtype)[()]
+        value = np.asarray(value).astype(
+            dtype if np.iscomplexobj(value) == (np.dtype(dtype).kind == "c") else value.dtype
+        )[()]
     return str(value)
 
 

@@ -58,7 +58,9 @@ def stand_in(call: Call, refusal: Refusal) -> Answer:
         return Answer(NUMPY.evaluate(call), refusal)
     except Refusal as second:
         if second.kind == "invalid" or second.kind == refusal.kind == "refused":
-            return Answer(None, Refusal("invalid", second.why if second.kind == "invalid" else f"{refusal.why}; {second.why}"))
+            return Answer(
+                None, Refusal("invalid", second.why if second.kind == "invalid" else f"{refusal.why}; {second.why}")
+            )
         return Answer(None, refusal)
 
 
@@ -154,7 +156,9 @@ class Judge:
             judgement.faults += side_effects(call, actual)
         if expect is not None:
             found = {fault.finding.kind for fault in judgement.faults}
-            judgement.faults += [fault for fault in pinned(expect, actual, tolerance) if fault.finding.kind not in found]
+            judgement.faults += [
+                fault for fault in pinned(expect, actual, tolerance) if fault.finding.kind not in found
+            ]
         if tolerance is not None:
             given = "bit for bit" if tolerance.bitwise else f"with rtol={tolerance.rtol:g} and atol={tolerance.atol:g}"
             judgement.notes.append(f"compared {given}, in place of the computed allowance")
@@ -184,7 +188,9 @@ class Judge:
         if with_target.faults:
             return "NumPy agrees with neither side"
         if oracle.name == "torch":
-            doubts.append(f"torch and NumPy disagree, and the target sides with NumPy: {comparer.faults[0].finding.message}")
+            doubts.append(
+                f"torch and NumPy disagree, and the target sides with NumPy: {comparer.faults[0].finding.message}"
+            )
             comparer.faults = []
         return "NumPy agrees with the target"
 

@@ -1,1 +1,3 @@
 """One declaration for each API."""
+
+FRAMEWORKS = ("paddle", "jax", "torch")

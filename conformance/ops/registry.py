@@ -7,11 +7,10 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from conformance.ops import FRAMEWORKS
 from conformance.ops.allowed import is_listed
 from conformance.ops.declaration import Answer, Comparison, Declaration
 from conformance.ops.params import Choice, Drawn, Param
-
-FRAMEWORKS = ("paddle", "jax", "torch")
 
 _COMPARISON_OPTIONS = {field.name for field in dataclasses.fields(Comparison)}
 _OPTIONS = {field.name for field in dataclasses.fields(Declaration)} - {"name", "derived"}
@@ -89,7 +88,9 @@ def load(framework: str) -> None:
         return
     if framework != "paddle":
         load("paddle")
-    package = importlib.import_module("conformance.ops." + ("families" if framework == "paddle" else f"{framework}_api"))
+    package = importlib.import_module(
+        "conformance.ops." + ("families" if framework == "paddle" else f"{framework}_api")
+    )
     for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
         importlib.import_module(module.name)
 

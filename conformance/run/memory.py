@@ -45,4 +45,6 @@ def needed(input_bytes: int, gradients: bool) -> int:
 
 def over_limit(held: int, limit: int) -> bool:
     """Whether a process must go, because of its own size or because the machine is about to run out."""
-    return held > limit + FRAMEWORK_BYTES or (held > 2 * FRAMEWORK_BYTES and psutil.virtual_memory().available < _RESERVE)
+    return held > limit + FRAMEWORK_BYTES or (
+        held > 2 * FRAMEWORK_BYTES and psutil.virtual_memory().available < _RESERVE
+    )

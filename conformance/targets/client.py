@@ -132,7 +132,10 @@ def _death(trouble: str, code: int, phase: str, log: str, request: Request) -> d
     if trouble == "memory":
         return error | {"message": f"the target grew past {readable_size(request.memory)}"}
     if code == -signal.SIGKILL and trouble == "crash" and request.nbytes > 1 << 28:
-        return error | {"category": "memory", "message": "the system killed the target, as it does when memory runs out"}
+        return error | {
+            "category": "memory",
+            "message": "the system killed the target, as it does when memory runs out",
+        }
     frames = [frame for frame in _PYTHON_FRAME.findall(log) if "conformance/targets" not in frame[0]]
     native = _NATIVE_FRAME.findall(log)
     error["site"] = native[-1] if native else f"{os.path.basename(frames[0][0])}:{frames[0][1]}" if frames else ""

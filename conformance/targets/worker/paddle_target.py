@@ -23,6 +23,7 @@ _STICKY = re.compile(r"(CUDA|CUDNN|CUBLAS|XPU|HIP) ?(runtime )?error|illegal mem
 
 
 class PaddleTarget(Target):
+    framework = "paddle"
     gradients = True
 
     def start(self) -> None:
@@ -42,7 +43,10 @@ class PaddleTarget(Target):
         return ["cpu", *(device.get_available_device() or []), *(device.get_available_custom_device() or [])]
 
     def describe(self) -> dict[str, str]:
-        return {"version": self.paddle.__version__, "build": f"{self.paddle.version.commit[:12]}-{fingerprint(self.paddle)}"}
+        return {
+            "version": self.paddle.__version__,
+            "build": f"{self.paddle.version.commit[:12]}-{fingerprint(self.paddle)}",
+        }
 
     def tensor(self, array: Any, dtype: str, place: str | None = None) -> Any:
         # Any other place in a traced line names the tracing machine's device, not this run's.

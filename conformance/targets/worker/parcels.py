@@ -80,7 +80,9 @@ def messages(descriptor: int, plain: bool = False) -> Iterator[Any]:
             buffers.append(data[at - nbytes : at])
         if at > size:
             return
-        yield _PlainUnpickler(io.BytesIO(body), buffers=buffers).load() if plain else pickle.loads(body, buffers=buffers)
+        yield (
+            _PlainUnpickler(io.BytesIO(body), buffers=buffers).load() if plain else pickle.loads(body, buffers=buffers)
+        )
 
 
 def send(channel: socket.socket, message: Any, attached: Sequence[int] = ()) -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import ctypes
 import faulthandler
 import importlib
 import mmap
@@ -16,6 +18,8 @@ from typing import Any
 
 from conformance.targets.worker import parcels
 from conformance.targets.worker.nursery import Work
+
+M_PERTURB, POISON = -6, 0xA5
 
 
 def warm_up(settings: dict[str, Any]) -> Work:
@@ -48,16 +52,28 @@ def _start(settings: dict[str, Any], only_if_it_forks: bool) -> tuple[Any, dict[
         if settings["mode"] not in target.modes:
             raise RuntimeError(f"it has no mode {settings['mode']}; it has {', '.join(target.modes)}")
         target.start()
+        _poison_heap(True)
         details = {str(key): str(value) for key, value in target.describe().items()}
         return target, {
             "details": {**details, "numpy": numpy.__version__},
             "python": platform.python_version(),
+            "framework": str(target.framework),
             "gradients": bool(target.gradients),
             "slow": bool(target.slow_first_calls),
         }
     except BaseException as error:
         missing = error.name if isinstance(error, ModuleNotFoundError) else ""
-        return None, {"error": f"{type(error).__name__}: {error}", "missing": missing, "traceback": traceback.format_exc()}
+        return None, {
+            "error": f"{type(error).__name__}: {error}",
+            "missing": missing,
+            "traceback": traceback.format_exc(),
+        }
+
+
+def _poison_heap(on: bool) -> None:
+    """Have glibc fill fresh memory, so that a kernel which reads it is wrong every time and not by chance."""
+    with contextlib.suppress(AttributeError, OSError):
+        ctypes.CDLL(None).mallopt(M_PERTURB, POISON * on)
 
 
 def _serve(channel: socket.socket, target: Any) -> None:
@@ -83,6 +99,8 @@ def _serve(channel: socket.socket, target: Any) -> None:
             enter(SET_UP)
             if shared:
                 request["tensors"] = [_attached(tensor, shared) for tensor in request["tensors"]]
+            if "plain heap" in request:
+                _poison_heap(False)
             reply = execute(target, request, enter)
             request.clear()
             parcels.append(replies, reply)

@@ -21,6 +21,7 @@ class Target:
     Arrays of bfloat16 and float8 come and go as their bits, in uint16 and uint8 arrays, beside the dtype's name.
     """
 
+    framework = ""  # it runs only the APIs under this name, such as "paddle"; by default, all
     gradients = False  # whether `backward` is implemented
     modes: Sequence[str] = ("eager",)
     forks = True  # on the CPU, a started target still works after fork()

@@ -1,0 +1,67 @@
+"""`conformance sweep`."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+from conformance.cli.options import RUN_OPTIONS, make_plan, with_options
+from conformance.errors import UsageError
+from conformance.inputs.aspects import DEFAULT_BUDGET, SHARES, USUAL_ASPECTS
+
+_VARIANT_BUDGET = 60
+_SMALL_TIMEOUT = 5.0
+
+
+@click.command("sweep")
+@click.argument("subjects", nargs=-1, metavar="[API | PATH]...")
+@click.option("--all", "everything", is_flag=True, help="Every declared API of the target's framework.")
+@click.option("--call", "calls", multiple=True, metavar="LINE", help="A call to make variants of.")
+@click.option("--only", multiple=True, metavar="ASPECT,...", help=f"Of: {', '.join(SHARES)}.")
+@click.option(
+    "--budget",
+    type=click.IntRange(1, 1_000_000),
+    help=f"Cases for each API, or variants of each call.  [default: {DEFAULT_BUDGET}, {_VARIANT_BUDGET}]",
+)
+@click.option("--emit", type=click.Path(path_type=Path), help="Write the cases as YAML, and run nothing.")
+@with_options(RUN_OPTIONS)
+def command(
+    subjects: tuple[str, ...],
+    everything: bool,
+    calls: tuple[str, ...],
+    only: tuple[str, ...],
+    budget: int | None,
+    emit: Path | None,
+    **options: Any,
+) -> int:
+    """Generate edge cases for APIs (globs allowed), or variants of the cases in files, and run them."""
+    from conformance.cases.sources import CaseSource
+    from conformance.ops import FRAMEWORKS, registry
+    from conformance.plugins import load_declarations
+    from conformance.run.coordinator import execute
+    from conformance.run.sweeping import Sweep, emit_cases, matching
+
+    aspects = list(dict.fromkeys(word.strip() for words in only for word in words.split(","))) or list(USUAL_ASPECTS)
+    if unknown := [aspect for aspect in aspects if aspect not in SHARES]:
+        raise UsageError(f"--only: {unknown[0]!r} is not one of {', '.join(SHARES)}")
+    if not (subjects or everything or calls):
+        raise UsageError("name an API, such as paddle.cumsum, or a case file, or give --all")
+    load_declarations(options["plugins"])
+    paths = [word for word in subjects if os.path.exists(word) or word.endswith((".yaml", ".yml", ".txt"))]
+    source = CaseSource(paths, calls)
+    apis = matching([word for word in subjects if word not in paths])
+    if everything:
+        apis = registry.names(options["target"] if options["target"] in FRAMEWORKS else "paddle")
+    sweep = Sweep(apis, source, aspects, budget or (DEFAULT_BUDGET if apis else _VARIANT_BUDGET))
+    plan = make_plan(
+        options, lambda: source.frameworks() | {api.partition(".")[0] for api in apis}, small_timeout=_SMALL_TIMEOUT
+    )
+    plan.fingerprint = {"aspects": aspects, "budget": sweep.budget}
+    if emit is not None:
+        click.echo(f"Wrote {emit_cases(sweep, plan, emit):,} cases to {emit}.")
+        return 0
+    status = execute(plan, sweep.cases, (len(apis) + source.estimate()) * sweep.budget)
+    if sweep.refused:
+        click.echo(sweep.summary())
+    return status

@@ -1,0 +1,216 @@
+"""One run, from a stream of cases to a finished folder. This process imports no framework."""
+
+import contextlib
+import os
+import platform
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import datetime, timezone
+from pathlib import Path
+from typing import Any
+
+from conformance import __version__
+from conformance.cases.line import LineError
+from conformance.cases.model import BadLine, Case
+from conformance.cases.selection import selects
+from conformance.errors import UsageError
+from conformance.folder import RunFolder
+from conformance.inputs import GENERATOR_VERSION
+from conformance.ops import FRAMEWORKS
+from conformance.records import Result, RunInfo
+from conformance.run import journal
+from conformance.run.engine import Engine
+from conformance.run.settings import Settings, core_count, devices_of
+from conformance.run.tasks import Task, case_of
+from conformance.triage.gate import Gatekeeper
+
+_BATCH = 128
+_FLAG_PREFIXES = ("FLAGS_", "XLA_FLAGS", "JAX_", "TORCHINDUCTOR_", "NVIDIA_TF32_OVERRIDE")
+_RETEST_MAY_CHANGE = ("timeout", "small_timeout", "max_memory", "repeat", "select", "shard", "allow")
+
+
+@dataclass
+class Plan:
+    settings: Settings
+    out: Path = Path("reports/latest")
+    gate: Gatekeeper = field(default_factory=Gatekeeper)
+    jobs: int | None = None
+    select: str | None = None
+    shard: tuple[int, int] | None = None
+    resume: bool = False
+    retest: tuple[str, ...] = ()
+    scheduler: str | None = None
+    shrink_seconds: float = 120.0
+    fingerprint: dict[str, Any] = field(default_factory=dict)  # other options that a resumed run must match
+
+
+# Gets the started engine, which a sweep needs for screening.
+CaseStream = Callable[[Engine], Iterable[Case | BadLine]]
+
+
+def start_engine(plan: Plan, estimate: int) -> Engine:
+    if plan.scheduler:
+        from conformance.run.cluster import ClusterEngine
+
+        return ClusterEngine(plan.settings, plan.scheduler)
+    on_cpu = plan.settings.device == "cpu"
+    usual = min(core_count(), 1 + estimate // 32) if on_cpu else len(devices_of(plan.settings.device))
+    return Engine(plan.settings, plan.jobs or usual)
+
+
+def execute(plan: Plan, cases: CaseStream, estimate: int) -> int:
+    """Run, report, and return the exit status."""
+    folder, began = RunFolder(plan.out), time.monotonic()
+    with journal.owning(folder):
+        journal.check_ours(folder)
+        with start_engine(plan, estimate) as engine:
+            # Imported while the frameworks are, which take far longer.
+            from conformance.reports.progress import Progress
+            from conformance.run.conclusion import conclude, explain_with
+
+            info, done = _open(folder, plan, _describe(plan, engine.ready()))
+            shards = plan.shard[1] if plan.shard else 1
+            retested = [result for result in folder.results() if result.verdict in plan.retest] if plan.retest else []
+            try:
+                with Progress(len(retested) if plan.retest else max(estimate // shards - len(done), 0)) as progress:
+                    if plan.retest:
+                        _retest(folder, engine, retested, progress.advance)
+                    else:
+                        stream = _wanted(cases(engine), plan, engine.framework, done, info)
+                        _run(folder.journal_file, engine, stream, estimate // shards, progress.advance)
+                    info.seconds = round(info.seconds + time.monotonic() - began, 2)
+                    summarise = conclude(
+                        folder, info, plan.gate, explain_with(engine, plan.shrink_seconds, progress.status)
+                    )
+            except KeyboardInterrupt:
+                print(f"Interrupted. The results so far are in {plan.out}; add --resume to go on.", file=sys.stderr)
+                raise
+            except OSError as error:
+                raise UsageError(f"{error}. The results so far are in {plan.out}; add --resume to go on") from None
+        return summarise()
+
+
+def _describe(plan: Plan, engine: Engine) -> RunInfo:
+    settings = plan.settings
+    shard = f"{plan.shard[0]}/{plan.shard[1]}" if plan.shard else ""
+    return RunInfo(
+        command=["conformance", *(word.encode("utf-8", "backslashreplace").decode() for word in sys.argv[1:])],
+        versions={"conformance": __version__, "python": platform.python_version(), **engine.versions}
+        | {engine.target.name: engine.target.version},
+        target=engine.target,
+        oracle=engine.oracle,
+        device=settings.device,
+        mode=settings.mode,
+        flags={key: value for key, value in sorted(os.environ.items()) if key.startswith(_FLAG_PREFIXES)},
+        seed=settings.seed,
+        generator_version=GENERATOR_VERSION,
+        tolerance=settings.tolerance,
+        settings=settings.stored() | {"select": plan.select, "shard": shard} | plan.fingerprint,
+        shard=shard,
+        started=datetime.now(timezone.utc).isoformat(timespec="seconds"),
+    )
+
+
+def differences(old: RunInfo, new: RunInfo, free: Iterable[str] = ()) -> list[str]:
+    """What would make the results of two runs incomparable."""
+
+    def facts(info: RunInfo) -> dict[str, Any]:
+        builds = {
+            f"the {role}'s build": f"{side.version} {side.build}".strip()
+            for role, side in (("target", info.target), ("oracle", info.oracle))
+        }
+        return builds | {"the flags": info.flags, "the input generator": info.generator_version} | info.settings
+
+    before, now, ignored = facts(old), facts(new), {"target_python", "oracle_python", *free}
+    return [
+        f"{name.replace('_', '-')} was {before.get(name)!r} and is {now.get(name)!r}"
+        for name in before | now
+        if name not in ignored and before.get(name) != now.get(name)
+    ]
+
+
+def _open(folder: RunFolder, plan: Plan, info: RunInfo) -> tuple[RunInfo, set[int]]:
+    if not plan.retest and not (plan.resume and folder.info_file.exists()):
+        journal.begin(folder, info)
+        return info, set()
+    earlier = folder.info()
+    free = (*_RETEST_MAY_CHANGE, *(earlier.settings.keys() - info.settings.keys())) if plan.retest else ()
+    if changes := differences(earlier, info, free):
+        raise UsageError(f"{folder.path} cannot be continued: {'; '.join(changes)}. Start afresh, or in another --out")
+    if plan.retest and not earlier.complete:
+        raise UsageError(f"{folder.path} holds an unfinished run; finish it with --resume before --retest")
+    done = journal.finished_ids(folder)
+    if not plan.retest:
+        earlier.complete, earlier.left_out = False, 0
+        folder.write_info(earlier)
+    return earlier, done
+
+
+def _wanted(
+    cases: Iterable[Case | BadLine], plan: Plan, framework: str, seen: set[int], info: RunInfo
+) -> Iterator[Case | BadLine]:
+    others = tuple(f"{name}." for name in FRAMEWORKS if framework and name != framework)
+    for case in cases:
+        number = int(case.id, 16)
+        if number in seen or (plan.shard and number % plan.shard[1] != plan.shard[0] - 1):
+            continue
+        if plan.select and not selects(plan.select, case):
+            continue
+        seen.add(number)
+        if type(case) is Case and case.api.startswith(others):
+            info.left_out += 1
+        else:
+            yield case
+
+
+def _run(
+    path: Path, engine: Engine, cases: Iterable[Case | BadLine], estimate: int, advance: Callable[[Result], None]
+) -> None:
+    with path.open("ab", buffering=0) as file:
+
+        def record(results: list[Result]) -> None:
+            data = memoryview(journal.encode(results))
+            while data:
+                data = data[file.write(data) :]
+            for result in results:
+                advance(result)
+
+        def tasks() -> Iterator[Task]:
+            size = 4 if engine.assignment.slow else max(8, min(_BATCH, estimate // (4 * engine.assignment.lanes)))
+            batch: list[Case] = []
+            for case in cases:
+                if isinstance(case, BadLine):
+                    record(
+                        [
+                            Result(
+                                case.id, "unreadable line", "", case.text, case.source, [], "invalid", [], case.problem
+                            )
+                        ]
+                    )
+                    continue
+                batch.append(case)
+                if len(batch) == size:
+                    yield Task("judge", batch)
+                    batch = []
+            if batch:
+                yield Task("judge", batch)
+
+        for _, results in engine.map(tasks()):
+            record(results)
+
+
+def _retest(folder: RunFolder, engine: Engine, old: list[Result], advance: Callable[[Result], None]) -> None:
+    """The journal is replaced only when every new result is in, so a kill loses none of the old ones."""
+    cases = []
+    for result in old:
+        with contextlib.suppress(LineError):
+            cases += [case_of(result)] if result.api else []
+    side = RunFolder(folder.path)
+    side.journal_file = folder.path / ".retest.jsonl"
+    side.journal_file.unlink(missing_ok=True)
+    _run(side.journal_file, engine, cases, len(cases), advance)
+    fresh = {result.id: result for result in side.results()}
+    journal.rewrite(folder, (fresh.get(result.id, result) for result in folder.results()))
+    side.journal_file.unlink()

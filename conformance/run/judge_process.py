@@ -1,0 +1,89 @@
+"""The judge's process: it answers tasks until its channel closes."""
+
+import contextlib
+import gc
+import os
+import socket
+import traceback
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from conformance.errors import UsageError
+from conformance.ops import registry
+from conformance.plugins import load_declarations
+from conformance.records import Result
+from conformance.run.bench import Bench
+from conformance.run.confirmation import check_stability, confirm
+from conformance.run.tasks import Handicap, Task
+from conformance.run.trials import Trial
+from conformance.targets.processes import NurseryGone
+from conformance.targets.worker import parcels
+from conformance.targets.worker.nursery import Work
+
+
+def warm_up(settings: dict[str, Any]) -> Work:
+    warnings.simplefilter("ignore")
+    np.seterr(all="ignore")
+    gc.disable()  # imports make no garbage worth looking for
+    hello: dict[str, Any] = {"numpy": np.__version__}
+    try:
+        if settings["torch"]:
+            import torch
+
+            torch.set_num_threads(settings["threads"])
+            leaf = torch.ones(2, requires_grad=True)
+            torch.autograd.grad((leaf * leaf).sum(), [leaf])
+            hello["torch"] = str(torch.__version__)
+        registry.load("paddle")
+        load_declarations(settings["plugins"])
+    except UsageError as error:
+        hello["error"] = str(error)
+    except Exception:
+        hello["error"] = f"the judge cannot start:\n{traceback.format_exc()}"
+    gc.set_threshold(20_000)
+    gc.enable()
+    return lambda channel: _serve(channel, hello)
+
+
+def _serve(channel: socket.socket, hello: dict[str, Any]) -> None:
+    with contextlib.suppress(EOFError):
+        assignment, (marker_file, lock, *controls) = parcels.receive(channel)
+        if assignment is None:
+            parcels.send(channel, hello)
+            return
+        bench = Bench(assignment, parcels.Marker(marker_file), lock, [socket.socket(fileno=fd) for fd in controls])
+        while True:
+            (task, handicaps), (marker_file,) = parcels.receive(channel)
+            os.close(marker_file)
+            try:
+                answers: Any = _answer(bench, task, handicaps)
+            except NurseryGone as error:
+                answers = UsageError(f"the target's parent process has died, so no more cases can run. {error}")
+            parcels.send(channel, answers)
+
+
+def _answer(bench: Bench, task: Task, handicaps: dict[int, tuple[Handicap, str]]) -> list[Any]:
+    trials = [Trial(index, case, *handicaps.get(index, ())) for index, case in enumerate(task.cases)]
+    if task.kind == "screen":
+        return [bench.screen(trials.pop(0)) for _ in task.cases]
+    if task.kind == "explain":
+        from conformance.triage.explain import explain
+
+        return [explain(bench, trial, task.seconds) for trial in trials]
+    return _judge(bench, trials)
+
+
+def _judge(bench: Bench, trials: Sequence[Trial]) -> list[Result]:
+    results: dict[int, Result] = {}
+    for batch in bench.batches(trials):
+        with bench.room_for(batch):
+            ran = bench.attempt(batch, bench.target)
+            confirm(bench, ran)
+            check_stability(bench, ran, bench.settings.repeat)
+            for trial in batch:
+                results[trial.index] = trial.result()
+                trial.call = trial.request = trial.answer = trial.reply = trial.judgement = None
+    return [results.get(trial.index) or trial.result() for trial in trials]
