@@ -82,6 +82,20 @@ class Call:
     def generate(self) -> None:
         generate(self.inputs, self.bound, self.seed)
         self.arrays = [tensor.array for tensor in self.inputs]
+        if self.tracked and self.comparison.differentiable:
+            self._keep_to_derivatives()
+
+    def _keep_to_derivatives(self) -> None:
+        try:
+            limit = self.ask(self.comparison.differentiable, True)
+        except (ValueError, IndexError):
+            return  # an invalid call, which the oracles will refuse
+        if isinstance(limit, tuple):
+            self.through = tuple(at for at in limit if self.through is True or at in (self.through or ()))
+        if not limit or not self.through:
+            self.through, self.tracked = False, []
+            for tensor in self.inputs:
+                tensor.grad = False
 
     def generate_plainly(self, why: str) -> None:
         """Makers assume a valid call. Where one fails, plain values still let the oracles refuse and the target run."""

@@ -14,6 +14,7 @@ from conformance.judge.evidence import Evidence, Subject, invariants
 from conformance.judge.numpy_oracle import NumpyOracle
 from conformance.judge.outcome import Outcome, Refusal, shared_cotangents
 from conformance.judge.values import Wrong, identical, plainly_wrong, quick_bound, suspects, value_finding
+from conformance.ops.rules import Evaluation
 from conformance.records import Finding
 from conformance.run.memory import readable_size
 
@@ -97,7 +98,10 @@ class Comparer:
         comparison, call = self.call.comparison, self.call
         if comparison.properties:
             outputs = [widen(output) for output in self.actual.outputs]
-            for statement, holds in comparison.properties(outputs, call.hook_arguments()).items():
+            arguments = call.hook_arguments()
+            for wide, output in zip(outputs, self.actual.outputs):
+                Evaluation.input_dtypes[id(wide)] = dtype_name(output.dtype)
+            for statement, holds in comparison.properties(outputs, arguments).items():
                 if not np.all(holds):
                     self.report("value", Subject("invariant", statement), "does not hold")
         if comparison.invariants and not self.faults:
@@ -236,11 +240,24 @@ class Comparer:
             elif self.alike(subject, got, like) and like.size and wanted is not None:
                 if call.random and want is not None:
                     self._close(subject, got, want)
-                elif not call.random:
-                    self.values(subject, got, np.zeros_like(like) if want is None else want)
+                elif not call.random and not self._suits_own_outputs(index, got):
+                    self.values(subject, self._tangent(index, got), np.zeros_like(like) if want is None else want)
         if wanted is None and not call.random and any(call.arrays[index].size for index in found):
             why = self.expected.backward_error
             (self.doubts if why else self.notes).append(f"the gradients have no oracle: {why or 'NumPy has none'}")
+
+    def _tangent(self, index: int, gradient: Array) -> Array:
+        """An input that is confined to a subspace, such as the symmetric matrices, has no derivative out of it."""
+        tangent = getattr(self.call.inputs[index].param, "tangent", None)
+        return tangent(widen(gradient), self.call.hook_arguments()).astype(gradient.dtype) if tangent else gradient
+
+    def _suits_own_outputs(self, index: int, got: Array) -> bool:
+        """Where the target chose another right answer than the oracle, the gradient of its own is right too."""
+        want = (self._gradients_of_the_draw() or {}).get(index) if self.tolerance is None else None
+        if want is None:
+            return False
+        scale = 16 * np.abs(want).max() if self.call.comparison.normwise else np.abs(want)
+        return bool((np.abs(widen(got) - want) <= 4 * quick_bound(got.dtype) * scale).all())
 
     def _gradients_of_the_draw(self) -> dict[int, Array | None] | None:
         hook, call = self.call.comparison.gradient, self.call

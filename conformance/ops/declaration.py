@@ -37,7 +37,9 @@ class Comparison:
     random: bool | Hook = False  # every output is loose
     selects: bool = False  # outputs are order statistics, so tied inputs may trade their gradients
     gauge: bool = False  # outputs have free signs or phases, so their squared magnitudes are differentiated
-    gradient: Callable[[list[Any], list[Any], Any], Mapping[str, Any]] | None = None  # (out, cotangents, a), if random
+    differentiable: Hook | None = None  # whether these values have a derivative, or the outputs that do
+    # (out, cotangents, a): the gradients that go with the target's own draw, or its own choice among right answers
+    gradient: Callable[[list[Any], list[Any], Any], Mapping[str, Any]] | None = None
 
 
 @dataclass(frozen=True)

@@ -193,6 +193,7 @@ class Tensor(Param):
     grad: bool = True
     optional: bool = False  # sweeps also leave it out
     scalars: Sequence[Value] = ()  # Python values that sweeps pass in its place
+    tangent: Callable[[Any, Any], Any] | None = None  # (gradient, a): the part that counts, for a symmetric matrix, say
     contiguous: bool = False  # the API works on its storage, so sweeps try no other layout
     form: str = ""  # "coo" or "csr": the target gets it as a sparse tensor
 

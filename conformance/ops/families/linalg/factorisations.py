@@ -16,7 +16,11 @@ from conformance.declare import (
 from conformance.ops.families.linalg.matrices import (
     DEGENERATE,
     SCALES,
+    SMALLEST_GAP,
     adjoint,
+    apart,
+    folded,
+    from_triangle,
     gram,
     hermitian,
     matrix,
@@ -31,20 +35,13 @@ from conformance.ops.families.linalg.matrices import (
 )
 
 ANY_RANK = (*SCALES, *DEGENERATE)
-SMALLEST_GAP = 1e-4  # relative to the largest value; closer ones leave their vectors without a usable derivative
 
 
-def apart(values: Array, from_zero: bool) -> bool:
-    """Whether sorted singular values or eigenvalues are all simple."""
-    if not values.numel():
-        return True
-    values = values.detach()
-    ends = torch.cat([values, torch.zeros_like(values[..., :1])], -1) if from_zero else values
-    return bool((ends.diff().abs() > SMALLEST_GAP * values.abs().amax(-1, keepdim=True)).all())
-
-
-def _differentiable_if(condition: bool, *outputs: Array) -> tuple[Array, ...]:
-    return tuple(output if condition else output.detach() for output in outputs)
+def _svd_derivatives(a: Any) -> Any:
+    rows, columns = a.x.shape[-2:]
+    if not apart(np.linalg.svdvals(a.x)):
+        return False
+    return rows == columns or not a.full_matrices or ((1, 2) if rows > columns else (0, 1))
 
 
 def _svd_invariants(out: list[Array], a: Any) -> dict[str, Array]:
@@ -61,17 +58,14 @@ def _svd_invariants(out: list[Array], a: Any) -> dict[str, Array]:
     loose=(0, 2),
     invariants=_svd_invariants,
     gauge=True,
+    differentiable=_svd_derivatives,
     outputs=3,
 )
 def svd(x: Array, full_matrices: bool = False) -> tuple[Array, ...]:
     """Reduced by default. Repeated or zero singular values, and the extra vectors of a full basis, have no gradient."""
     require_matrices(x)
     refusable_if_empty(x)
-    u, s, vh = torch.linalg.svd(x, full_matrices)
-    if not apart(s, from_zero=True):
-        return _differentiable_if(False, u, s, vh)
-    count = s.shape[-1]
-    return u if u.shape[-1] == count else u.detach(), s, vh if vh.shape[-2] == count else vh.detach()
+    return tuple(torch.linalg.svd(x, full_matrices))
 
 
 @svd.numpy
@@ -79,14 +73,25 @@ def _(x: Array, full_matrices: bool) -> tuple[Array, ...]:
     return tuple(np.linalg.svd(x, full_matrices))
 
 
-@op("linalg.svdvals", x=matrix("... m n", dtypes=WIDE, fills=ANY_RANK), normwise=True)
+@op(
+    "linalg.svdvals",
+    x=matrix("... m n", dtypes=WIDE, fills=ANY_RANK),
+    normwise=True,
+    differentiable=lambda a: apart(np.linalg.svdvals(a.x)),
+)
 def svdvals(x: Array) -> Array:
     require_matrices(x)
-    values = torch.linalg.svdvals(x)
-    return values if apart(values, from_zero=True) else values.detach()
+    return torch.linalg.svdvals(x)
 
 
 svdvals.numpy(np.linalg.svdvals)
+
+
+def _qr_derivatives(a: Any) -> bool:
+    rows, columns = a.x.shape[-2:]
+    leading = np.linalg.svdvals(a.x[..., :rows])
+    regular = (leading[..., -1:] > SMALLEST_GAP * leading[..., :1]).all()
+    return bool(regular and (a.mode == "reduced" or (a.mode == "complete" and rows <= columns)))
 
 
 def _qr_invariants(out: list[Array], a: Any) -> dict[str, Array]:
@@ -104,6 +109,7 @@ def _qr_invariants(out: list[Array], a: Any) -> dict[str, Array]:
     invariants=_qr_invariants,
     properties=lambda out, a: {"R is upper triangular": not np.tril(out[-1], -1).any()},
     gauge=True,
+    differentiable=_qr_derivatives,
     outputs=lambda a: 1 if a.mode == "r" else 2,
 )
 def qr(x: Array, mode: str = "reduced") -> Any:
@@ -112,11 +118,7 @@ def qr(x: Array, mode: str = "reduced") -> Any:
     require(mode in ("reduced", "complete", "r"), f"there is no mode {mode!r}")
     refusable_if_empty(x)
     q, r = torch.linalg.qr(x, mode)
-    if mode == "r":
-        return r.detach()
-    pivots = r.detach().diagonal(0, -2, -1).abs()
-    regular = not x.numel() or bool((pivots > SMALLEST_GAP * pivots.amax(-1, keepdim=True)).all())
-    return _differentiable_if(regular and q.shape[-1] <= x.shape[-1], q, r)
+    return r if mode == "r" else (q, r)
 
 
 @qr.numpy
@@ -125,17 +127,21 @@ def _(x: Array, mode: Any) -> Any:
     return factors if mode == "r" else tuple(factors)
 
 
-@op("linalg.cholesky", x=matrix("... n n", positive_definite, WIDE), normwise=True)
+@op(
+    "linalg.cholesky",
+    x=matrix("... n n", positive_definite, WIDE, tangent=lambda gradient, a: folded(gradient, upper=False)),
+    normwise=True,
+)
 def cholesky(x: Array, upper: bool = False) -> Array:
     require_square(x)
-    factor, failed = torch.linalg.cholesky_ex((x + x.mH) / 2, upper=upper)
+    factor, failed = torch.linalg.cholesky_ex(from_triangle(x, upper=False), upper=upper)
     require(not failed.any(), "the matrix is not positive definite")
     return factor
 
 
 @cholesky.numpy
 def _(x: Array, upper: bool) -> Array:
-    return np.linalg.cholesky(x, upper=upper)
+    return adjoint(np.linalg.cholesky(x)) if upper else np.linalg.cholesky(x)
 
 
 def _one_triangle(v: Values) -> Array:
@@ -144,16 +150,9 @@ def _one_triangle(v: Values) -> Array:
     return triangle(values, v.args.UPLO == "U") if np.ndim(values) > 1 and v.rng.random() < 0.5 else values
 
 
-def from_triangle(x: Array, upper: bool) -> Array:
-    require_square(x)
-    strict = x.triu(1) if upper else x.tril(-1)
-    return strict + strict.mH + torch.diag_embed(x.diagonal(0, -2, -1).real)
-
-
 def _eigh(x: Array, uplo: str) -> tuple[Array, ...]:
     require(uplo in ("L", "U"), f"UPLO cannot be {uplo!r}")
-    values, vectors = torch.linalg.eigh(from_triangle(x, uplo == "U"))
-    return _differentiable_if(apart(values, from_zero=False), values, vectors)
+    return tuple(torch.linalg.eigh(from_triangle(x, uplo == "U")))
 
 
 def _eigh_invariants(out: list[Array], a: Any) -> dict[str, Array]:
@@ -162,7 +161,8 @@ def _eigh_invariants(out: list[Array], a: Any) -> dict[str, Array]:
 
 
 _SELF_ADJOINT: dict[str, Any] = {
-    "x": matrix("... n n", _one_triangle),
+    "x": matrix("... n n", _one_triangle, tangent=lambda gradient, a: folded(gradient, a.UPLO == "U")),
+    "differentiable": lambda a: apart(np.linalg.eigvalsh(a.x, a.UPLO), from_zero=False),
     "UPLO": Choice("L", "U", invalid=["X"]),
     "normwise": True,
 }

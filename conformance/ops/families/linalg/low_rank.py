@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from conformance.declare import OMIT, WIDE, Array, Choice, Drawn, Tensor, Values, op, require, require_broadcast, torch
-from conformance.ops.families.linalg.factorisations import apart
 from conformance.ops.families.linalg.matrices import (
     adjoint,
+    apart,
     capped,
     gram,
     matrix,
@@ -51,7 +51,7 @@ def _truncated(x: Array, q: int | None, niter: int) -> tuple[Array, ...]:
     require(rank <= min(x.shape[-2:]) or 0 in x.shape[-2:], "q exceeds a side of the matrix")
     u, s, vh = torch.linalg.svd(x.detach(), full_matrices=False)
     u, kept, v = u[..., :rank], s[..., :rank], vh.mH[..., :rank]
-    if not (x.numel() and rank and _converges(s, rank, niter) and apart(kept, from_zero=True)):
+    if not (x.requires_grad and x.numel() and rank):
         return u, kept, v
     # One round of iteration from the exact basis has the right derivative, and none of the discarded values' zeros.
     basis = torch.linalg.qr(x @ v)[0]
@@ -75,7 +75,12 @@ def _options(centred: Callable[[Any], Array]) -> dict[str, Any]:
         # However rough the bases are, S is the matrix as seen in them.
         return shared | {"x with its part in U and V replaced": x - u @ (adjoint(u) @ x @ v) @ adjoint(v) + product}
 
+    def differentiable(a: Any) -> bool:
+        singular, rank = np.linalg.svdvals(centred(a)), _rank(a.x, a.q)
+        return _converges(singular, rank, a.niter) and apart(singular[..., :rank])
+
     return {
+        "differentiable": differentiable,
         "x": matrix("... m n", _captured, WIDE),
         "q": Drawn(
             lambda d: {"default": OMIT, "one": 1, "half": (min(d.x.shape[-2:]) + 1) // 2, "all": min(d.x.shape[-2:])}[

@@ -12,6 +12,7 @@ from conformance.declare import COMPLEX, WIDE, Array, Draw, Tensor, Values, may_
 LAPACK = (*WIDE, *COMPLEX)
 SCALES = ("huge", "tiny")
 DEGENERATE = ("ties", "constant")
+SMALLEST_GAP = 1e-4  # relative to the largest value
 
 Maker = Callable[[Values], Any]
 
@@ -130,7 +131,29 @@ def triangular(v: Values) -> Array:
     return triangle(dominant_diagonal(v), v.args.upper)
 
 
+def from_triangle(x: Array, upper: bool) -> Array:
+    """The Hermitian torch tensor that one triangle describes."""
+    require_square(x)
+    strict = x.triu(1) if upper else x.tril(-1)
+    return strict + strict.mH + torch.diag_embed(x.diagonal(0, -2, -1).real)
+
+
+def folded(gradient: Array, upper: bool) -> Array:
+    """A Hermitian matrix's gradient may be split in any way between mirrored elements. This puts it in one triangle."""
+    return triangle(gradient + adjoint(gradient), upper) * (1 - np.eye(gradient.shape[-1]) / 2)
+
+
+def apart(values: Array, from_zero: bool = True) -> bool:
+    """Whether sorted singular values or eigenvalues are all simple, so that their vectors have a usable derivative."""
+    gaps = np.abs(np.diff(values, append=0) if from_zero else np.diff(values))
+    return bool((gaps > SMALLEST_GAP * np.abs(values).max(-1, keepdims=True, initial=0)).all())
+
+
 def matrix(
-    shape: str, values: Maker = well_conditioned, dtypes: Sequence[str] = LAPACK, fills: Sequence[str] = SCALES
+    shape: str,
+    values: Maker = well_conditioned,
+    dtypes: Sequence[str] = LAPACK,
+    fills: Sequence[str] = SCALES,
+    tangent: Callable[[Array, Any], Array] | None = None,
 ) -> Tensor:
-    return Tensor(dtypes, capped(shape), values=values, fills=fills)
+    return Tensor(dtypes, capped(shape), values=values, fills=fills, tangent=tangent)

@@ -21,13 +21,14 @@ from conformance.declare import (
     scipy_linalg,
     torch,
 )
-from conformance.ops.families.linalg.factorisations import from_triangle
 from conformance.ops.families.linalg.matrices import (
     LAPACK,
     SCALES,
     adjoint,
     alike,
     capped,
+    folded,
+    from_triangle,
     hermitian,
     matrix,
     refusable_if_empty,
@@ -44,6 +45,10 @@ DRIVERS = ("gels", "gelsy", "gelsd", "gelss")
 
 def _sides(shape: str, dtypes: tuple[str, ...] = WIDE) -> Tensor:
     return Tensor(dtypes, capped(shape), fills=("ties", "constant"))
+
+
+def _within_triangle(gradient: Array, a: Any) -> Array:
+    return triangle(gradient, a.upper)
 
 
 def _require_system(a: Array, b: Array) -> tuple[int, ...]:
@@ -141,7 +146,12 @@ def _(x: Array, y: Array, left: bool) -> Array:
     return np.linalg.solve(x, y[..., None])[..., 0] if _is_vectors(x, y) else np.linalg.solve(x, y)
 
 
-@op("linalg.triangular_solve", x=matrix("* m m", triangular), y=_sides("* m k", LAPACK), normwise=True)
+@op(
+    "linalg.triangular_solve",
+    x=matrix("* m m", triangular, tangent=_within_triangle),
+    y=_sides("* m k", LAPACK),
+    normwise=True,
+)
 def triangular_solve(
     x: Array, y: Array, upper: bool = True, transpose: bool = False, unitriangular: bool = False
 ) -> Array:
@@ -164,7 +174,12 @@ def _from_factor(factor: Array, upper: bool) -> Array:
     return adjoint(factor) @ factor if upper else factor @ adjoint(factor)
 
 
-@op("linalg.cholesky_solve", x=_sides("* m k"), y=matrix("* m m", triangular, WIDE), normwise=True)
+@op(
+    "linalg.cholesky_solve",
+    x=_sides("* m k"),
+    y=matrix("* m m", triangular, WIDE, tangent=_within_triangle),
+    normwise=True,
+)
 def cholesky_solve(x: Array, y: Array, upper: bool = False) -> Array:
     """x holds the right-hand sides, and y the factor."""
     _require_system(y, x)
@@ -174,11 +189,11 @@ def cholesky_solve(x: Array, y: Array, upper: bool = False) -> Array:
 cholesky_solve.numpy(lambda x, y, upper: np.linalg.solve(_from_factor(y, upper), x))
 
 
-@op("linalg.cholesky_inverse", x=matrix("n n", triangular, WIDE, ()), normwise=True)
+@op("linalg.cholesky_inverse", x=matrix("n n", triangular, WIDE, (), _within_triangle), normwise=True)
 def cholesky_inverse(x: Array, upper: bool = False) -> Array:
     require_square(x)
     may_refuse(x.ndim > 2, "batches are not documented")
-    return torch.linalg.inv(x.mH @ x if upper else x @ x.mH)
+    return torch.linalg.inv(_from_factor(x, upper))
 
 
 cholesky_inverse.numpy(lambda x, upper: np.linalg.inv(_from_factor(x, upper)))
@@ -194,7 +209,16 @@ def _full_rank(v: Values) -> Array:
 
 @op(
     "linalg.pinv",
-    x=Tensor(LAPACK, _square_if_hermitian, values=_full_rank, fills=SCALES),
+    x=Tensor(
+        LAPACK,
+        _square_if_hermitian,
+        values=_full_rank,
+        fills=SCALES,
+        tangent=lambda gradient, a: folded(gradient, upper=False) if a.hermitian else gradient,
+    ),
+    differentiable=lambda a: (
+        np.all(np.linalg.matrix_rank(a.x, rtol=np.maximum(a.rcond, 1e-6)) == min(a.x.shape[-2:])) if a.x.size else True
+    ),
     rcond=Choice(1e-6, 0.45, tensor=True, values=lambda v: 1e-6),
     normwise=True,
 )
@@ -204,9 +228,7 @@ def pinv(x: Array, rcond: Any = 1e-15, hermitian: bool = False) -> Array:
     refusable_if_empty(x)
     may_refuse(x.is_complex() and not hermitian, "a complex matrix is documented to be Hermitian")
     x = from_triangle(x, upper=False) if hermitian else x
-    cutoff = torch.as_tensor(rcond, dtype=torch.float64)
-    truncated = x.numel() and (torch.linalg.matrix_rank(x, rtol=cutoff) < min(x.shape[-2:])).any()
-    return torch.linalg.pinv(x.detach() if truncated else x, rtol=cutoff)
+    return torch.linalg.pinv(x, rtol=torch.as_tensor(rcond, dtype=torch.float64))
 
 
 pinv.numpy(np.linalg.pinv)
