@@ -63,6 +63,15 @@ def answer_call(declaration: Declaration, answer: Callable[..., Any], args: dict
     return outputs[0] if len(outputs) == 1 else outputs, list(result[-count:])
 
 
+def updated_tensors(declaration: Declaration, bound: Mapping[str, Any], updated: list[Any]) -> list[tuple[Any, Any]]:
+    """Each tensor that the call changes, with its new value. An updated argument may be a list of tensors."""
+    pairs: list[tuple[Any, Any]] = []
+    for name, new in zip(declaration.updates, updated):
+        if new is not None and bound[name] is not None:
+            pairs += zip(bound[name], new) if isinstance(new, list) else [(bound[name], new)]
+    return pairs
+
+
 def check_fits(declaration: Declaration, written: Array, result: Array) -> None:
     """An in-place form cannot hold a result of another shape or dtype."""
     if declaration.reshapes:

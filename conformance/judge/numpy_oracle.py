@@ -7,7 +7,7 @@ import numpy as np
 
 from conformance.cases.dtypes import is_complex, is_inexact
 from conformance.inputs.arrays import Array, dtype_name, numpy_dtype, rounded, widen
-from conformance.judge.arguments import answer_call, check_fits, plain_arguments
+from conformance.judge.arguments import answer_call, check_fits, plain_arguments, updated_tensors
 from conformance.judge.call import Call
 from conformance.judge.outcome import Outcome, Refusal, first_line
 from conformance.ops.declaration import Declaration
@@ -104,7 +104,6 @@ class NumpyOracle:
         python = tuple(index for index, leaf in enumerate(leaves) if not isinstance(leaf, np.ndarray))
         outcome = Outcome(structure, [np.asarray(leaf) for leaf in leaves], python, refusable=Evaluation.refusable)
         outcome.oracle = self
-        for name, new in zip(declaration.updates, updated):
-            if new is not None and call.bound[name] is not None:
-                outcome.changed[call.inputs.index(call.bound[name])] = new
+        for tensor, new in updated_tensors(declaration, call.bound, updated):
+            outcome.changed[call.inputs.index(tensor)] = new
         return outcome

@@ -8,7 +8,7 @@ import numpy as np
 
 from conformance.cases.dtypes import is_complex, is_inexact
 from conformance.inputs.arrays import Array, dtype_name, numpy_dtype, rounded, widen
-from conformance.judge.arguments import answer_call, check_fits, plain_arguments
+from conformance.judge.arguments import answer_call, check_fits, plain_arguments, updated_tensors
 from conformance.judge.call import Call
 from conformance.judge.outcome import Outcome, Refusal, first_line, shared_cotangents
 from conformance.ops.lazy import torch
@@ -124,9 +124,8 @@ class TorchOracle:
             raise Refusal("failed", "the torch answer changed its inputs")
         outcome = Outcome(structure, [narrowed(output) for output in outputs] if narrowed else outputs, python)
         outcome.oracle, outcome.refusable = self, Evaluation.refusable
-        for name, new in zip(declaration.updates, updated):
-            if new is not None and call.bound[name] is not None:
-                outcome.changed[call.inputs.index(call.bound[name])] = from_torch(new)
+        for tensor, new in updated_tensors(declaration, call.bound, updated):
+            outcome.changed[call.inputs.index(tensor)] = from_torch(new)
         if gradients:
             outcome.cotangents = list(cotangents or shared_cotangents(call, outcome.outputs, python))
             self._backward(call, outcome, leaves, tracked)

@@ -9,6 +9,7 @@ import numpy as np
 from conformance import __version__
 from conformance.cases.model import DTypeName, Place, TypeName
 from conformance.inputs.arrays import numpy_dtype, to_storage
+from conformance.judge.arguments import updated_tensors
 from conformance.judge.numpy_oracle import numpy_result
 from conformance.ops import registry
 from conformance.ops.binding import bind
@@ -37,9 +38,8 @@ class ReferenceTarget(Target):
                 result, updated = numpy_result(declaration, binding.args)
             except Unspecified as error:
                 raise Unsupported(str(error)) from None
-            for name, new in zip(declaration.updates, updated):
-                if new is not None:
-                    binding.args[name][...] = new
+            for tensor, new in updated_tensors(declaration, binding.args, updated):
+                tensor[...] = new
             writes = declaration.writes if declaration.changes(binding.args) else None
             written = binding.args[writes] if writes else binding.out
             if isinstance(written, np.ndarray):
