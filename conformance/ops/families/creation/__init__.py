@@ -1,0 +1,1 @@
+"""APIs that make a tensor from numbers."""

@@ -1,0 +1,1 @@
+"""APIs that read or write elements at given positions."""

@@ -1,0 +1,104 @@
+"""Facts about a tensor, and its values as Python objects."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from conformance.cases.model import TensorSpec
+from conformance.declare import ALL, INDEX, Array, Draw, Drawn, Param, Tensor, op, require, require_broadcast, torch
+from conformance.ops.families.manipulation.common import capped, smaller
+
+_ANY = Tensor(ALL, fills=())
+
+
+@op("shape", input=_ANY, also_dtypes=lambda a: INDEX, grad=False, method=False)
+def shape(input: Array) -> Array:
+    """The documentation names no dtype, so int32 and int64 both pass."""
+    return torch.tensor(input.shape, dtype=torch.int64)
+
+
+@op("rank", input=_ANY, grad=False)
+def rank(input: Array) -> Array:
+    """A 0-d int32 tensor."""
+    return torch.tensor(input.dim(), dtype=torch.int32)
+
+
+@op("numel", x=_ANY, grad=False)
+def numel(x: Array) -> Array:
+    """A 0-d int64 tensor."""
+    return torch.tensor(x.numel())
+
+
+@op("is_empty", x=_ANY, grad=False)
+def is_empty(x: Array) -> Array:
+    """A 0-d bool tensor."""
+    return torch.tensor(x.numel() == 0)
+
+
+@op("Tensor.dim Tensor.ndimension", x=_ANY, grad=False)
+def dim(x: Array) -> Any:
+    return x.dim()
+
+
+@op("is_complex", x=_ANY, aliases={"input": "x"}, grad=False)
+def is_complex(x: Array) -> Any:
+    return x.is_complex()
+
+
+@op("Tensor.__len__", x=Tensor(ALL, "...+", fills=(), invalid=lambda d: [TensorSpec(())]), grad=False)
+def length(x: Array) -> Any:
+    require(x.ndim, "a 0-d tensor has no length")
+    return len(x)
+
+
+@op("Tensor.__nonzero__ Tensor.__bool__", x=Tensor(ALL, " | 1 | 1 1"), grad=False)
+def truth(x: Array) -> Any:
+    require(x.numel() == 1, "only a tensor of one element has a truth value")
+    return bool(x)
+
+
+@op("tolist", x=Tensor(ALL, capped(33, "...")), exact=True, grad=False)
+def tolist(x: Array) -> Any:
+    return x.tolist()
+
+
+shape.numpy(lambda input: np.array(input.shape, np.int64))
+rank.numpy(lambda input: np.int32(input.ndim))
+numel.numpy(lambda x: np.int64(x.size))
+is_empty.numpy(lambda x: np.bool_(not x.size))
+dim.numpy(np.ndim)
+is_complex.numpy(np.iscomplexobj)
+length.numpy(len)
+truth.numpy(bool)
+tolist.numpy(np.ndarray.tolist)
+
+
+def _position(d: Draw) -> list[int]:
+    if not d.x.size:
+        raise IndexError("an empty tensor has no item")
+    forms = {"flat": [d.x.size // 2], "coordinates": [size - 1 for size in d.x.shape], "none": [0][: d.x.size > 1]}
+    return forms[d.pick("position", list(forms))]
+
+
+@op("Tensor.item", x=Tensor(ALL), args=Drawn(_position, invalid=lambda d: [[], [d.x.size]]), exact=True, grad=False)
+def item(x: Array, *args: int) -> Any:
+    """One integer counts through the flattened tensor, and several are coordinates."""
+    require(len(args) in (1, x.ndim) if args else x.numel() == 1, "the position does not name one element")
+    return (x.flatten() if len(args) == 1 else x)[args].item()
+
+
+item.numpy(lambda x, *args: x.item(*args))
+
+
+def _operand_shape(name: str) -> Param:
+    return Drawn(lambda d: smaller(d, d.leading(), name), invalid=lambda d: [[size + 2 for size in d.leading()]])
+
+
+@op("broadcast_shape", x_shape=_operand_shape("x"), y_shape=_operand_shape("y"), grad=False, method=False)
+def broadcast_shape(x_shape: Sequence[int], y_shape: Sequence[int]) -> Any:
+    require_broadcast(x_shape, y_shape)
+    return list(torch.broadcast_shapes(x_shape, y_shape))
+
+
+broadcast_shape.numpy(lambda x_shape, y_shape: list(np.broadcast_shapes(x_shape, y_shape)))
