@@ -22,7 +22,15 @@ from conformance.declare import (
     require,
     torch,
 )
-from conformance.ops.families.elementwise.forms import adjusted, floating, is_plain, is_whole, with_nans, with_zeros
+from conformance.ops.families.elementwise.forms import (
+    adjusted,
+    floating,
+    is_plain,
+    is_whole,
+    with_nans,
+    with_value,
+    with_zeros,
+)
 from conformance.ops.families.reducing import (
     INPUT_DIM,
     Axes,
@@ -192,9 +200,8 @@ def _declare_extreme(name: str, by_numpy: Any) -> None:
         if not x.requires_grad:
             return extreme(x, axis, keepdim)
         best = extreme(x.detach(), axis, True)
-        result = torch.sum(torch.where(x == best, x, 0), axes_of(x, axis), keepdim)
-        result.detach().copy_(best.reshape(result.shape))  # the sum's gradient with the extreme's value
-        return result
+        total = torch.sum(torch.where(x == best, x, 0), axes_of(x, axis), keepdim)
+        return with_value(total, best.reshape(total.shape))
 
     def extreme(x: Array, axis: Axes, keepdim: bool) -> Array:
         require(count_of(x, axis), f"an empty axis has no {name}")

@@ -36,7 +36,7 @@ NO_BFLOAT = (*WIDE, "float16")
 
 def _scanned(x: Array, axis: int | None) -> tuple[Array, int]:
     """In either library: the tensor to scan, flattened if there is no axis, and the axis to scan it along."""
-    return (x.reshape(-1), 0) if axis is None else (x, int(np.ravel(axis)[0]) if isinstance(axis, list) else axis)
+    return (x.reshape(-1), 0) if axis is None else (x, int(axis))
 
 
 def _accumulate(function: Any, x: Array, axis: int | None, dtype: Any = None) -> Array:

@@ -30,6 +30,7 @@ from conformance.ops.families.elementwise.forms import (
     is_plain,
     keeps_dtype_in_place,
     unary,
+    with_value,
 )
 
 POSITIVE = (0.05, 6.0)
@@ -81,9 +82,17 @@ def at_pole(a: Any) -> Array:
     return (a.x <= 0) & (a.x == np.floor(a.x))
 
 
+def trigamma(x: Array) -> Array:
+    return torch.special.zeta(2.0, x)  # torch's own keeps only ten digits in float64
+
+
+def digamma(x: Array) -> Array:
+    return with_value(x * trigamma(x.detach()), x.digamma()) if x.requires_grad else x.digamma()
+
+
 analytic("lgamma", log_gamma, REAL)
 analytic("gammaln", log_gamma, FLOAT, from_torch("lgamma"))
-analytic("digamma", lambda x: special.digamma(x), REAL, domain=(-3, 6))
+analytic("digamma", lambda x: special.digamma(x), REAL, digamma, domain=(-3, 6))
 
 
 @op(
@@ -98,8 +107,7 @@ def polygamma(x: Array, n: int) -> Array:
     """The n-th derivative of digamma, which has no value at its poles. Integers give float32."""
     require(n >= 0, "n is negative")
     x = floating(x)
-    # torch's own trigamma keeps only ten digits in float64.
-    return torch.special.zeta(2.0, x) if n == 1 else torch.polygamma(n, x)
+    return digamma(x) if n == 0 else trigamma(x) if n == 1 else torch.polygamma(n, x)
 
 
 polygamma.numpy(lambda x, n: special.polygamma(n, floating(x)))

@@ -51,6 +51,12 @@ def is_whole(x: Array) -> bool:
     return not isinstance(x, float | complex) and (isinstance(x, int) or not (x.is_floating_point() or x.is_complex()))
 
 
+def with_value(carrier: Array, value: Array) -> Array:
+    """A torch result with the values of `value` and the gradient of `carrier`, which must be a new tensor."""
+    carrier.detach().copy_(value.detach())
+    return carrier
+
+
 def adjusted(dtypes: Sequence[str], adjust: Callable[[Values, Any], Any], shape: str = "...", **more: Any) -> Tensor:
     """A tensor that takes every fill, and then has `adjust(v, values)` applied."""
     return Tensor(dtypes, shape, values=lambda v: adjust(v, _full(v)), fills=FILLS[1:], **more)
