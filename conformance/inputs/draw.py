@@ -124,7 +124,8 @@ class Draw:
         for word in words:
             if word in ("...", "...+", "*"):
                 leading = self.leading(at_least=int(word == "...+"), beside=len(words) - 1)
-                shape += self._broadcastable(leading, f"{name} {self.item}") if word == "*" else leading
+                shrinks = word == "*" and name != self._declaration.writes  # which must hold the whole result
+                shape += self._broadcastable(leading, f"{name} {self.item}") if shrinks else leading
             else:
                 shape.append(sum(math.prod(map(self._factor, term.split("*"))) for term in word.split("+")))
         return tuple(shape)
