@@ -194,7 +194,7 @@ logspace.numpy(lambda start, stop, num, base, dtype: _powers(start, stop, num, b
 
 @op(
     "vander",
-    x=Tensor((*BASIC, *COMPLEX), capped(17, "n"), domain=(-3, 3), fills=("special", "tiny", "ties")),
+    x=Tensor((*BASIC, *COMPLEX), capped(17, "m"), domain=(-3, 3), fills=("special", "tiny", "ties")),
     n=Drawn(lambda d: d.pick("n", (OMIT, 0, 1, 2, 6)), invalid=[-1]),
     terms=lambda a: len(a.x) if a.n is None else a.n,
 )
