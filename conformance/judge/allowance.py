@@ -140,10 +140,13 @@ def _formula_scale(subject: Subject, whole: Array, at: Array, evidence: Evidence
     if subject.kind == "gradient":
         weight = max((_largest(item) for item in evidence.cotangents if item is not None), default=0.0)
         output = evidence.expected.outputs[0]
-        if scale is None and call.comparison.elementwise and output.shape == whole.shape:
+        if call.comparison.gradient_scale:
+            scale = weight * _finite(np.abs(np.asarray(call.ask(call.comparison.gradient_scale), complex)))
+        elif scale is not None:
+            scale = weight * np.minimum(scale, 1.0)
+        elif call.comparison.elementwise and output.shape == whole.shape:
             # Backward kernels work from the rounded output, as in 1 - tanh(x)**2.
             return weight * np.minimum(_finite(np.abs(widen(output.take(at)))), 1.0)
-        scale = None if scale is None else weight * np.minimum(scale, 1.0)
     if scale is None:
         return 0.0
     try:
