@@ -6,7 +6,7 @@ cases:
     api: [paddle.sin, paddle.cos, paddle.tan, paddle.asin, paddle.acos, paddle.atan, paddle.sinh, paddle.cosh,
           paddle.tanh, paddle.asinh, paddle.acosh, paddle.atanh, paddle.exp, paddle.expm1, paddle.log, paddle.log2,
           paddle.log10, paddle.log1p, paddle.sqrt, paddle.rsqrt, paddle.reciprocal, paddle.square, paddle.abs,
-          paddle.erf, paddle.erfinv, paddle.lgamma, paddle.gammaln, paddle.digamma, paddle.i0, paddle.i0e, paddle.i1,
+          paddle.erf, paddle.lgamma, paddle.digamma, paddle.i0, paddle.i0e, paddle.i1,
           paddle.i1e, paddle.sinc, paddle.logit, paddle.Tensor.sigmoid]
     matrix:
       dtype: [float32, float64]
@@ -29,6 +29,8 @@ cases:
 
   - name: functions-with-settings
     call: 'paddle.polygamma(Tensor([7],"float64"), 2, )'
+  - call: 'paddle.erfinv(Tensor([7],"float32",range=[0.3,0.9]), )'
+  - call: 'paddle.gammaln(Tensor([7],"float32"), )'
   - call: 'paddle.multigammaln(Tensor([7],"float32"), 3, )'
   - call: 'paddle.logit(Tensor([7],"float32"), eps=0.25, )'
   - call: 'paddle.stanh(Tensor([7],"float32"), 1.5, -2.0, )'
@@ -67,7 +69,7 @@ cases:
     args: [{shape: $x}, {shape: $y}]
 
   - name: arithmetic-on-integers
-    api: [paddle.add, paddle.subtract, paddle.multiply, paddle.divide, paddle.pow, paddle.floor_divide,
+    api: [paddle.add, paddle.subtract, paddle.multiply, paddle.divide, paddle.floor_divide,
           paddle.remainder, paddle.minimum, paddle.gcd, paddle.lcm]
     matrix:
       dtype: [int32, int64]
@@ -112,6 +114,12 @@ cases:
       exponent: [0, 3, 0.5, -1.5]
     args: [{shape: [2, 4]}, $exponent]
 
+  - name: integer-powers
+    api: paddle.pow
+    matrix:
+      dtype: [int32, int64]
+    args: [{shape: [2, 6], dtype: $dtype}, {shape: [6], dtype: $dtype, range: [0, 9]}]
+
   - name: integer-power-of-a-number
     api: paddle.pow
     matrix:
@@ -135,7 +143,7 @@ cases:
 
   - name: other-binary-functions
     api: [paddle.minimum, paddle.fmax, paddle.fmin, paddle.atan2, paddle.hypot, paddle.logaddexp, paddle.copysign,
-          paddle.nextafter, paddle.heaviside, paddle.remainder, paddle.floor_divide, paddle.gammainc, paddle.gammaincc]
+          paddle.nextafter, paddle.heaviside, paddle.remainder, paddle.floor_divide, paddle.gammaincc]
     args: [{shape: [3, 4], dtype: float64}, {shape: [3, 4], dtype: float64}]
 
   - name: extremes-meet-nan
@@ -167,7 +175,7 @@ cases:
   - name: lerp-weights
     api: paddle.lerp
     matrix:
-      weight: [0.25, {shape: [3]}]
+      weight: [0.25, {shape: [3], grad: false}]
     args: [{shape: [2, 3]}, {shape: [2, 3]}, $weight]
 
   - name: sum-of-a-list

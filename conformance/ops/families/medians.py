@@ -22,7 +22,7 @@ from conformance.declare import (
     typed,
 )
 from conformance.ops.families.elementwise.forms import floating, with_nans
-from conformance.ops.families.reducing import Axes, rows_of
+from conformance.ops.families.reducing import Axes, rows_of, terms_reduced
 
 COMMON = (*FLOAT, *INDEX)
 MODE = Choice("avg", "min", invalid=["max"])
@@ -177,6 +177,7 @@ def _declare_quantile(name: str, x: Tensor) -> Declaration:
         require(interpolation in INTERPOLATIONS, "the interpolation is unknown")
         require(np.ndim(q) < 2 and all(0 <= item <= 1 for item in np.ravel(q)), "q is not in [0, 1]")
         may_refuse(not x.numel() or not np.size(q), "x or q is empty")
+        may_refuse(isinstance(axis, tuple), "axis is a tuple")
         rows = rows_of(x, axis, keepdim)
         if interpolation in BLENDING or not rows.numel():
             rows = floating(rows)
@@ -199,11 +200,12 @@ def _declare_quantile(name: str, x: Tensor) -> Declaration:
         name,
         x=x,
         q=Choice(
-            0.5, 0.3, 0, 1, [0.25, 0.9], (0.75,), tensor=True, values=lambda v: v.uniform(0, 1), invalid=[1.5, -0.1]
+            0.5, 0.3, 0, 1, [0.25, 0.9], [0.75], tensor=True, values=lambda v: v.uniform(0, 1), invalid=[1.5, -0.1]
         ),
         axis=Axis("x", many=True),
         interpolation=Choice(*INTERPOLATIONS[1:], invalid=["cubic"]),
         selects=True,
+        gradient_scale=terms_reduced,  # the weights are the fractional part of a rank
         also_dtypes=_own_integer_dtype,
         undefined=lambda a: _quantile_is_undefined(a, name == "nanquantile"),
         formula_scale=lambda a: _per_quantile(

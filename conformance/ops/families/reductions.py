@@ -10,6 +10,7 @@ from conformance.declare import (
     COMPLEX,
     FLOAT,
     INDEX,
+    OMIT,
     REAL,
     WIDE,
     Array,
@@ -157,12 +158,19 @@ def prod(x: Array, axis: Axes = None, keepdim: bool = False, dtype: Any = None) 
 prod.numpy(lambda x, axis, keepdim, dtype: np.prod(x, axes_of(x, axis), dtype or x.dtype, keepdims=keepdim))
 
 
-@op("var", x=Tensor(NO_BFLOAT), unbiased=[True, False], correction=[0, 2, 0.5], aliases=INPUT_DIM, **SUMMED)
+@op(
+    "var",
+    x=Tensor(NO_BFLOAT),
+    unbiased=[True, False],
+    correction=lambda d: d.pick("correction", [OMIT, 0, 2, 0.5]) if d.unbiased is None else OMIT,
+    examples=['Tensor([5],"float32"), unbiased=False, correction=2'],
+    aliases=INPUT_DIM,
+    **SUMMED,
+)
 def var(
     x: Array, axis: Axes = None, unbiased: bool | None = None, keepdim: bool = False, *, correction: float = 1
 ) -> Array:
     """`unbiased`, if given, overrides `correction`."""
-    may_refuse(unbiased is not None and correction != 1, "unbiased and correction are both given")
     return torch.var(x, axes_of(x, axis), correction=correction if unbiased is None else unbiased, keepdim=keepdim)
 
 
@@ -173,7 +181,9 @@ def numpy_var(x: Array, axis: Axes, unbiased: bool | None, keepdim: bool, correc
 
 @op("std", x=Tensor(NO_BFLOAT), **SUMMED)
 def std(x: Array, axis: Axes = None, unbiased: bool = True, keepdim: bool = False) -> Array:
-    return torch.std(x, axes_of(x, axis), correction=int(unbiased), keepdim=keepdim)
+    """The root of the variance, which may overflow or underflow in the input's dtype, as in NumPy."""
+    spread = torch.std(x, axes_of(x, axis), correction=int(unbiased), keepdim=keepdim)
+    return with_value(spread.clone(), var(x.detach(), axis, unbiased, keepdim).sqrt())
 
 
 std.numpy(lambda x, axis, unbiased, keepdim: np.sqrt(numpy_var(x, axis, unbiased, keepdim)))

@@ -50,7 +50,7 @@ analytic("tanh", np.tanh, REAL, aliases=INPUT)
 analytic("asinh", np.arcsinh, NUMERIC)
 analytic("acosh", np.arccosh, NUMERIC, domain=(1.02, 6.0))
 analytic("atanh", np.arctanh, NUMERIC, domain=UNIT)
-analytic("sinc", np.sinc, FLOAT)
+analytic("sinc", np.sinc, FLOAT, gradient_scale=lambda a: 1 / a.x)
 analytic("deg2rad", np.deg2rad, (*WIDE, *INDEX), domain=(-360, 360))
 analytic("rad2deg", np.rad2deg, (*WIDE, *INDEX))
 
@@ -71,7 +71,9 @@ analytic("erfinv", lambda x: special.erfinv(x), REAL, domain=UNIT)
 analytic("i0", lambda x: special.i0(x), NO_HALVES)
 analytic("i0e", lambda x: special.i0e(x), NO_HALVES, from_torch("special.i0e"))
 analytic("i1", lambda x: special.i1(x), NO_HALVES, from_torch("special.i1"))
-analytic("i1e", lambda x: special.i1e(x), NO_HALVES, from_torch("special.i1e"))
+analytic(
+    "i1e", lambda x: special.i1e(x), NO_HALVES, from_torch("special.i1e"), gradient_scale=lambda a: 2 * special.i0e(a.x)
+)
 
 
 def log_gamma(x: Array) -> Array:
@@ -102,6 +104,8 @@ analytic("digamma", lambda x: special.digamma(x), REAL, digamma, domain=(-3, 6))
     elementwise=True,
     inplace=True,
     undefined=lambda a: at_pole(a) & (a.n > 0),
+    # Integers are rounded on their way to a float, and the result goes as their (n + 1)-th power.
+    formula_scale=lambda a: 2 * (a.n + 1) * special.polygamma(a.n, a.x) if a.x.dtype.kind in "iu" else None,
 )
 def polygamma(x: Array, n: int) -> Array:
     """The n-th derivative of digamma, which has no value at its poles. Integers give float32."""

@@ -1,5 +1,6 @@
 """Sums, products, quotients and powers."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,7 @@ from conformance.declare import (
     require,
     torch,
 )
+from conformance.inputs.values import TYPICAL_INTEGERS
 from conformance.ops.families.elementwise.forms import (
     INPUT_OTHER,
     adjusted,
@@ -44,6 +46,7 @@ BINARY: dict[str, Any] = {"elementwise": True, "promotes": True, "inplace": True
 
 
 def _scaled(y: Array, alpha: Any) -> Array:
+    may_refuse(y.dtype == torch.bool, "booleans are scaled")
     require(isinstance(alpha, int) or not is_whole(y) or alpha == int(alpha), "alpha is a fraction, for integers")
     return (y * alpha).to(y.dtype)
 
@@ -99,7 +102,7 @@ def _safe_divisor(y: Array) -> Array:
 
 def rounded_quotient(x: Array, y: Array, mode: str) -> Array:
     if not is_whole(x):
-        return torch.div(x, y, rounding_mode=mode)
+        return torch.div(x.detach(), y.detach(), rounding_mode=mode)
     if not x.numel():
         return x * y
     quotient = torch.div(x, _safe_divisor(y), rounding_mode=mode)
@@ -190,7 +193,12 @@ def base(exponent: str) -> Any:
 
 
 def natural_if_integer(v: Values, values: Any) -> Any:
-    return values if is_inexact(v.dtype) or v.spec.range else np.where(values < 0, ~values, values)
+    """Integer exponents are not negative, and typical ones take a typical base as far as the dtype goes."""
+    if is_inexact(v.dtype) or v.spec.range:
+        return values
+    if is_plain(v) and v.dtype != "bool":
+        return v.integers(0, int(math.log(np.iinfo(v.dtype).max, TYPICAL_INTEGERS[1])))
+    return np.where(values < 0, ~values, values)
 
 
 def overflowing_power(x: Any, y: Any) -> Any:
@@ -200,8 +208,9 @@ def overflowing_power(x: Any, y: Any) -> Any:
 
 def power(x: Array, y: Array) -> Array:
     if is_whole(x) and is_whole(y):
-        require(not isinstance(y, int) or y >= 0, "an integer is raised to a negative integer")
-        may_refuse(not isinstance(y, int) and (y < 0).any(), "an integer is raised to a negative integer")
+        negative = y < 0 if isinstance(y, int) else (y < 0).any()
+        require(not (negative and isinstance(y, int) and x.numel()), "an integer is raised to a negative integer")
+        may_refuse(negative, "an integer is raised to a negative integer")
     return torch.pow(*operands(x, y))
 
 
@@ -214,7 +223,7 @@ def numpy_power(x: Array, y: Array) -> Array:
 @op(
     "pow",
     x=adjusted(RAISED, base("y"), "*"),
-    y=adjusted(RAISED, natural_if_integer, "*", domain=(-3, 3), scalars=(2, 3, 0, 1, 0.5, 2.5), invalid=[-2]),
+    y=adjusted(RAISED, natural_if_integer, "*", domain=(-3, 3), scalars=(2, 3, 0, 1, 0.5, 2.5, -2)),
     aliases={"input": "x", "exponent": "y"},
     undefined=lambda a: overflowing_power(a.x, a.y),
     **BINARY,

@@ -37,6 +37,7 @@ hypot = binary(
     (*WIDE, *INDEX),
     lambda x, y: torch.hypot(floating(x), floating(y)),
     doc="Integers give float32.",
+    promotes=False,
 )
 keeps_dtype_in_place(hypot, FLOAT)
 binary(
@@ -45,6 +46,7 @@ binary(
     COMMON,
     lambda x, y: torch.logaddexp(floating(x), floating(y)),
     doc="Integers give float32.",
+    promotes=False,
 )
 
 
@@ -156,13 +158,16 @@ GAMMA_SHAPE = Tensor(WIDE, "*", domain=(0.1, 6.0), grad=False)
 INCOMPLETE_GAMMA: dict[str, Any] = {
     "y": Tensor(WIDE, "*", domain=(0.1, 6.0)),
     "promotes": False,
+    "elementwise": False,
+    "terms": lambda a: 64,  # of a series or a continued fraction
     "doc": "x is the shape parameter and has no gradient. Defined for positive, finite arguments.",
-    "undefined": lambda a: (a.x <= 0) | (a.y < 0) | np.isinf(a.x),
+    "undefined": lambda a: (a.x <= 0) | (a.y < 0) | ~np.isfinite(a.x),
 }
 
 
 def _incomplete_gamma(name: str, x: Array, y: Array) -> Array:
     may_refuse(not ((x > 0).all() and (y >= 0).all()), "an argument is outside the domain")
+    may_refuse(x.shape != y.shape, "broadcasting is not promised")
     return getattr(torch.special, name)(x.detach(), y)
 
 

@@ -5,13 +5,20 @@ from dataclasses import replace
 from types import SimpleNamespace
 from typing import Any
 
-from conformance.declare import INT, NUMERIC, Array, Declaration, Tensor, may_refuse, op
+from conformance.declare import INT, NUMERIC, Array, Declaration, Draw, Tensor, may_refuse, op
 from conformance.ops.families.elementwise import arithmetic, logic, parts
 from conformance.ops.families.elementwise.forms import Function, adjusted, promoting
 
 NUMBERS = (2, -3, 0.5, 0.1, 0, 1)
 DIVISORS = (2, -3, 0.5, 7)
 WHOLE_NUMBERS = (1, 5, True)
+
+
+class Number(Tensor):
+    """An operand for which sweeps pass only numbers."""
+
+    def draw(self, d: Draw, name: str) -> Any:
+        return d.pick(name, self.scalars)
 
 
 def _operand(function: Declaration, name: str, dtypes: Sequence[str] | None, scalars: Sequence[Any] = ()) -> Tensor:
@@ -29,6 +36,8 @@ def operator(
     by_torch: Function | None = None,
     by_numpy: Function | None = None,
     reflected: bool = False,
+    numbers_refusable: bool = False,
+    numbers_only: bool = False,
     **changes: Any,
 ) -> None:
     """Declare `x op y` from the function behind it or, if reflected, `y op x`."""
@@ -51,7 +60,7 @@ def operator(
 
     options = {
         "x": _operand(function, own, dtypes),
-        "y": _operand(function, other, dtypes, scalars),
+        "y": Number(INT, scalars=scalars) if numbers_only else _operand(function, other, dtypes, scalars),
         "elementwise": True,
         "promotes": function.promotes,
         "grad": function.grad,
@@ -93,9 +102,9 @@ operator("le", logic.less_equal, NUMBERS)
 operator("gt", logic.greater_than, NUMBERS)
 operator("ge", logic.greater_equal, NUMBERS)
 
-with_reflection("and", logic.bitwise_and, WHOLE_NUMBERS)
-with_reflection("or", logic.bitwise_or, WHOLE_NUMBERS)
-with_reflection("xor", logic.bitwise_xor, WHOLE_NUMBERS)
+for _name, _function in {"and": logic.bitwise_and, "or": logic.bitwise_or, "xor": logic.bitwise_xor}.items():
+    operator(_name, _function, (), numbers_refusable=True)
+    operator(f"r{_name}", _function, WHOLE_NUMBERS, reflected=True, numbers_only=True)
 
 
 def _declare_shift(name: str, function: Declaration) -> None:

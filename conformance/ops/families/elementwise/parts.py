@@ -20,7 +20,14 @@ from conformance.declare import (
     require_broadcast,
     torch,
 )
-from conformance.ops.families.elementwise.forms import INPUT, floating, is_whole, keeps_dtype_in_place, unary
+from conformance.ops.families.elementwise.forms import (
+    INPUT,
+    floating,
+    is_whole,
+    keeps_dtype_in_place,
+    unary,
+    with_value,
+)
 
 absolute = unary("abs", np.abs, (*WIDE, "float16", *INDEX, *COMPLEX), aliases=INPUT)
 keeps_dtype_in_place(absolute, REAL)
@@ -96,14 +103,22 @@ def _(x: Array, decimals: int) -> Array:
     return np.round(x.astype(np.float32) if is_half else x, decimals).astype(x.dtype)
 
 
-@op("frexp", x=Tensor(WIDE, domain=(-40, 40)), elementwise=True, exact=True, outputs=2, grad=(0,))
+@op(
+    "frexp",
+    x=Tensor(WIDE, domain=(-40, 40)),
+    elementwise=True,
+    exact=True,
+    outputs=2,
+    grad=(0,),
+    undefined=lambda a: [False, ~np.isfinite(a.x)],
+)
 def frexp(x: Array) -> list[Array]:
-    """The exponent has the dtype of x."""
+    """The exponent has the dtype of x. That of NaN or an infinity is left open, and zero has no gradient."""
     mantissa, exponent = torch.frexp(x.detach())
     # torch's own gradient scales by a float32 power of two, which overflows.
     half = exponent.to(x.dtype) // 2
     scaled = x * torch.exp2(-half) * torch.exp2(half - exponent)
-    return [scaled if x.requires_grad else mantissa, exponent.to(x.dtype)]
+    return [with_value(scaled / (x != 0), mantissa), exponent.to(x.dtype)]
 
 
 frexp.numpy(lambda x: [floating(np.asarray(part)) for part in np.frexp(x)])
