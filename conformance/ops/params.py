@@ -195,7 +195,7 @@ class Tensor(Param):
     scalars: Sequence[Value] = ()  # Python values that sweeps pass in its place
     tangent: Callable[[Any, Any], Any] | None = None  # (gradient, a): the part that counts, for a symmetric matrix, say
     contiguous: bool = False  # the API works on its storage, so sweeps try no other layout
-    form: str = ""  # "coo" or "csr": the target gets it as a sparse tensor
+    form: str = ""  # the target gets it as a sparse tensor: "coo", "csr", or "coo rows" with a dense last axis
 
     def swept_fills(self) -> Sequence[str]:
         return self.fills if self.fills is not None else () if self.values else FILLS[1:]

@@ -61,7 +61,7 @@ class PaddleTarget(Target):
         return self.paddle.as_strided(storage, list(shape), list(strides))
 
     def sparse(self, tensor: Any, form: str) -> Any:
-        return tensor.to_sparse_csr() if form == "csr" else tensor.to_sparse_coo(tensor.ndim)
+        return tensor.to_sparse_csr() if form == "csr" else tensor.to_sparse_coo(tensor.ndim - (form == "coo rows"))
 
     def is_tensor(self, value: Any) -> bool:
         return isinstance(value, self.paddle.Tensor)

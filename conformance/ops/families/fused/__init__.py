@@ -1,0 +1,1 @@
+"""The fused operators of `incubate`, and weight quantisation."""

@@ -1,0 +1,52 @@
+"""What the losses share: reductions, and labels."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from conformance.declare import Array, Choice, Values, require
+
+REDUCTION = Choice("none", "sum", "mean", invalid=["max"])
+
+
+def reduced(loss: Array, reduction: str) -> Array:
+    """For torch and NumPy alike. The mean of nothing is NaN."""
+    require(reduction in ("none", "sum", "mean"), f"{reduction!r} is no reduction")
+    return loss if reduction == "none" else loss.sum() if reduction == "sum" else loss.mean()
+
+
+def weighted_mean(loss: Array, weights: Array) -> Array:
+    """Where samples exist but all are ignored, the gradient is 0 and not NaN."""
+    total = weights.sum()
+    return loss.sum() / (total + (total == 0) if all(weights.shape) else total)
+
+
+def cancelling(terms: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """A `formula_scale` from the size of each loss's cancelling terms, which is reduced as the losses are."""
+
+    def scale(a: Any) -> Any:
+        sizes = np.nan_to_num(np.abs(terms(a)), nan=0.0, posinf=0.0)
+        return reduced(sizes, getattr(a, "reduction", "none")) if sizes.size else 0.0
+
+    return scale
+
+
+def signs(v: Values) -> Any:
+    return v.rng.choice([-1, 1], v.shape)
+
+
+def bits(v: Values) -> Any:
+    return v.integers(0, 1)
+
+
+def distributions(v: Values, axis: int = -1) -> Any:
+    """Positive values that add up to 1 along an axis."""
+    masses = v.uniform(0.05, 1.0)
+    return masses / masses.sum(axis, keepdims=True) if -len(v.shape) <= axis < len(v.shape) else masses
+
+
+def class_labels(v: Values, classes: int, ignore_index: int = -100) -> Any:
+    """Class numbers. A third of them are `ignore_index`, unless that is negative."""
+    labels = v.indices(classes)
+    return np.where(v.rng.random(v.shape) < 1 / 3, ignore_index, labels) if ignore_index >= 0 else labels

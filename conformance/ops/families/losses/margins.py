@@ -1,0 +1,214 @@
+"""Hinge losses, and losses on embeddings."""
+
+from typing import Any
+
+import numpy as np
+
+from conformance.declare import (
+    INDEX,
+    WIDE,
+    Array,
+    Choice,
+    Tensor,
+    Unspecified,
+    Values,
+    dtype_of,
+    functional,
+    may_refuse,
+    op,
+    require,
+    require_broadcast,
+    special,
+    torch,
+    typed,
+)
+from conformance.ops.families.dependent import (
+    FINITE_FILLS,
+    MILD_FILLS,
+    require_indices,
+    require_rank,
+    require_shape,
+    size_of,
+)
+from conformance.ops.families.losses.common import REDUCTION, cancelling, reduced, signs
+
+SIGNS = Tensor(WIDE, values=signs, grad=False)
+DISTANCE_EPSILON = 1e-6  # PairwiseDistance's default
+
+
+def _require_together(*tensors: Array) -> None:
+    require_broadcast(*(tensor.shape for tensor in tensors))
+    may_refuse(len({tensor.shape for tensor in tensors}) > 1, "the tensors are documented to have one shape")
+
+
+@op("nn.functional.hinge_embedding_loss", input=Tensor(WIDE), label=SIGNS, margin=[0.5, -4.0, 0.3], reduction=REDUCTION)
+def hinge_embedding_loss(input: Array, label: Array, margin: float = 1.0, reduction: str = "mean") -> Array:
+    _require_together(input, label)
+    return reduced(torch.where(label == 1, input, (margin - input).relu()), reduction)
+
+
+@hinge_embedding_loss.numpy
+def _(input: Array, label: Array, margin: float, reduction: str) -> Any:
+    return typed(reduced(np.where(label == 1, input, np.maximum(margin - input, 0)), reduction), dtype_of(input))
+
+
+@op(
+    "nn.functional.margin_ranking_loss",
+    input=Tensor(WIDE),
+    other=Tensor(WIDE),
+    label=SIGNS,
+    margin=[0.5, -1.0, 0.3],
+    reduction=REDUCTION,
+)
+def margin_ranking_loss(
+    input: Array, other: Array, label: Array, margin: float = 0.0, reduction: str = "mean"
+) -> Array:
+    _require_together(input, other, label)
+    return reduced((margin - label * (input - other)).relu(), reduction)
+
+
+@margin_ranking_loss.numpy
+def _(input: Array, other: Array, label: Array, margin: float, reduction: str) -> Array:
+    return reduced(np.maximum(label * (other - input) + margin, 0), reduction)
+
+
+@op(
+    "nn.functional.multi_margin_loss",
+    input=Tensor(WIDE, "N C", fills=FINITE_FILLS),
+    label=Tensor(INDEX, "N", values=lambda v: v.indices(size_of(v.args.input, 1))),
+    p=[2],
+    margin=[0.5, 2.0],
+    weight=Tensor(WIDE, "C", domain=(0.25, 2), fills=MILD_FILLS, optional=True, grad=False),
+    reduction=REDUCTION,
+    formula_scale=cancelling(lambda a: np.full(len(a.input), a.margin**a.p)),
+)
+def multi_margin_loss(
+    input: Array, label: Array, p: int = 1, margin: float = 1.0, weight: Array = None, reduction: str = "mean"
+) -> Array:
+    """As in torch, the weight multiplies the loss after the power is taken."""
+    require_rank(input, "input", 2)
+    require_shape(label, "label", input.shape[:1], (len(input), 1))
+    require_shape(weight, "weight", input.shape[1:])
+    require_indices(label, input.shape[1], "labels")
+    may_refuse(label.ndim == 2 or not input.shape[1], "the label is documented as [N], among at least one class")
+    classes = label.long().reshape(len(input), 1)
+    hinges = (margin - input.gather(1, classes) + input).relu() ** p
+    loss = hinges.scatter(1, classes, 0).mean(1)
+    return reduced(loss if weight is None else loss * weight[classes[:, 0]], reduction)
+
+
+@multi_margin_loss.numpy
+def _(input: Array, label: Array, p: int, margin: float, weight: Array, reduction: str) -> Array:
+    loss = np.zeros(len(input))
+    for row, (scores, right) in enumerate(zip(input, label.ravel())):
+        hinges = np.maximum(margin - scores[right] + np.delete(scores, right), 0) ** p
+        loss[row] = hinges.sum() / len(scores) * (1 if weight is None else weight[right])
+    return reduced(loss, reduction)
+
+
+def _nonzero(v: Values) -> Any:
+    values = v.filled()
+    return np.where(values == 0, 1, values)
+
+
+EMBEDDING = Tensor(WIDE, "N D", values=_nonzero, fills=MILD_FILLS)
+
+
+@op(
+    "nn.functional.cosine_embedding_loss",
+    input1=EMBEDDING,
+    input2=EMBEDDING,
+    label=Tensor((*INDEX, *WIDE), "N", values=signs, grad=False),
+    margin=[0.5, -0.25],
+    reduction=REDUCTION,
+    promotes=True,
+    formula_scale=cancelling(lambda a: np.ones(a.label.shape)),
+)
+def cosine_embedding_loss(
+    input1: Array, input2: Array, label: Array, margin: float = 0, reduction: str = "mean"
+) -> Array:
+    """For a label of -1 the loss is max(0, cos - margin). A zero vector has a cosine of 0 with any other."""
+    require_rank(input1, "input1", 1, 2)
+    require_shape(input2, "input2", input1.shape)
+    require_shape(label, "label", input1.shape[:-1], (1,))
+    may_refuse(input1.dtype != input2.dtype or not label.ndim, "the inputs differ in dtype, or the label is 0-d")
+    lengths = input1.norm(dim=-1) * input2.norm(dim=-1)
+    cosine = (input1 * input2).sum(-1) / (lengths + (lengths == 0))
+    return reduced(torch.where(label == 1, 1 - cosine, (cosine - margin).relu()), reduction)
+
+
+@cosine_embedding_loss.numpy
+def _(input1: Array, input2: Array, label: Array, margin: float, reduction: str) -> Any:
+    first, second = (np.nan_to_num(x / np.linalg.norm(x, axis=-1, keepdims=True)) for x in (input1, input2))
+    cosine = (first * second).sum(-1)
+    loss = reduced(np.where(label == 1, 1 - cosine, np.maximum(cosine - margin, 0)), reduction)
+    return typed(loss, max(dtype_of(input1), dtype_of(input2)))
+
+
+POINTS = Tensor(WIDE, "N D | N M D", fills=("tiny", *MILD_FILLS))
+
+
+@op(
+    "nn.functional.triplet_margin_with_distance_loss",
+    input=POINTS,
+    positive=Tensor(WIDE, lambda d: d.input.shape, fills=POINTS.fills),
+    negative=Tensor(WIDE, lambda d: d.input.shape, fills=POINTS.fills),
+    margin=Choice(0.0, 0.3, 2.0, invalid=[-1.0]),
+    reduction=REDUCTION,
+)
+def triplet_margin_with_distance_loss(
+    input: Array,
+    positive: Array,
+    negative: Array,
+    distance_function: Any = None,
+    margin: float = 1.0,
+    swap: bool = False,
+    reduction: str = "mean",
+) -> Array:
+    """The default distance is PairwiseDistance's: the 2-norm along the last axis of the difference plus 1e-6."""
+    if distance_function is not None:
+        raise Unspecified("a case cannot hold a function")
+    require(margin >= 0, "the margin is negative")
+    _require_together(input, positive, negative)
+    far = functional.pairwise_distance(input, negative, eps=DISTANCE_EPSILON)
+    if swap:
+        far = torch.minimum(far, functional.pairwise_distance(positive, negative, eps=DISTANCE_EPSILON))
+    near = functional.pairwise_distance(input, positive, eps=DISTANCE_EPSILON)
+    return reduced((near - far + margin).relu(), reduction)
+
+
+@triplet_margin_with_distance_loss.numpy
+def _(
+    input: Array, positive: Array, negative: Array, function: Any, margin: float, swap: bool, reduction: str
+) -> Array:
+    pairs = ((input, positive), (input, negative), (positive, negative))
+    near, far, across = (np.linalg.norm(x - y + DISTANCE_EPSILON, axis=-1) for x, y in pairs)
+    return reduced(np.maximum(near - (np.minimum(far, across) if swap else far) + margin, 0), reduction)
+
+
+@op(
+    "nn.functional.npair_loss",
+    anchor=Tensor(WIDE, "N D", domain=(-1, 1), fills=MILD_FILLS),
+    positive=Tensor(WIDE, "N D", domain=(-1, 1), fills=MILD_FILLS),
+    labels=Tensor((*WIDE, "int64"), "N", values=lambda v: v.integers(0, 2), grad=False),
+    l2_reg=[0.0, 0.5],
+    promotes=True,
+    formula_scale=lambda a: 1.0,
+)
+def npair_loss(anchor: Array, positive: Array, labels: Array, l2_reg: float = 0.002) -> Array:
+    """Pairs with equal labels share the target evenly. The penalty is l2_reg / 4 of the mean squared norms."""
+    require_rank(anchor, "anchor", 2)
+    require_shape(positive, "positive", anchor.shape)
+    require_shape(labels, "labels", anchor.shape[:1], (len(anchor), 1))
+    may_refuse(anchor.dtype != positive.dtype or not anchor.numel(), "the embeddings differ in dtype, or are empty")
+    positive = positive.to(anchor.dtype)
+    same = (labels.reshape(-1, 1) == labels.reshape(1, -1)).to(anchor.dtype)
+    entropy = -(same / same.sum(1, keepdim=True) * (anchor @ positive.T).log_softmax(1)).sum(1).mean()
+    return entropy + l2_reg / 4 * (anchor.square() + positive.square()).sum(1).mean()
+
+
+@npair_loss.numpy
+def _(anchor: Array, positive: Array, labels: Array, l2_reg: float) -> Any:
+    rows = [-special.log_softmax(positive @ x)[labels.ravel() == y].mean() for x, y in zip(anchor, labels.ravel())]
+    penalty = l2_reg / 4 * (np.sum(anchor**2) + np.sum(positive**2))
+    return typed((np.sum(rows) + penalty) / len(anchor), dtype_of(anchor))

@@ -1,0 +1,1 @@
+"""The detection operators of `vision.ops`."""
