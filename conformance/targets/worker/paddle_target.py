@@ -105,7 +105,18 @@ class PaddleTarget(Target):
             return [None] * len(inputs)
         ends = [output.to_dense() if output.is_sparse() else output for output, _ in live]
         self.paddle.autograd.backward(ends, [cotangent for _, cotangent in live])
-        return [tensor.grad for tensor in inputs]
+        return [self._dense_gradient(tensor) for tensor in inputs]
+
+    def _dense_gradient(self, tensor: Any) -> Any:
+        """A sparse update lists rows, which may repeat."""
+        gradient = tensor.grad
+        if gradient is None or not gradient.is_selected_rows():
+            return gradient
+        dense, rows = np.zeros(tensor.shape), gradient.rows()
+        if rows and dense.size:
+            values = self.paddle.to_tensor(gradient.numpy()).astype("float64").numpy()
+            np.add.at(dense, rows, values.reshape(len(rows), *dense.shape[1:]))
+        return self.paddle.to_tensor(dense).astype(gradient.dtype)
 
     def classify(self, error: BaseException) -> str:
         text = str(error)
