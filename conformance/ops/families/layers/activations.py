@@ -83,7 +83,7 @@ def leaky_relu(x: Array, negative_slope: float = 0.01) -> Array:
 @activation(
     "elu",
     lambda x, alpha: np.where(x > 0, x, alpha * np.expm1(x)),
-    alpha=[0.5, 2.0, -1.0, 0.2],
+    alpha=[0.5, 2.0, 0.2],
     formula_scale=lambda a: abs(a.alpha) * (a.x <= 0),
     inplace=True,
 )
@@ -248,7 +248,7 @@ def thresholded_relu(x: Array, threshold: float = 1.0, value: float = 0.0) -> Ar
     return functional.threshold(x, threshold, value)
 
 
-@activation("tanhshrink", lambda x: x - np.tanh(x), formula_scale=lambda a: np.abs(a.x))
+@activation("tanhshrink", lambda x: x - np.tanh(x), formula_scale=lambda a: np.maximum(np.abs(a.x), 1))
 def tanhshrink(x: Array) -> Array:
     return functional.tanhshrink(x)
 

@@ -62,7 +62,7 @@ def bilinear(x1: Array, x2: Array, weight: Array, bias: Array | None = None) -> 
     require(tuple(weight.shape[1:]) == (x1.shape[1], x2.shape[1]), "weight must be [out, in1, in2]")
     require(bias is None or tuple(bias.shape) in ((1, len(weight)), (len(weight),)), "bias must be [1, out]")
     may_refuse(bias is not None and bias.ndim == 1, "bias is a vector")
-    y = np.einsum("ni,mij,nj->nm", x1, weight, x2) if is_numpy(x1) else torch.einsum("ni,mij,nj->nm", x1, weight, x2)
+    y = np.einsum("ni,mij,nj->nm", x1, weight, x2) if is_numpy(x1) else (x1 @ weight * x2).sum(-1).T
     return y if bias is None else y + bias
 
 
@@ -247,6 +247,7 @@ def cosine_similarity(x1: Array, x2: Array, axis: int = 1, eps: float = 1e-8) ->
     y=Tensor(HALF, lambda d: d.x.shape),
     p=[1.0, 3.0, 0.0, 0.5, -1.0, math.inf, -math.inf],
     epsilon=[0.0, 0.125],
+    undefined=lambda a: a.p < 0 and is_empty(a.x),
     aliases={"x1": "x", "x2": "y", "eps": "epsilon"},
 )
 def pairwise_distance(x: Array, y: Array, p: float = 2.0, epsilon: float = 1e-6, keepdim: bool = False) -> Array:

@@ -16,7 +16,6 @@ from conformance.ops.families.layers.common import (
     is_last,
     is_numpy,
     layer,
-    one_of,
     per_channel,
     positive,
 )
@@ -101,7 +100,7 @@ def _slopes_shape(d: Draw) -> list[int]:
     "prelu",
     x=Tensor(WIDE, drawn_in_format),
     weight=Tensor(WIDE, _slopes_shape, fills=("huge", "tiny", "ties")),
-    data_format=one_of(*EVERY_FORMAT),
+    data_format=EVERY_FORMAT,
 )
 def prelu(x: Array, weight: Array, data_format: str = "NCHW") -> Array:
     """One slope for all, or one for each channel."""

@@ -36,6 +36,7 @@ from conformance.ops.families.layers.common import (
 )
 from conformance.ops.families.layers.windows import torch_padded
 
+DATA_FILLS = ("special", "tiny", "ties", "constant")  # the documented formulas overflow on huge values
 EPSILONS = [2.0**-10, 0.5]
 ALIASES = {"input": "x", "eps": "epsilon"}
 
@@ -100,7 +101,7 @@ def _layer_tensor() -> Tensor:
 
 @forked(
     "layer_norm",
-    x=Tensor(FLOAT, "...+ n"),
+    x=Tensor(FLOAT, "...+ n", fills=DATA_FILLS),
     normalized_shape=Drawn(_normalized_shape, invalid=lambda d: [d.x.shape[-1] + 1, [2, *d.x.shape]]),
     weight=_layer_tensor(),
     bias=_layer_tensor(),
@@ -130,7 +131,7 @@ class _EpsilonOrWeight(Tensor):
 
 @forked(
     "group_norm",
-    x=Tensor(WIDE, lambda d: drawn_in_format(d, d.num_groups)),
+    x=Tensor(WIDE, lambda d: drawn_in_format(d, d.num_groups), fills=DATA_FILLS),
     num_groups=positive(1, 2, 3),
     epsilon=_EpsilonOrWeight(WIDE),
     weight=_affine_tensor(),
@@ -160,7 +161,7 @@ class _Obsolete(Tensor):
 
 @forked(
     "instance_norm",
-    x=Tensor(WIDE, drawn_in_format),
+    x=Tensor(WIDE, drawn_in_format, fills=DATA_FILLS),
     running_mean=_Obsolete(WIDE, grad=False),
     running_var=_Obsolete(WIDE, grad=False, domain=(0.5, 2)),
     weight=_affine_tensor(),
@@ -188,7 +189,7 @@ def instance_norm(
 
 @forked(
     "batch_norm",
-    x=Tensor(WIDE, drawn_in_format),
+    x=Tensor(WIDE, drawn_in_format, fills=DATA_FILLS),
     running_mean=Tensor(WIDE, _channels, grad=False, fills=("ties",)),
     running_var=Tensor(WIDE, _channels, grad=False, domain=(0.25, 3), fills=("tiny", "huge")),
     weight=_affine_tensor(),
@@ -228,7 +229,7 @@ def batch_norm(
 
 @forked(
     "local_response_norm",
-    x=Tensor(("float32", "float16"), drawn_in_format),
+    x=Tensor(("float32", "float16"), drawn_in_format, fills=DATA_FILLS),
     size=positive(1, 2, 3, 5),
     alpha=[0.5],
     beta=[1.5],

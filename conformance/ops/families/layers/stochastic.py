@@ -79,8 +79,11 @@ def _explanations(y: Array, x: Array, line: Line) -> tuple[Array, Array]:
 def _dropping(line_of: Callable[[Any], Line], axes_of: Callable[[Any], Sequence[int]]) -> dict[str, Any]:
     """The checks of a layer that draws once for each place along some axes."""
 
+    def shared_axes(a: Any) -> tuple[int, ...]:
+        return tuple(axis for axis in range(a.x.ndim) if axis not in axes_of(a))
+
     def units(out: list[Array], a: Any) -> tuple[Array, Array]:
-        shared = tuple(axis for axis in range(a.x.ndim) if axis not in axes_of(a))
+        shared = shared_axes(a)
         kept, gone = _explanations(out[0], a.x, line_of(a))
         return np.all(kept, shared, keepdims=True), np.all(gone, shared, keepdims=True)
 
@@ -88,9 +91,11 @@ def _dropping(line_of: Callable[[Any], Line], axes_of: Callable[[Any], Sequence[
         if not is_random(a):
             return {}
         kept, gone = units(out, a)
+        # A NaN shows that it was dropped but not that it was kept, which would bias the count.
+        told = (kept ^ gone) & np.all(np.isfinite(a.x), shared_axes(a), keepdims=True)
         return {
             "what shares a draw is all kept and scaled, or all dropped": np.all(kept | gone),
-            "about p of the draws drop": _is_plausible(np.sum(gone & ~kept), np.sum(gone ^ kept), a.p),
+            "about p of the draws drop": _is_plausible(np.sum(gone & told), np.sum(told), a.p),
         }
 
     def gradient(out: list[Array], cotangents: list[Array], a: Any) -> dict[str, Any]:
@@ -119,7 +124,7 @@ def _listed_axes(axis: Any, rank: int) -> Sequence[int]:
 class _DropAxis(Axis):
     def draw(self, d: Any, name: str) -> Any:
         forms = [None, 0, d.x.ndim - 1, [0, d.x.ndim - 1], tuple(range(d.x.ndim))]
-        return d.pick(name, forms[: 1 if not d.x.ndim else 2 if d.x.ndim == 1 else None])
+        return d.pick(name, forms[: 1 if d.inplace or not d.x.ndim else 2 if d.x.ndim == 1 else None])
 
     def invalid_values(self, d: Any) -> Sequence[Any]:
         return [max(d.x.ndim, 1)]
@@ -144,6 +149,7 @@ def dropout(
     mode: str = "upscale_in_train",
 ) -> Array:
     """Each place along `axis` has a draw of its own, which the other axes share."""
+    may_refuse(inplace and axis is not None, "dropping along an axis has no in-place form")
     if not training:
         return x * (1 if mode == "upscale_in_train" else 1 - p)
     return _dropped(x, p, _plain_line(p, mode), _listed_axes(axis, x.ndim))
