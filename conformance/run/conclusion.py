@@ -38,7 +38,8 @@ def explain_with(workers: Workers, seconds: float, status: Callable[[str], None]
             ):
                 status(f"writing repro scripts: {done + 1} of {len(wanted)}")
                 left = deadline - time.monotonic() if cluster.new and cluster.example.verdict != "flaky" else 0.0
-                yield Task("explain", [case_of(cluster.example)], max(0.0, min(SECONDS_A_GROUP, left)))
+                share, hangs = max(0.0, min(SECONDS_A_GROUP, left)), cluster.example.verdict == "timeout"
+                yield Task("explain", [case_of(cluster.example)], share, hangs)
 
         for task, (explanation,) in workers.map(tasks()):
             wanted[task.cases[0].id].explanation = explanation

@@ -72,7 +72,7 @@ def _answer(bench: Bench, task: Task, handicaps: dict[int, tuple[Handicap, str]]
     if task.kind == "explain":
         from conformance.triage.explain import explain
 
-        return [explain(bench, trial, task.seconds) for trial in trials]
+        return [explain(bench, trial, task.seconds, task.hangs) for trial in trials]
     return _judge(bench, trials)
 
 

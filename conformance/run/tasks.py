@@ -42,6 +42,7 @@ class Task(NamedTuple):
     kind: str  # "judge" gives a Result, "screen" a Screening, "explain" an Explanation
     cases: list[Case]
     seconds: float = 0.0  # that "explain" may spend on shrinking
+    hangs: bool = False  # the case to explain is known to hang, so it gets a short timeout
 
 
 class Screening(NamedTuple):

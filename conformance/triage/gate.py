@@ -48,3 +48,15 @@ class Gatekeeper:
         return Gate(
             status == 0, status, str(self.baseline_file or ""), self.strict, new, standings["known"], fixed, why
         )
+
+
+class RecordedGate(Gatekeeper):
+    """The gate of an earlier run, whose baseline file need not be at hand."""
+
+    def __init__(self, gate: Gate) -> None:
+        super().__init__(None, gate.strict)
+        if gate.baseline:
+            self.baseline_file, self.baseline = Path(gate.baseline), {}
+
+    def standing(self, result: Result) -> tuple[str, str]:
+        return result.standing, result.known_because

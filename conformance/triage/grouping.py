@@ -22,6 +22,7 @@ class Cluster:
     count: int = 0
     new: int = 0
     explanation: Explanation | None = None
+    joins: Explanation | None = None  # another cluster's, when merging runs that had grouped the two
     group: Group | None = None
 
     def add(self, result: Result) -> None:
@@ -60,7 +61,7 @@ def merge(clusters: Iterable[Cluster]) -> list[Group]:
     """Sets each cluster's `group`. Returns the groups, worst first."""
     groups: dict[Key, Group] = {}
     for cluster in sorted(clusters, key=lambda c: (c.explanation is not None, _merit(c.example)), reverse=True):
-        example, explanation = cluster.example, cluster.explanation
+        example, explanation = cluster.example, cluster.explanation or cluster.joins
         shrunk = explanation is not None and explanation.shrunk
         needs = explanation.needs if explanation else ""
         key = (*symptom(example), needs if shrunk else "empty" * ("0-size" in example.aspects))
