@@ -1,5 +1,6 @@
 """Smooth functions of one tensor: trigonometry, exponentials and special functions."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -84,16 +85,21 @@ def at_pole(a: Any) -> Array:
     return (a.x <= 0) & (a.x == np.floor(a.x))
 
 
-def trigamma(x: Array) -> Array:
-    return torch.special.zeta(2.0, x)  # torch's own keeps only ten digits in float64
+def _polygamma(x: Array, n: int) -> Array:
+    """From zeta, since torch's trigamma keeps only ten digits. Far out, where zeta underflows, from its series."""
+    far = x > 1e8
+    near, large = torch.where(far, 1, x), torch.where(far, x, 1)
+    zeta = torch.where(far, large**-n * (1 / n + 0.5 / large), torch.special.zeta(n + 1.0, near))
+    return (-1) ** (n + 1) * float(math.factorial(n)) * zeta
 
 
 def digamma(x: Array) -> Array:
-    return with_value(x * trigamma(x.detach()), x.digamma()) if x.requires_grad else x.digamma()
+    return with_value(x * _polygamma(x.detach(), 1), x.digamma()) if x.requires_grad else x.digamma()
 
 
-analytic("lgamma", log_gamma, REAL)
-analytic("gammaln", log_gamma, FLOAT, from_torch("lgamma"))
+LOG_OF_ROUNDED: dict[str, Any] = {"formula_scale": lambda a: 1}  # a relative error in gamma is an absolute one here
+analytic("lgamma", log_gamma, REAL, **LOG_OF_ROUNDED)
+analytic("gammaln", log_gamma, FLOAT, from_torch("lgamma"), **LOG_OF_ROUNDED)
 analytic("digamma", lambda x: special.digamma(x), REAL, digamma, domain=(-3, 6))
 
 
@@ -111,7 +117,7 @@ def polygamma(x: Array, n: int) -> Array:
     """The n-th derivative of digamma, which has no value at its poles. Integers give float32."""
     require(n >= 0, "n is negative")
     x = floating(x)
-    return digamma(x) if n == 0 else trigamma(x) if n == 1 else torch.polygamma(n, x)
+    return digamma(x) if n == 0 else _polygamma(x.double(), n).to(x.dtype)
 
 
 polygamma.numpy(lambda x, n: special.polygamma(n, floating(x)))
@@ -124,7 +130,7 @@ polygamma.numpy(lambda x, n: special.polygamma(n, floating(x)))
     elementwise=True,
     inplace=True,
     undefined=lambda a: a.x <= (a.p - 1) / 2,
-    terms=lambda a: a.p,
+    formula_scale=lambda a: sum(1 + np.abs(log_gamma(a.x - step / 2)) for step in range(a.p)),
 )
 def multigammaln(x: Array, p: int) -> Array:
     """Defined where x exceeds (p - 1) / 2."""

@@ -1,5 +1,6 @@
 """Functions of two or more tensors, other than arithmetic and logic."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -154,37 +155,34 @@ def _(x: Array, y: Array) -> Any:
     return typed(np.where(np.signbit(y), magnitude if x.dtype == bool else -magnitude, magnitude), dtype_of(x))
 
 
-GAMMA_SHAPE = Tensor(WIDE, "*", domain=(0.1, 6.0), grad=False)
-INCOMPLETE_GAMMA: dict[str, Any] = {
-    "y": Tensor(WIDE, "*", domain=(0.1, 6.0)),
-    "promotes": False,
-    "elementwise": False,
-    "terms": lambda a: 64,  # of a series or a continued fraction
-    "doc": "x is the shape parameter and has no gradient. Defined for positive, finite arguments.",
-    "undefined": lambda a: (a.x <= 0) | (a.y < 0) | ~np.isfinite(a.x),
-}
+GAMMA_ARGUMENT = Tensor(WIDE, "*", domain=(0.1, 6.0))
+GAMMA_ITERATIONS = 32  # of the series or continued fraction, each of which adds its rounding to the result
 
 
-def _incomplete_gamma(name: str, x: Array, y: Array) -> Array:
-    may_refuse(not ((x > 0).all() and (y >= 0).all()), "an argument is outside the domain")
-    may_refuse(x.shape != y.shape, "broadcasting is not promised")
-    return getattr(torch.special, name)(x.detach(), y)
+def _declare_incomplete_gamma(name: str) -> None:
+    def by_torch(x: Array, y: Array) -> Array:
+        may_refuse(not ((x > 0).all() and (y >= 0).all()), "an argument is outside the domain")
+        may_refuse(x.shape != y.shape, "broadcasting is not promised")
+        return getattr(torch.special, name)(x.detach(), y)
+
+    def by_scipy(x: Array, y: Array) -> Array:
+        return getattr(special, name)(x, y)
+
+    binary(
+        name,
+        by_scipy,
+        replace(GAMMA_ARGUMENT, grad=False),
+        by_torch,
+        y=GAMMA_ARGUMENT,
+        doc="x is the shape parameter, is positive and finite, and has no gradient. y is not negative.",
+        promotes=False,
+        undefined=lambda a: (a.x <= 0) | (a.y < 0) | ~np.isfinite(a.x),
+        formula_scale=lambda a: GAMMA_ITERATIONS * by_scipy(a.x, a.y),
+    )
 
 
-binary(
-    "gammainc",
-    lambda x, y: special.gammainc(x, y),
-    GAMMA_SHAPE,
-    lambda x, y: _incomplete_gamma("gammainc", x, y),
-    **INCOMPLETE_GAMMA,
-)
-binary(
-    "gammaincc",
-    lambda x, y: special.gammaincc(x, y),
-    GAMMA_SHAPE,
-    lambda x, y: _incomplete_gamma("gammaincc", x, y),
-    **INCOMPLETE_GAMMA,
-)
+_declare_incomplete_gamma("gammainc")
+_declare_incomplete_gamma("gammaincc")
 
 LONGEST_SHIFT = 2200  # takes any finite float64 to zero or infinity
 

@@ -160,10 +160,10 @@ def binary(
     def answer(x: Array, y: Array) -> Array:
         return function(*operands(x, y))
 
-    options = {"elementwise": True, "promotes": True, "inplace": True} | options
+    options = {"promotes": True, "inplace": True} | options
     answer.__doc__ = f"{doc} {PROMOTION}" if options["promotes"] else doc
     first = x if isinstance(x, Tensor) else Tensor(x, "*")
-    declaration = op(names, x=first, y=y or Tensor(first.dtypes, "*"), **options)(answer)
+    declaration = op(names, x=first, y=y or Tensor(first.dtypes, "*"), elementwise=True, **options)(answer)
     declaration.numpy(promoting(by_numpy))
     return keeps_dtype_in_place(declaration)
 

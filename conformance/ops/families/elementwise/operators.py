@@ -48,10 +48,8 @@ def operator(
 
     def answer(x: Array, y: Array) -> Array:
         """A number takes the tensor's dtype, unless it is of a higher kind. Integer tensors need not be promoted."""
-        may_refuse(
-            scalars is WHOLE_NUMBERS and isinstance(y, int) != reflected,
-            "the operator is not documented for this operand",
-        )
+        may_refuse(numbers_refusable and isinstance(y, int), "the operator is not documented for numbers")
+        may_refuse(numbers_only and not isinstance(y, int), "the operator is not documented for tensors")
         return compute(y, x) if reflected else compute(x, y)
 
     def left_open(a: Any) -> Any:
