@@ -40,7 +40,7 @@ def _encoding(head: bytes) -> str:
     return "utf-8-sig"
 
 
-def read_lines(path: str | Path) -> Iterator[tuple[int, str]]:
+def read_lines(path: str | Path, keep_spaces: bool = False) -> Iterator[tuple[int, str]]:
     """The numbered lines of a list, without blank lines and comments. An overlong line is cut just past the limit."""
     with open_text(path) as file:
         for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), 1):
@@ -49,9 +49,10 @@ def read_lines(path: str | Path) -> Iterator[tuple[int, str]]:
                     pass
                 yield number, line
                 continue
-            line = line.lstrip("\ufeff").rstrip()  # joining files leaves BOMs in the middle
+            given = line.lstrip("\ufeff")  # joining files leaves BOMs in the middle
+            line = given.rstrip()
             if line and line.lstrip()[0] != "#" and not (":" in line and _GREPPED_COMMENT.match(line)):
-                yield number, line
+                yield number, given.removesuffix("\n") if keep_spaces else line
 
 
 def read_blocks(path: str | Path) -> Iterator[str]:

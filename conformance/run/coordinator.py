@@ -1,7 +1,6 @@
 """One run, from a stream of cases to a finished folder. This process imports no framework."""
 
 import contextlib
-import os
 import platform
 import sys
 import time
@@ -22,12 +21,12 @@ from conformance.ops import FRAMEWORKS
 from conformance.records import Result, RunInfo
 from conformance.run import journal
 from conformance.run.engine import Engine
-from conformance.run.settings import Settings, core_count, devices_of
-from conformance.run.tasks import Task, case_of
+from conformance.run.engine_base import BaseEngine
+from conformance.run.settings import Settings, core_count, devices_of, framework_flags
+from conformance.run.tasks import Task, case_of, result_for_unreadable
 from conformance.triage.gate import Gatekeeper
 
 _BATCH = 128
-_FLAG_PREFIXES = ("FLAGS_", "XLA_FLAGS", "JAX_", "TORCHINDUCTOR_", "NVIDIA_TF32_OVERRIDE")
 _RETEST_MAY_CHANGE = ("timeout", "small_timeout", "max_memory", "repeat", "select", "shard", "allow")
 
 
@@ -44,13 +43,15 @@ class Plan:
     scheduler: str | None = None
     shrink_seconds: float = 120.0
     fingerprint: dict[str, Any] = field(default_factory=dict)  # other options that a resumed run must match
+    may_change: tuple[str, ...] = ()  # settings that it need not match
+    observe: Callable[[Result], None] = lambda _: None  # told of each new result, once that is in the journal
 
 
 # Gets the started engine, which a sweep needs for screening.
-CaseStream = Callable[[Engine], Iterable[Case | BadLine]]
+CaseStream = Callable[[BaseEngine], Iterable[Case | BadLine]]
 
 
-def start_engine(plan: Plan, estimate: int) -> Engine:
+def start_engine(plan: Plan, estimate: int) -> BaseEngine:
     if plan.scheduler:
         from conformance.run.cluster import ClusterEngine
 
@@ -75,11 +76,16 @@ def execute(plan: Plan, cases: CaseStream, estimate: int) -> int:
             retested = [result for result in folder.results() if result.verdict in plan.retest] if plan.retest else []
             try:
                 with Progress(len(retested) if plan.retest else max(estimate // shards - len(done), 0)) as progress:
+
+                    def advance(result: Result) -> None:
+                        progress.advance(result)
+                        plan.observe(result)
+
                     if plan.retest:
-                        _retest(folder, engine, retested, progress.advance)
+                        _retest(folder, engine, retested, advance)
                     else:
                         stream = _wanted(cases(engine), plan, engine.framework, done, info)
-                        _run(folder.journal_file, engine, stream, estimate // shards, progress.advance)
+                        _run(folder.journal_file, engine, stream, estimate // shards, advance)
                     info.seconds = round(info.seconds + time.monotonic() - began, 2)
                     summarise = conclude(
                         folder, info, plan.gate, explain_with(engine, plan.shrink_seconds, progress.status)
@@ -92,7 +98,7 @@ def execute(plan: Plan, cases: CaseStream, estimate: int) -> int:
         return summarise()
 
 
-def _describe(plan: Plan, engine: Engine) -> RunInfo:
+def _describe(plan: Plan, engine: BaseEngine) -> RunInfo:
     settings = plan.settings
     shard = f"{plan.shard[0]}/{plan.shard[1]}" if plan.shard else ""
     return RunInfo(
@@ -103,7 +109,7 @@ def _describe(plan: Plan, engine: Engine) -> RunInfo:
         oracle=engine.oracle,
         device=settings.device,
         mode=settings.mode,
-        flags={key: value for key, value in sorted(os.environ.items()) if key.startswith(_FLAG_PREFIXES)},
+        flags=framework_flags(),
         seed=settings.seed,
         generator_version=GENERATOR_VERSION,
         tolerance=settings.tolerance,
@@ -137,7 +143,7 @@ def _open(folder: RunFolder, plan: Plan, info: RunInfo) -> tuple[RunInfo, set[in
         return info, set()
     earlier = folder.info()
     free = (*_RETEST_MAY_CHANGE, *(earlier.settings.keys() - info.settings.keys())) if plan.retest else ()
-    if changes := differences(earlier, info, free):
+    if changes := differences(earlier, info, (*free, *plan.may_change)):
         raise UsageError(f"{folder.path} cannot be continued: {'; '.join(changes)}. Start afresh, or in another --out")
     if plan.retest and not earlier.complete:
         raise UsageError(f"{folder.path} holds an unfinished run; finish it with --resume before --retest")
@@ -166,7 +172,7 @@ def _wanted(
 
 
 def _run(
-    path: Path, engine: Engine, cases: Iterable[Case | BadLine], estimate: int, advance: Callable[[Result], None]
+    path: Path, engine: BaseEngine, cases: Iterable[Case | BadLine], estimate: int, advance: Callable[[Result], None]
 ) -> None:
     with path.open("ab", buffering=0) as file:
 
@@ -182,13 +188,7 @@ def _run(
             batch: list[Case] = []
             for case in cases:
                 if isinstance(case, BadLine):
-                    record(
-                        [
-                            Result(
-                                case.id, "unreadable line", "", case.text, case.source, [], "invalid", [], case.problem
-                            )
-                        ]
-                    )
+                    record([result_for_unreadable(case)])
                     continue
                 batch.append(case)
                 if len(batch) == size:
@@ -201,7 +201,7 @@ def _run(
             record(results)
 
 
-def _retest(folder: RunFolder, engine: Engine, old: list[Result], advance: Callable[[Result], None]) -> None:
+def _retest(folder: RunFolder, engine: BaseEngine, old: list[Result], advance: Callable[[Result], None]) -> None:
     """The journal is replaced only when every new result is in, so a kill loses none of the old ones."""
     cases = []
     for result in old:

@@ -4,7 +4,7 @@ import os
 import select
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from typing import Any
 
@@ -12,6 +12,7 @@ from conformance.cases.dtypes import ITEM_SIZE
 from conformance.errors import UsageError
 from conformance.records import Side
 from conformance.run import memory
+from conformance.run.engine_base import BaseEngine
 from conformance.run.settings import Settings, core_count, devices_of
 from conformance.run.tasks import Assignment, Handicap, Phase, Task
 from conformance.targets.catalogue import TargetNursery, environment
@@ -19,9 +20,10 @@ from conformance.targets.processes import Nursery, NurseryGone, Worker, describe
 from conformance.targets.worker import parcels
 
 _ORACLE_SECONDS = 60.0  # for one step of a judge on a small case
+_JUDGES_GONE = "the judges' parent process has died, so no more cases can run"
 
 
-class Engine:
+class Engine(BaseEngine):
     """Owns every process of a run. Creating it starts the imports; `ready` waits for them."""
 
     def __init__(self, settings: Settings, jobs: int) -> None:
@@ -51,12 +53,6 @@ class Engine:
             self.lock = parcels.anonymous_file()
             stack.callback(os.close, self.lock)
             self._resources = stack.pop_all()
-
-    def __enter__(self) -> "Engine":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def close(self) -> None:
         for lane in self._lanes:
@@ -123,15 +119,31 @@ class Engine:
                 waiting.poll(50)
                 finished = [done for lane in busy if (done := lane.check()) is not None]
         except NurseryGone:
-            raise UsageError("the judges' parent process has died, so no more cases can run") from None
+            raise UsageError(_JUDGES_GONE) from None
         finally:
             for lane in lanes:
                 if lane.task is not None:
                     lane.retire()
             self._idle.append(lanes)
 
-    def answer(self, task: Task) -> list[Any]:
-        return [answer for _, answers in self.map([task]) for answer in answers]
+    def answer_in(self, index: int, task: Task, abandoned: Callable[[], bool]) -> list[Any]:
+        """For threads that own one lane each, in place of `map`."""
+        lane = self._lanes[index]
+        try:
+            while not abandoned():
+                if lane.task is None:
+                    lane.start(task)
+                waiting = select.poll()
+                waiting.register(lane.fileno(), select.POLLIN)
+                waiting.poll(50)
+                if (done := lane.check()) is not None:
+                    return done[1]
+            raise UsageError("the run was abandoned")
+        except NurseryGone:
+            raise UsageError(_JUDGES_GONE) from None
+        finally:
+            if lane.task is not None:
+                lane.retire()
 
 
 class _Lane:

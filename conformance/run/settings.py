@@ -9,6 +9,7 @@ from msgspec import Struct
 from conformance.cases.model import Tolerance
 
 LOCAL_ORACLES = ("torch", "numpy", "none")
+_FLAG_PREFIXES = ("FLAGS_", "XLA_FLAGS", "JAX_", "TORCHINDUCTOR_", "NVIDIA_TF32_OVERRIDE")
 
 
 class Settings(Struct, frozen=True):
@@ -41,6 +42,11 @@ def devices_of(device: str) -> list[str]:
     """ "gpu:0,1" is "gpu:0" and "gpu:1"."""
     kind, _, numbers = device.partition(":")
     return [f"{kind}:{number.strip().rpartition(':')[2]}" for number in numbers.split(",")] if numbers else [kind]
+
+
+def framework_flags() -> dict[str, str]:
+    """The environment variables that change what a framework computes."""
+    return {key: value for key, value in sorted(os.environ.items()) if key.startswith(_FLAG_PREFIXES)}
 
 
 def core_count() -> int:

@@ -23,6 +23,7 @@ from conformance.inputs.variants import variants_of
 from conformance.ops import registry
 from conformance.run.coordinator import Plan
 from conformance.run.engine import Engine
+from conformance.run.engine_base import BaseEngine
 from conformance.run.settings import Settings
 from conformance.run.tasks import Screening, Task
 
@@ -52,7 +53,7 @@ class Sweep:
     drawn: int = 0  # calls that were meant to be valid
     refused: int = 0  # and how many of them the oracle refused
 
-    def cases(self, engine: Engine) -> Iterator[Case | BadLine]:
+    def cases(self, engine: BaseEngine) -> Iterator[Case | BadLine]:
         bad_lines: list[BadLine] = []
         for task, screenings in engine.map(self._tasks(bad_lines)):
             yield from self._kept(task.cases, screenings)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from conformance.cases.identity import revise
 from conformance.cases.line import parse_line
-from conformance.cases.model import Case
+from conformance.cases.model import BadLine, Case
 from conformance.records import Result
 from conformance.run.settings import Settings
 
@@ -63,6 +63,10 @@ def result_for(case: Case, verdict: str, reason: str = "") -> Result:
     )
     result.ref, result.grad, result.expect, result.tolerance = case.ref, case.grad, case.expect, case.tolerance
     return result
+
+
+def result_for_unreadable(line: BadLine) -> Result:
+    return Result(line.id, "unreadable line", "", line.text, line.source, [], "invalid", [], line.problem)
 
 
 def case_of(result: Result) -> Case:
