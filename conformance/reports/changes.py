@@ -13,7 +13,7 @@ from conformance.folder import RunFolder
 from conformance.records import Result
 from conformance.reports.digest import MAX_BUCKETS, message_of, severity
 from conformance.reports.text import counted, line
-from conformance.reports.wording import environment, named, outcome
+from conformance.reports.wording import environment, named, outcome, own_name
 
 PART_BYTES = 8_000_000  # of journal, matched in memory at one time
 MAX_PARTS = 100  # each is two open files
@@ -61,7 +61,7 @@ class Section:
         change.count += 1
         if not change.cases or (change.count <= MAX_CASES_OF_CHANGE and self._listed < MAX_CASES_OF_SECTION):
             self._listed += 1
-            name = "" if telling.name == telling.call else line(telling.name, 100)
+            name = line(own_name(telling), 100)
             message = line(("was: " if telling is old and telling.failed else "") + message_of(telling))
             change.cases.append(ChangedCase(line(telling.id), name, line(telling.call), line(telling.source), message))
 

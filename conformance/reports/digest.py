@@ -8,10 +8,12 @@ from msgspec import Struct
 
 from conformance.folder import RunFolder
 from conformance.records import FAILING, UNJUDGED, VERDICTS, Group, Result
+from conformance.reports.text import gist
 
 MAX_BUCKETS = 1000
 MAX_ANNOTATED_LINES = 50
-_PARTICULARS = re.compile(r"\[[\d, ]*\]|\d+(?:[.,e+-]+\d+)*")
+# Reasons that differ only in quoted names, shapes and numbers (but not a dtype's width) are told as one.
+_PARTICULARS = re.compile(r"`\w+`|\[[\d, ]*\]|\b\d+(?:[.,e+-]+\d+)*")
 
 
 def breaks_gate(result: Result) -> bool:
@@ -88,13 +90,21 @@ class Digest:
         improvised = sorted(self._improvised.values(), key=lambda group: (severity(group.verdict), -group.count))
         return sorted([*self._stored.values(), *improvised], key=lambda group: not group.new)
 
+    @property
+    def new_by_api(self) -> list[tuple[str, int]]:
+        apis: Counter[str] = Counter()
+        for group in self.groups:
+            apis[group.api] += group.new
+        return (+apis).most_common()
+
     def add(self, result: Result) -> None:
         verdict = result.verdict
         self.counts[verdict] += 1
         if verdict == "pass" and not result.standing:
             return
         if verdict in UNJUDGED:
-            self.unjudged.add((verdict, _PARTICULARS.sub("", result.reason.replace(result.api, ""))[:200]), result)
+            reason = gist(result.reason).replace(result.api, "")
+            self.unjudged.add((verdict, _PARTICULARS.sub("", reason)), result)
         if result.standing == "fixed":
             self.fixed.add((result.api, result.known_because), result)
         is_new = breaks_gate(result)

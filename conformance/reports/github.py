@@ -25,16 +25,18 @@ def append_step_summary(markdown: str) -> None:
 
 def annotations(digest: Digest) -> Iterator[str]:
     """An error for each line whose cases break the gate, and a note for baseline entries that now pass."""
-    for source, bucket in digest.new_by_source.items():
+    gate = digest.info.gate
+    for source, bucket in () if gate.holds else digest.new_by_source.items():
         result = bucket.example
         lines = [result.call, message_of(result)]
         if bucket.count > 1:
             lines.append(f"and {counted(bucket.count - 1, 'more case')} from here")
         yield _command("error", source, f"{result.api}: {outcome(result.verdict, result.kinds, result.phase)}", lines)
+    level = "error" if gate.strict and not gate.holds else "notice"
     for bucket in digest.fixed.largest(10)[0]:
         result = bucket.example
         lines = [result.call, f"The baseline lists {counted(bucket.count, 'case')} that now pass."]
-        yield _command("error" if digest.info.gate.strict else "notice", result.source, f"{result.api}: fixed", lines)
+        yield _command(level, result.source, f"{result.api}: fixed", lines)
 
 
 def _command(level: str, source: str, title: str, lines: list[str]) -> str:

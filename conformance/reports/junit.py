@@ -7,7 +7,7 @@ from typing import BinaryIO
 from conformance.records import UNJUDGED, Result, RunInfo
 from conformance.reports.digest import breaks_gate, message_of
 from conformance.reports.text import block, counted, line, xml
-from conformance.reports.wording import environment, matchup
+from conformance.reports.wording import environment, matchup, own_name
 
 # GitLab refuses a file of 30 MB. Each status has bytes of its own, so that passes never crowd out a failure.
 BUDGETS = {"failure": 10_000_000, "skipped": 4_000_000, "passed": 13_000_000}
@@ -33,12 +33,14 @@ class JUnit:
             self._folded[key] += 1
             return
         # The id keeps names unique: GitLab drops tests whose names repeat.
-        title = result.call if result.name in ("", result.call) else f"{result.name}: {result.call}"
+        title = f"{result.name}: {result.call}" if own_name(result) else result.call
         inner = "" if status == "passed" else _explanation(status, result)
         self._write(status, result.api, f"{line(title, 200)} [{line(result.id)}]", inner)
 
     def _status(self, result: Result) -> str:
-        if breaks_gate(result) or (result.standing == "fixed" and self._info.gate.strict):
+        gate = self._info.gate
+        # After --update-baseline the gate holds whatever was new.
+        if not gate.holds and (breaks_gate(result) or (result.standing == "fixed" and gate.strict)):
             return "failure"
         return "skipped" if result.failed or result.verdict in UNJUDGED else "passed"
 

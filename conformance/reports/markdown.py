@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from conformance.records import Group
 from conformance.reports.digest import Digest, message_of
-from conformance.reports.text import code, counted, fenced, prose
+from conformance.reports.text import code, counted, fenced, gist, prose
 from conformance.reports.wording import (
     MEANINGS,
     apis_of,
@@ -12,6 +12,7 @@ from conformance.reports.wording import (
     gate_state,
     group_size,
     matchup,
+    new_title,
     outcome,
     replay_command,
 )
@@ -25,7 +26,7 @@ def summary(digest: Digest) -> str:
     tone, headline = gate_state(info)
     left_out = f" Left out: {counted(info.left_out, 'case')} of other frameworks." if info.left_out else ""
     lists = [
-        ("New failures" if info.gate.baseline else "Failures", _new(digest), digest.new, 20_000),
+        (new_title(info), _new(digest), digest.new, 20_000),
         ("Fixed since the baseline", _fixed(digest), digest.fixed.total, 6000),
         ("Not judged", _unjudged(digest), digest.unjudged.total, 3000),
         ("Known failures", _known(digest), digest.known, 3000),
@@ -99,4 +100,4 @@ def _fixed(digest: Digest) -> Iterator[tuple[str, int]]:
 def _unjudged(digest: Digest) -> Iterator[tuple[str, int]]:
     for bucket in digest.unjudged.largest(MAX_ENTRIES)[0]:
         verdict, reason = bucket.example.verdict, bucket.example.reason
-        yield f"- {bucket.count:,} {verdict} in {code(apis_of(bucket), 100)}: {code(reason, 200)}", bucket.count
+        yield f"- {bucket.count:,} {verdict} in {code(apis_of(bucket), 100)}: {code(gist(reason))}", bucket.count

@@ -21,7 +21,7 @@ def render(template: str, styles: list[str], scripts: list[str], **values: objec
         lstrip_blocks=True,
         finalize=_printable,
     )
-    environment.filters.update(counted=text.counted, line=text.line, number="{:,}".format)
+    environment.filters.update(counted=text.counted, gist=text.gist, line=text.line, number="{:,}".format)
     script = _joined(scripts)
     # The policy lets this one script run and nothing load, whatever a case's name holds.
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()

@@ -8,11 +8,11 @@ from conformance.records import Group
 from conformance.reports import github
 from conformance.reports.digest import Digest, message_of
 from conformance.reports.markdown import summary
-from conformance.reports.text import counted, duration, line, log_line
-from conformance.reports.wording import apis_of, gate_state, group_size, matchup, outcome
+from conformance.reports.text import counted, duration, gist, line, log_line
+from conformance.reports.wording import apis_of, gate_state, group_size, matchup, new_title, outcome
 
 COLOURS = {"good": "green", "bad": "red", "unsure": "yellow"}
-MAX_GROUPS, MAX_LINES = 10, 5
+MAX_GROUPS, GROUPS_IN_FULL, MAX_LINES = 25, 8, 5
 
 
 def say(text: str = "", tone: str = "", bold: bool = False) -> None:
@@ -52,22 +52,24 @@ def _print_failures(digest: Digest) -> None:
     groups = digest.groups
     new = [group for group in groups if group.new]
     if new:
-        title = "New failures" if digest.info.gate.baseline else "Failures"
-        say(f"{title}: {counted(digest.new, 'case')} in {counted(len(new), 'group')}", bold=True)
-        for group in new[:MAX_GROUPS]:
-            _print_group(digest, group)
-        if len(new) > MAX_GROUPS:
-            say(f"  and {counted(len(new) - MAX_GROUPS, 'more group')}, in the report")
+        say(f"{new_title(digest.info)}: {counted(digest.new, 'case')} in {counted(len(new), 'group')}", bold=True)
+        for index, group in enumerate(new[:MAX_GROUPS]):
+            _print_group(digest, group, in_full=index < GROUPS_IN_FULL)
+        if rest := new[MAX_GROUPS:]:
+            cases = counted(sum(group.new for group in rest), "case")
+            say(f"  and {counted(len(rest), 'more group')} ({cases}), in the report")
         say()
     if digest.known:
         say(f"Known failures: {counted(digest.known, 'case')}, listed in {line(digest.info.gate.baseline)}", bold=True)
         say()
 
 
-def _print_group(digest: Digest, group: Group) -> None:
+def _print_group(digest: Digest, group: Group, in_full: bool) -> None:
     shown = group.shrunk or group.example
     heading = f"{group.api} {outcome(group.verdict, group.kinds, group.phase)}: {group_size(group, digest.info)}"
     say("  " + line(f"{heading}, {group.needs}" if group.needs else heading).strip(), "bad")
+    if not in_full:
+        return
     say(f"      {line(shown.call, 200)}")
     say(f"      {line(message_of(shown))}")
     script = f", script {digest.folder.path / group.repro}" if group.repro else ""
@@ -77,7 +79,7 @@ def _print_group(digest: Digest, group: Group) -> None:
 def _print_fixed(digest: Digest) -> None:
     if not digest.fixed.total:
         return
-    say(f"Fixed: {counted(digest.fixed.total, 'case')} in the baseline (--update-baseline drops them)", bold=True)
+    say(f"Fixed since the baseline: {counted(digest.fixed.total, 'case')}", bold=True)
     buckets, rest = digest.fixed.largest(MAX_LINES)
     for bucket in buckets:
         example = bucket.example
@@ -94,7 +96,7 @@ def _print_unjudged(digest: Digest) -> None:
     buckets, rest = digest.unjudged.largest(MAX_LINES)
     for bucket in buckets:
         example = bucket.example
-        say(f"  {bucket.count:,} {example.verdict} in {line(apis_of(bucket))}: {line(example.reason, 200)}", "unsure")
+        say(f"  {bucket.count:,} {example.verdict} in {line(apis_of(bucket))}: {gist(example.reason)}", "unsure")
     if rest:
         say(f"  and {rest:,} more")
     say()

@@ -33,6 +33,15 @@ def line(text: str, limit: int = 300) -> str:
     return clip(_visible(" ".join(part for part in parts if part)), limit)
 
 
+def gist(text: str, limit: int = 160) -> str:
+    """The start of a message, ending at a sentence if it is too long to show whole."""
+    text = line(text[: 4 * limit], 100 * limit)
+    if len(text) <= limit:
+        return text
+    end = text.rfind(". ", limit // 3, limit)
+    return text[: end + 1] if end > 0 else text[: limit - 3] + "..."
+
+
 def block(text: str, limit: int = 4000) -> str:
     """Printable lines."""
     return "\n".join(_visible(part.removesuffix("\r")) for part in clip(text, limit).split("\n"))

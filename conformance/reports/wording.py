@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Sequence
 
-from conformance.records import Group, RunInfo, Side
+from conformance.records import Group, Result, RunInfo, Side
 from conformance.reports.digest import Bucket
 from conformance.reports.text import counted, duration
 
@@ -33,6 +33,13 @@ def gate_state(info: RunInfo) -> tuple[str, str]:
     return "bad", "The gate does not hold"
 
 
+def new_title(info: RunInfo) -> str:
+    if not info.gate.baseline:
+        return "Failures"
+    # New cases leave the gate holding only when --update-baseline has just listed them.
+    return "Added to the baseline" if info.gate.holds else "New against the baseline"
+
+
 def outcome(verdict: str, kinds: Sequence[str], phase: str = "forward") -> str:
     details = [*kinds, "backward"] if phase == "backward" else kinds
     return f"{verdict} ({', '.join(details)})" if details else verdict
@@ -43,6 +50,11 @@ def group_size(group: Group, info: RunInfo) -> str:
     if not info.gate.baseline or not group.new:
         return cases
     return counted(group.new, "new case") if group.new == group.count else f"{cases}, {group.new:,} new"
+
+
+def own_name(result: Result) -> str:
+    """The case's name, unless it only repeats the call."""
+    return "" if result.name in (result.api, result.call) else result.name
 
 
 def apis_of(bucket: Bucket) -> str:
@@ -70,6 +82,9 @@ def environment(info: RunInfo) -> dict[str, str]:
     tolerance = ""
     if info.tolerance:
         tolerance = "bitwise" if info.tolerance.bitwise else f"rtol {info.tolerance.rtol}, atol {info.tolerance.atol}"
+    sides = {named(info.target), named(info.oracle)}
+    versions = [f"{name} {version}" for name, version in info.versions.items()]
+    started = info.started.replace("T", " ").replace("+00:00", " UTC")
     facts = {
         "Target": _described(info.target),
         "Oracle": _described(info.oracle),
@@ -79,8 +94,8 @@ def environment(info: RunInfo) -> dict[str, str]:
         "Tolerance": tolerance,
         "Baseline": (info.gate.baseline or "none") + (", strict" if info.gate.strict else ""),
         "Shard": info.shard,
-        "Versions": ", ".join(f"{name} {version}" for name, version in info.versions.items()),
-        "Started": info.started and f"{info.started}, took {duration(info.seconds)}",
+        "Versions": ", ".join(version for version in versions if version not in sides),
+        "Started": started and f"{started}, took {duration(info.seconds)}",
     }
     return {name: value for name, value in facts.items() if value}
 

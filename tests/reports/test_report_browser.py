@@ -1,6 +1,8 @@
 """report.html in headless Chromium. Every test also fails on a console error, a dialog or a request."""
 
 import shutil
+import subprocess
+import sys
 
 import pytest
 from report_folders import IMAGE, SCRIPT, awkward_results, mixed_results, result, write_run
@@ -78,7 +80,7 @@ def test_filters_and_search_are_kept_in_the_url(page, mixed):
 def test_a_cell_of_the_grid_filters(page, mixed):
     page.goto(mixed)
     cell = page.get_by_role("button", name="paddle.sum, float16: 1 new failures, 1 not judged")
-    expect(cell).to_have_text("✕ 1/2")
+    expect(cell).to_have_text("✕ 1")
     cell.click()
     expect_listed(page, 1, 2)
     page.get_by_role("button", name="paddle.sum, gradient").click()
@@ -156,3 +158,29 @@ def test_the_diff_page_opens_a_change(page, tmp_path):
     page.goto((tmp_path / "diff.html").as_uri())
     page.get_by_text("pass → mismatch (value)").click()
     expect(page.get_by_text(IMAGE)).to_be_visible()
+
+
+def test_a_real_run_leads_from_a_search_to_its_script(page, tmp_path):
+    (tmp_path / "cases.yaml").write_text(
+        f"- name: {IMAGE}\n"
+        "  api: paddle.sum\n"
+        "  args: [{values: [1.0, 2.0]}]\n"
+        "  expect: {values: 4.0}\n"
+        "- {api: paddle.mean, args: [{shape: [2, 3]}]}\n"
+    )
+    command = [sys.executable, "-m", "conformance", "run", "cases.yaml", "--target", "reference", "--jobs", "1"]
+    done = subprocess.run([*command, "--out", "run"], cwd=tmp_path, capture_output=True, text=True, timeout=300)
+    assert done.returncode == 1, done.stdout + done.stderr
+    page.goto((tmp_path / "run" / "report.html").as_uri())
+    expect_listed(page, 1, 2)
+    page.get_by_label("Verdict").select_option("mismatch")
+    page.get_by_role("searchbox").fill("onerror")
+    expect_listed(page, 1, 1)
+    case = page.locator("#cases .entry")
+    case.locator("summary").click()
+    expect(case.locator(".body")).to_contain_text(IMAGE)
+    expect(case.locator(".body")).to_contain_text("cases.yaml:1")
+    case.get_by_role("button", name="Copy the script").click()
+    expect(case.get_by_text("Copied")).to_be_visible()
+    (script,) = (tmp_path / "run" / "repro").iterdir()
+    assert page.evaluate("navigator.clipboard.readText()") == script.read_text("utf-8")

@@ -54,6 +54,12 @@ def test_junit_fails_a_slip_to_unsupported_and_under_strict_a_stale_entry(tmp_pa
     assert names_with(tests, "failure") == ["case-1", "case-2"]
 
 
+def test_junit_has_no_failure_once_the_baseline_is_updated(tmp_path):
+    tests = junit_tests(built(tmp_path, [crash(1)], gate=Gate(True, 0, "base.yaml", new=1)))
+    assert (names_with(tests, "failure"), names_with(tests, "skipped")) == ([], ["case-1"])
+    assert "Added to the baseline (1)" in (tmp_path / "summary.md").read_text("utf-8")
+
+
 @pytest.mark.parametrize(
     ("info", "headline"),
     [({"complete": False}, "The run did not finish"), ({"gate": Gate(False, 2)}, "Nothing was judged")],
@@ -86,7 +92,7 @@ def test_summary_has_counts_groups_environment_and_the_command(tmp_path):
         "The gate does not hold",
         "| mismatch | 3 |",
         "Left out: 4 cases",
-        "### New failures (3)\n\n- `paddle.sum` **mismatch (value)**, 2 new cases",
+        "### New against the baseline (3)\n\n- `paddle.sum` **mismatch (value)**, 2 new cases",
         "### Fixed since the baseline (1)\n\n- `paddle.std`, 1 case: `was NaN`",
         "1 unsupported in `paddle.sum`: `no float16 kernel`",
         "`divides by zero`",

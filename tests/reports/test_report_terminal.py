@@ -30,7 +30,7 @@ def test_the_summary_says_what_failed_what_was_not_judged_and_where_the_report_i
     folder.write_groups(groups)
     text = printed(capsys, folder)
     for expected in [
-        "New failures: 3 cases in 2 groups",
+        "New against the baseline: 3 cases in 2 groups",
         "paddle.sum mismatch (value): 2 new cases, only when x is empty",
         'paddle.sum(Tensor([0],"float32"), )',
         "nan, expected 0",
@@ -50,8 +50,8 @@ def test_the_summary_stays_short(tmp_path, capsys):
     results = [crash(n, api=f"paddle.f{n}") for n in range(100)]
     results += [result(n, "inconclusive", api=f"paddle.f{n}", reason=f"{n} bytes: too big") for n in range(100, 200)]
     text = printed(capsys, write_run(tmp_path, results))
-    assert len(text.splitlines()) < 60
-    assert "and 90 more groups" in text
+    assert len(text.splitlines()) < 70
+    assert "and 75 more groups (75 cases)" in text
     assert "100 inconclusive in paddle.f100 and 99 other APIs" in text
 
 

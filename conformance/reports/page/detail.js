@@ -6,6 +6,8 @@ const ORACLE = `${data.oracle || "oracle"} (oracle)`;
 
 const messageOf = (result) => result.reason || result.findings[0]?.message || result.error?.message;
 
+const ownName = (result) => ![result.api, result.call].includes(result.name) && result.name;
+
 function outcomeBadge(verdict, kinds, phase, status) {
   const details = phase === "backward" ? [...kinds, phase] : kinds;
   const label = `${status.sign} ${verdict}${details.length ? ` (${details.join(", ")})` : ""}`;
@@ -26,7 +28,7 @@ const pins = (fields) => fields && Object.entries(fields).map((pair) => pair.joi
 function origin(result) {
   return facts([
     ["Source", result.source && el("code", {}, result.source)],
-    ["Name", result.name !== result.call && result.name],
+    ["Name", ownName(result)],
     ["Id", el("code", {}, result.id)],
     ["Tags", result.tags.join(", ")],
     ["Reference", result.ref && refLink(result.ref)],
@@ -40,7 +42,7 @@ function worstElements({ worst, distances = {} }) {
     [TARGET, (element) => element.actual, distances.target],
     [ORACLE, (element) => element.expected, distances.oracle],
     ["NumPy", (element) => element.numpy, distances.numpy],
-    ["In float64", (element) => element.truth],
+    ["Oracle in float64", (element) => element.truth],
     ["Allowed error", (element) => element.allowed],
   ].filter(([, read, distance]) => distance || worst.some(read));
   const row = (element) =>
@@ -62,7 +64,7 @@ function findingView(finding) {
   const where = [finding.subject, finding.phase].filter(Boolean).join(", ");
   return [
     el("h3", {}, `${finding.kind === "mutation" ? "Changed input" : `Wrong ${finding.kind}`} (${where})`),
-    el("p", {}, finding.message),
+    el("p", {}, finding.message.replace(`${finding.subject}: `, "")),
     el(
       "div",
       { class: "evidence" },
@@ -125,6 +127,8 @@ function groupEntry(group) {
   const { example, shrunk } = group;
   const shown = shrunk ?? example;
   const standing = !group.new ? "known" : group.new < group.count ? `${number(group.new)} new` : "new";
+  const matching = countMatching(group.tallies);
+  const size = (matching < group.count ? `${number(matching)} of ` : "") + counted(group.count, "case");
   const summary = [
     el(
       "span",
@@ -132,7 +136,7 @@ function groupEntry(group) {
       el("b", {}, group.api || "unreadable lines"),
       outcomeBadge(group.verdict, group.kinds, group.phase, status),
       group.needs && el("span", {}, group.needs),
-      el("span", { class: "size" }, counted(group.count, "case"), data.hasBaseline && [", ", el("b", {}, standing)]),
+      el("span", { class: "size" }, size, data.hasBaseline && [", ", el("b", {}, standing)]),
     ),
     el("code", { class: "brief" }, shown.call),
     el("span", { class: "brief soft" }, messageOf(shown)),
@@ -160,7 +164,7 @@ function caseEntry(result) {
       outcomeBadge(result.verdict, kinds, phase, status),
       data.hasBaseline && result.standing && el("b", {}, result.standing),
       el("code", { class: "brief" }, result.call),
-      el("span", { class: "size" }, result.name !== result.call && result.name.slice(0, 80)),
+      el("span", { class: "size" }, ownName(result) && result.name.slice(0, 80)),
     ),
     result.verdict !== "pass" && el("span", { class: "brief soft" }, messageOf(result)),
   ];

@@ -35,7 +35,7 @@ apis.sort(worstFirst);
 // Choosing what is already chosen undoes it.
 function gridButton(label, choice, attributes = {}) {
   const chosen = Object.entries(choice).every(([key, value]) => state[key] === value) && Object.values(choice).some(Boolean);
-  const place = JSON.stringify([label === "all", attributes.class === undefined, choice]);
+  const place = JSON.stringify(choice);
   const choose = () => {
     applyFilters({ ...(chosen ? { api: "", dtype: "", aspect: "" } : choice), group: "", open: "" }, "explorer");
     const again = [...byId("grid").querySelectorAll("button")].find((node) => node.dataset.place === place);
@@ -53,7 +53,8 @@ function gridCell(api, column) {
   const { sign, tone } = STATUSES[worst];
   const parts = counts.flatMap((count, status) => (count ? `${number(count)} ${STATUSES[status].label}` : []));
   const title = visible(`${api.name}, ${column.label}: ${parts.join(", ")}`);
-  const label = `${sign} ${number(counts[worst])}${worst < 3 && total > counts[worst] ? `/${number(total)}` : ""}`;
+  const outOf = column === COLUMNS[0] && total > counts[worst] ? ` of ${number(total)}` : "";
+  const label = `${sign} ${number(counts[worst])}${outOf}`;
   const choice = { api: api.name, dtype: column.dtype, aspect: column.aspect };
   return fill(cell, gridButton(label, choice, { class: tone, title, "aria-label": title }));
 }
@@ -80,6 +81,9 @@ function holdTabStop(event) {
   event.target.tabIndex = 0;
 }
 
+const wrappable = (label) =>
+  label.startsWith("complex") ? ["complex", el("wbr"), label.slice("complex".length)] : label.replace("-", "\u2011");
+
 function drawGrid(results) {
   const withMatch = new Set(results.map((result) => result.api));
   const rows = apis.filter((api) =>
@@ -89,7 +93,7 @@ function drawGrid(results) {
   );
   if (!rows.length) return fill(byId("grid"), el("p", { class: "soft" }, "No API matches."));
   const heads = COLUMNS.map(({ label, dtype, aspect, divide }) =>
-    el("th", { scope: "col", class: divide ? "divide" : "" }, gridButton(label, { dtype, aspect })),
+    el("th", { scope: "col", class: divide ? "divide" : "" }, gridButton(wrappable(label), { dtype, aspect })),
   );
   const body = el("tbody");
   const more = paged(body, rows, gridRow, 20, "API");
@@ -99,6 +103,6 @@ function drawGrid(results) {
   const keys = STATUSES.filter((status) => data.hasBaseline || status.tone !== "known").map(({ tone, sign, label }) =>
     el("span", { class: `badge ${tone}` }, `${sign} ${label}`),
   );
-  const legend = el("p", { class: "legend" }, keys, "A cell shows its worst outcome: ✕ 3/40 is 3 of 40 cases.");
+  const legend = el("p", { class: "legend" }, keys, "A cell counts its cases with the worst outcome.");
   return fill(byId("grid"), legend, el("div", { class: "scroll" }, table), more);
 }

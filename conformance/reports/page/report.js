@@ -53,7 +53,7 @@ function draw() {
   drawControls();
   const share = groups.length < data.groups.length ? `${number(groups.length)} of ` : "";
   fill(byId("groups-count"), data.groups.length && `${share}${number(data.groups.length)}, worst first`);
-  drawList("groups", groups, groupEntry, 15, "group", openGroup, data.groups.length ? "No group matches." : "No case failed.");
+  drawList("groups", groups, groupEntry, 10, "group", openGroup, data.groups.length ? "No group matches." : "No case failed.");
   drawGrid(results);
   const partial = state.q.trim() && byId("left-out") ? " among those listed" : "";
   fill(
@@ -75,7 +75,8 @@ function applyFilters(changes, scrollTo = "", options = {}) {
 function followUrl() {
   readState();
   draw();
-  document.querySelector(".entry[open]")?.scrollIntoView();
+  const filtered = FILTERS.some((key) => state[key]);
+  (document.querySelector(".entry[open]") ?? (filtered ? byId("explorer") : null))?.scrollIntoView();
 }
 
 function setUpTheme() {
@@ -102,7 +103,7 @@ byId("clear").addEventListener("click", () => {
 for (const link of document.querySelectorAll("[data-jump]")) {
   link.addEventListener("click", (event) => {
     event.preventDefault();
-    applyFilters({ ...cleared(), show: new URLSearchParams(link.hash.slice(1)).get("show") }, "explorer");
+    applyFilters({ ...cleared(), ...Object.fromEntries(new URLSearchParams(link.hash.slice(1))) }, "explorer");
     form.elements.show.focus({ preventScroll: true });
   });
 }
