@@ -228,6 +228,7 @@ def _case(declaration: Declaration, arguments: Arguments, aspect: str) -> Case:
         args.append(kwargs.pop(name))
     if signature.variadic in kwargs:
         args += kwargs.pop(signature.variadic)
+    kwargs = {declaration.renamed.get(name, name): value for name, value in kwargs.items()}
     return make_case(declaration.name, args, kwargs, grad=aspect != "big", tags=(aspect,), source="sweep")
 
 

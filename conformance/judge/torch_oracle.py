@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from conformance.cases.dtypes import is_complex, is_inexact
 from conformance.inputs.arrays import Array, dtype_name, numpy_dtype, rounded, widen
 from conformance.judge.arguments import answer_call, check_fits, plain_arguments, updated_tensors
 from conformance.judge.call import Call
+from conformance.judge.eager_oracle import EagerOracle
 from conformance.judge.outcome import Outcome, Refusal, first_line, shared_cotangents
 from conformance.ops.lazy import torch
 from conformance.ops.rules import Evaluation, Invalid, Unspecified
@@ -48,6 +50,10 @@ class TorchOracle:
     def __init__(self, before_backward: Callable[[bool], None]) -> None:
         self._in_backward = before_backward  # so that a death of this process can be put down to the right phase
 
+    @cached_property
+    def _eager(self) -> EagerOracle:
+        return EagerOracle(self._in_backward)
+
     def evaluate(
         self,
         call: Call,
@@ -57,6 +63,8 @@ class TorchOracle:
         gradients: bool = True,
         cotangents: Sequence[Array | None] | None = None,
     ) -> Outcome:
+        if call.case.api.startswith("torch."):
+            return self._eager.evaluate(call, arrays, wide=wide, gradients=gradients, cotangents=cotangents)
         arrays = call.arrays if arrays is None else arrays
         gradients = gradients and bool(call.tracked)
         if wide:

@@ -7,6 +7,7 @@ import numpy as np
 
 from conformance.cases.model import Tolerance
 from conformance.inputs.arrays import Array, inexact, widen
+from conformance.judge.autocast import at_precision
 from conformance.judge.call import Call
 from conformance.judge.compare import Comparer, Fault
 from conformance.judge.evidence import value_of
@@ -75,7 +76,13 @@ class Judge:
         if error is not None and "outputs" not in reply:
             judgement = self._failed_call(call, answer, error)
         else:
-            judgement = self._answered_call(call, answer, from_reply(reply))
+            actual, narrow = from_reply(reply), reply.get("autocast")
+            if narrow and answer.outcome is not None:
+                actual, expected = at_precision(narrow, actual, answer.outcome)
+                answer = Answer(expected, answer.refusal)
+            judgement = self._answered_call(call, answer, actual)
+            if narrow:
+                judgement.notes.append(f"autocast took effect, so the call was judged at the precision of {narrow}")
             if error is not None and judgement.verdict in ("pass", "inconclusive"):
                 judgement = self._failed_call(call, answer, error)
         judgement.notes += reply.get("notes", ())

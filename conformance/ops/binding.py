@@ -58,7 +58,7 @@ def bind(declaration: Declaration, args: tuple[Value, ...], kwargs: dict[str, Va
     refusable, out = "", None
     given = set(signature.positional[: len(args)]) if kwargs else set()
     for key, value in kwargs.items():
-        name = key if key in bound else declaration.aliases.get(key)
+        name = key if key in bound and key not in declaration.renamed else declaration.aliases.get(key)
         if name is None and COMMON_ALIASES.get(key) in bound:
             name, refusable = COMMON_ALIASES[key], f"`{key}` is not a documented name of `{COMMON_ALIASES[key]}`"
         if name in given:

@@ -60,6 +60,8 @@ class Declaration:
     numpy_answer: Answer | None = None
     numpy_native: bool = False  # the NumPy answer gets the case's own dtypes, and its dtypes stand
     aliases: Mapping[str, str] = field(default_factory=dict)  # documented other names of parameters
+    # In a declaration borrowed from another framework: the API's own name of a parameter, or "" if it lacks it
+    renamed: Mapping[str, str] = field(default_factory=dict)
     overload: str = ""  # another positional order, "x axis index" or "x *shape"; an int where it first differs picks it
     promotes: bool = False  # tensors of different dtypes may be mixed
     grad: bool | tuple[int, ...] = True  # whether there is a gradient, or through which outputs

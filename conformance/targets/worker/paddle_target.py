@@ -2,37 +2,49 @@
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
-from conformance.targets.worker.target import Target, Unsupported, fingerprint
+from conformance.targets.worker import paddle_static
+from conformance.targets.worker.target import Target, Unsupported, device_trouble, fingerprint
 
 _NO_KERNEL = re.compile(
     r"kernel .{0,200}is not registered|There are no kernels which are registered|does not have kernel"
     r"|has no kernel|The (data ?)?type of .{0,200}must be |Paddle support following DataTypes"
     r"|\(Unimplemented\).{0,200}(data ?type|dtype|CPU)|not (been )?implemented for (data ?type|dtype)"
-    r"|not (supported|implemented) (on|for|in) (the )?CPU|only (be )?support\w* (on |in )?(the )?(GPU|CUDA)",
+    r"|not (supported|implemented) (on|for|in) (the )?CPU|only (be )?support\w* (on |in )?(the )?(GPU|CUDA)"
+    r"|Do not support \w+ for cpu|eager\.ops\.legacy' has no attribute",
     re.IGNORECASE | re.DOTALL,
 )
 _MIXED = re.compile(r"Type promotion only support|type of data we are trying to retrieve|Expected dtype\(\) ==")
-_MEMORY = re.compile(r"ResourceExhausted|Out of memory|bad_alloc", re.IGNORECASE)
-_STICKY = re.compile(r"(CUDA|CUDNN|CUBLAS|XPU|HIP) ?(runtime )?error|illegal memory access", re.IGNORECASE)
 
 
 class PaddleTarget(Target):
     framework = "paddle"
     gradients = True
+    modes = ("eager", "compiled", "amp")
+    compiles_writes = False  # in a static program an in-place API is its out-of-place form
+    autocast_dtype = "float16"
 
     def start(self) -> None:
+        if self.device != "cpu":
+            os.environ["NVIDIA_TF32_OVERRIDE"] = "0"
+            os.environ.setdefault("FLAGS_enable_api_kernel_fallback", "0")  # a missing kernel would run on the CPU
+        if self.mode == "compiled":
+            os.environ["TRANSLATOR_DISABLE_NEW_ERROR"] = "1"  # it buries the cause under a listing of the source
+            self.cases_per_process = 250
         import paddle
 
         self.paddle = paddle
         self._dtype_names: dict[Any, str] = {}
-        kind = self.device.partition(":")[0]
-        if kind != "cpu" and not any(found.startswith(kind) for found in self._devices()):
+        kind, _, number = self.device.partition(":")
+        # Paddle lists the only device of a kind without its number.
+        numbered = [found if ":" in found else f"{found}:0" for found in self._devices() if found != "cpu"]
+        if self.device != "cpu" and f"{kind}:{int(number or 0)}" not in numbered:
             raise RuntimeError(f"this Paddle has no device {self.device}; it has {', '.join(self._devices())}")
         paddle.set_device(self.device)
         leaf = self.track(self.tensor(np.ones(2, "float32"), "float32"))
@@ -43,10 +55,21 @@ class PaddleTarget(Target):
         return ["cpu", *(device.get_available_device() or []), *(device.get_available_custom_device() or [])]
 
     def describe(self) -> dict[str, str]:
-        return {
-            "version": self.paddle.__version__,
-            "build": f"{self.paddle.version.commit[:12]}-{fingerprint(self.paddle)}",
+        paddle = self.paddle
+        details = {"version": paddle.__version__, "build": f"{paddle.version.commit[:12]}-{fingerprint(paddle)}"}
+        if self.device.startswith("gpu"):
+            details.update(tf32="off", device=paddle.device.cuda.get_device_name())
+        cinn = paddle.is_compiled_with_cinn() and self.device.startswith("gpu")  # Paddle uses it nowhere else
+        by_mode = {
+            "compiled": {"compiler": "to_static with CINN" if cinn else "to_static without CINN"},
+            "amp": {"autocast": self.autocast_dtype},
         }
+        return {**details, **by_mode.get(self.mode, {})}
+
+    def resolve(self, api: str) -> Callable[..., Any]:
+        function = super().resolve(api)
+        is_static_method = self.mode == "compiled" and ".Tensor." in api
+        return paddle_static.method(api.rpartition(".")[2]) if is_static_method else function
 
     def tensor(self, array: Any, dtype: str, place: str | None = None) -> Any:
         # Any other place in a traced line names the tracing machine's device, not this run's.
@@ -61,7 +84,13 @@ class PaddleTarget(Target):
         return self.paddle.as_strided(storage, list(shape), list(strides))
 
     def sparse(self, tensor: Any, form: str) -> Any:
-        return tensor.to_sparse_csr() if form == "csr" else tensor.to_sparse_coo(tensor.ndim - (form == "coo rows"))
+        if form == "csr":
+            return tensor.to_sparse_csr()
+        coo = tensor.to_sparse_coo(tensor.ndim - (form == "coo rows"))
+        if form == "coo unsorted":
+            indices, values = coo.indices().numpy()[:, ::-1].copy(), coo.values().numpy()[::-1].copy()
+            return self.paddle.sparse.sparse_coo_tensor(indices, values, tensor.shape)
+        return coo
 
     def is_tensor(self, value: Any) -> bool:
         return isinstance(value, self.paddle.Tensor)
@@ -99,12 +128,29 @@ class PaddleTarget(Target):
     def writable(self, tracked: Any) -> Any:
         return tracked.clone()
 
+    def forward(self, call: Callable[[list[Any]], Any], tensors: list[Any], tracked: list[int]) -> Any:
+        if self.mode == "compiled":
+            result = paddle_static.run_static(self.paddle, call, tensors)
+        elif self.mode == "amp":
+            with self.paddle.amp.auto_cast(dtype=self.autocast_dtype):
+                result = call(tensors)
+        else:
+            result = call(tensors)
+        self._synchronize()
+        return result
+
+    def _synchronize(self) -> None:
+        """So that a kernel's error is raised in the phase that launched it."""
+        if self.device != "cpu":
+            self.paddle.device.synchronize()
+
     def backward(self, outputs: list[Any], cotangents: list[Any], inputs: list[Any]) -> list[Any]:
         live = [pair for pair in zip(outputs, cotangents) if pair[1] is not None and not pair[0].stop_gradient]
         if not live:
             return [None] * len(inputs)
         ends = [output.to_dense() if output.is_sparse() else output for output, _ in live]
         self.paddle.autograd.backward(ends, [cotangent for _, cotangent in live])
+        self._synchronize()
         return [self._dense_gradient(tensor) for tensor in inputs]
 
     def _dense_gradient(self, tensor: Any) -> Any:
@@ -120,8 +166,11 @@ class PaddleTarget(Target):
 
     def classify(self, error: BaseException) -> str:
         text = str(error)
-        for category, pattern in (("memory", _MEMORY), ("sticky", _STICKY), ("mixed dtypes", _MIXED)):
-            if pattern.search(text):
-                return category
+        if trouble := device_trouble(text):
+            return trouble
+        if self.mode == "compiled" and paddle_static.NEEDS_EAGER.search(text):
+            return "eager only"
+        if _MIXED.search(text):
+            return "mixed dtypes"
         about_dtype = "must be" not in text or re.search(r"float\d|int\d|complex\d", text.rpartition("received")[2])
         return "unsupported" if _NO_KERNEL.search(text) and about_dtype else ""

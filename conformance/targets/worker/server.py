@@ -52,6 +52,7 @@ def _start(settings: dict[str, Any], only_if_it_forks: bool) -> tuple[Any, dict[
         if settings["mode"] not in target.modes:
             raise RuntimeError(f"it has no mode {settings['mode']}; it has {', '.join(target.modes)}")
         target.start()
+        importlib.import_module("conformance.targets.worker.modes")  # once, and not in every fork
         _poison_heap(True)
         details = {str(key): str(value) for key, value in target.describe().items()}
         return target, {
@@ -77,9 +78,10 @@ def _poison_heap(on: bool) -> None:
 
 
 def _serve(channel: socket.socket, target: Any) -> None:
-    from conformance.targets.worker.execution import SET_UP, execute
+    from conformance.targets.worker.execution import SET_UP
+    from conformance.targets.worker.modes import execute_in_mode
 
-    marker, index, log_offset = None, 0, 0
+    marker, index, log_offset, served = None, 0, 0, 0
 
     def enter(phase: int) -> None:
         assert marker is not None
@@ -101,10 +103,11 @@ def _serve(channel: socket.socket, target: Any) -> None:
                 request["tensors"] = [_attached(tensor, shared) for tensor in request["tensors"]]
             if "plain heap" in request:
                 _poison_heap(False)
-            reply = execute(target, request, enter)
+            reply = execute_in_mode(target, request, enter)
             request.clear()
             parcels.append(replies, reply)
-            if reply.get("error", {}).get("category") == "sticky":
+            served += 1
+            if reply.get("error", {}).get("category") == "sticky" or served == target.cases_per_process:
                 return
             del reply
         for descriptor in (marker_file, replies, *shared):

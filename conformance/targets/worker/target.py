@@ -5,10 +5,19 @@ from __future__ import annotations
 import builtins
 import importlib
 import os
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+
+_MEMORY = re.compile(
+    r"Resource_?Exhausted|Out.of.memory|bad_alloc|can't allocate memory|_ALLOC_FAILED|MemoryAllocation", re.IGNORECASE
+)
+_STICKY = re.compile(
+    r"(CUDA|CUDNN|CUBLAS|XPU|HIP|NPU|MLU)[ _]?(runtime )?error|illegal memory access|device-side assert", re.IGNORECASE
+)
+_NOT_STICKY = re.compile(r"_STATUS_(NOT_SUPPORTED|BAD_PARAM|INVALID_VALUE)|invalid configuration argument")
 
 
 class Unsupported(Exception):
@@ -26,6 +35,9 @@ class Target:
     modes: Sequence[str] = ("eager",)
     forks = True  # on the CPU, a started target still works after fork()
     slow_first_calls = False  # it compiles, so even a tiny case needs the long timeout
+    cases_per_process = 0  # after this many a fresh process takes over, since compilers keep what they compile
+    compiles_writes = True  # a compiled call can change its inputs
+    autocast_dtype = "bfloat16"  # what the mode amp computes in
 
     def __init__(self, device: str, mode: str) -> None:
         self.device, self.mode = device, mode
@@ -107,8 +119,18 @@ class Target:
         raise NotImplementedError
 
     def classify(self, error: BaseException) -> str:
-        """ "unsupported", "mixed dtypes", "memory", "sticky" (the process is unusable), or "" for any other error."""
+        """ "unsupported", "mixed dtypes", "memory", "sticky" (the process is unusable), or "" for any other error.
+
+        In compiled mode, "eager only" says that the call cannot be compiled. It then runs eagerly, with a note.
+        """
         return ""
+
+
+def device_trouble(message: str) -> str:
+    """ "memory", "sticky" or "", by the words that device runtimes use."""
+    if _MEMORY.search(message):
+        return "memory"
+    return "sticky" if _STICKY.search(message) and not _NOT_STICKY.search(message) else ""
 
 
 def fingerprint(module: Any) -> str:
