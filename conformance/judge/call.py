@@ -148,7 +148,7 @@ class Call:
 
     @property
     def mixed_dtypes(self) -> bool:
-        data = [tensor for tensor in self.inputs if isinstance(tensor.param, Tensor)]
+        data = [tensor for tensor in self.inputs if isinstance(tensor.param, Tensor) and not tensor.param.mixes]
         kinds = {(tuple(tensor.param.dtypes), tensor.spec.dtype) for tensor in data}  # type: ignore[attr-defined]
         promotes = self.declaration is None or self.declaration.promotes
         return len({dtype for _, dtype in kinds}) > 1 if promotes else len(kinds) > len({group for group, _ in kinds})

@@ -114,6 +114,7 @@ class TorchOracle:
         if declaration is None or call.unmodelled:
             raise Refusal("unspecified", call.unmodelled or f"{call.case.api} is not declared, so it has no oracle")
         tensors = {id(array): to_torch(array) for array in arrays}
+        Evaluation.input_dtypes = {id(tensors[id(array)]): given.spec.dtype for array, given in zip(arrays, call.inputs)}
         tracked = [tensors[id(arrays[index])].requires_grad_() for index in call.tracked] if gradients else []
         leaves: list[Any] = []
         try:

@@ -194,8 +194,9 @@ class Tensor(Param):
     optional: bool = False  # sweeps also leave it out
     scalars: Sequence[Value] = ()  # Python values that sweeps pass in its place
     tangent: Callable[[Any, Any], Any] | None = None  # (gradient, a): the part that counts, for a symmetric matrix, say
+    mixes: bool = False  # it holds tensors of several dtypes as a matter of course, as a subscript does
     contiguous: bool = False  # the API works on its storage, so sweeps try no other layout
-    form: str = ""  # the target gets it as a sparse tensor: "coo", "csr", or "coo rows" with a dense last axis
+    form: str = ""  # the target gets it sparse: "csr", "coo", "coo unsorted", or "coo rows" with a dense last axis
 
     def swept_fills(self) -> Sequence[str]:
         return self.fills if self.fills is not None else () if self.values else FILLS[1:]
