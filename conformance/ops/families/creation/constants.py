@@ -160,8 +160,9 @@ _constant("ones", 1)
 _constant("empty", 0, random=True)
 
 
-@moves("Tensor.fill_", x=Tensor(ALL, fills=("special",)), value=lambda d: some_number(d, d.x.dtype), writes="x")
+@moves("Tensor.fill_", x=Tensor(ALL, fills=("special",)), value=lambda d: some_number(d, d.x.dtype).real, writes="x")
 def fill_(x: Array, value: Any) -> Array:
+    may_refuse(isinstance(value, complex), "the value is documented as an int or a float")
     return x.clone().fill_(torch_number(value, x.dtype))
 
 

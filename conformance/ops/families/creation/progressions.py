@@ -16,6 +16,7 @@ from conformance.declare import (
     Param,
     Tensor,
     Unspecified,
+    as_tensor,
     may_refuse,
     op,
     require,
@@ -123,7 +124,12 @@ def _endpoint(which: int, whole: Any, fractional: Any) -> Param:
     return Drawn(draw, tensor=True, values=lambda v: v.integers(0, 2) + 3 * which)
 
 
-_COUNT = Drawn(lambda d: d.dim("n"), tensor=True, values=lambda v: v.integers(2, 9), invalid=[-1])
+def _count(d: Draw) -> Any:
+    as_int32 = d.aspect == "arguments" and d.pick("num as a tensor", (False, True))
+    return as_tensor(d.dim("n"), "int32") if as_int32 else d.dim("n")
+
+
+_COUNT = Drawn(_count, values=lambda v: v.integers(2, 9), invalid=[-1])
 _LINEAR_ENDS = ((0, 12), (-6, 6), (10, 1), (3, 3)), ((0.1, 0.7), (-1e-20, 1e-20), (-1e30, 1e30))
 _EXPONENTS = ((0, 4), (3, 0), (2, 2)), ((-3, 3), (0.1, 0.7), (-20.0, 20.0))
 

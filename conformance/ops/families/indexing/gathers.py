@@ -8,7 +8,6 @@ import numpy as np
 from conformance.declare import (
     COMPLEX,
     INDEX,
-    OMIT,
     Array,
     Axis,
     Choice,
@@ -24,7 +23,7 @@ from conformance.declare import (
 )
 from conformance.ops.families.indexing.along_axis import numpy_take_along_axis, take_along_axis
 from conformance.ops.families.indexing.indices import Indices, axis_length, count_for, in_range, indices
-from conformance.ops.families.manipulation.common import BASIC, INPUT_DIM, MOST, USUAL, AxisBy, moves, with_size
+from conformance.ops.families.manipulation.common import BASIC, INPUT_DIM, MOST, USUAL, moves, with_size
 
 
 def vector_or_scalar(d: Draw, length: int, distinct: bool = False) -> list[int]:
@@ -46,7 +45,6 @@ def as_vector(index: Array) -> Array:
         bound=lambda a: axis_length(a.x, a.axis if a.dim is None else a.dim),
     ),
     axis=Axis("x", tensor=True),
-    dim=AxisBy(function=lambda d: OMIT),
     overload="x dim index",
 )
 def gather(x: Array, index: Array, axis: int | None = None, *, dim: int | None = None) -> Array:

@@ -6,14 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import OMIT, WIDE, Array, Axis, Draw, Param, Tensor, may_refuse, op, require, torch
+from conformance.declare import WIDE, Array, Axis, Draw, Tensor, may_refuse, op, require, torch
 from conformance.ops.families.indexing.along_axis import assigned_twice, numpy_put_along_axis, put_along_axis
 from conformance.ops.families.indexing.gathers import as_vector, coordinates, flat_positions, vector_or_scalar
 from conformance.ops.families.indexing.indices import axis_length, count_for, in_range, indices, written_twice
 from conformance.ops.families.manipulation.common import (
     BASIC,
     USUAL,
-    AxisBy,
     Sizes,
     integers,
     moves,
@@ -43,8 +42,6 @@ def _overwritten_twice(a: Any) -> Any:
         distinct=lambda a: a.overwrite,
     ),
     updates=Tensor(BASIC, _rows),
-    dim=AxisBy(function=lambda d: OMIT),
-    reduce=Param(),
     aliases={"src": "updates", "value": "updates"},
     overload="x dim index updates",
     undefined=_overwritten_twice,

@@ -52,6 +52,18 @@ class AxisBy(Axis):
         return self.function(d)
 
 
+@dataclass
+class AxisList(AxisBy):
+    """Axes that can only be a list, so that a wrong value is a list too."""
+
+    name: str = "axes"
+
+    def invalid_values(self, d: Draw) -> Sequence[Value]:
+        axes, rank = d.argument(self.name), d.argument(self.of).ndim
+        repeated = [[*axes[:-1], axes[0]]] if len(axes) > 1 else []
+        return [[*axes[:-1], rank], [-rank - 1, *axes[1:]], axes[1:], *repeated]
+
+
 class Sizes(Drawn):
     """A list of integers. Where the API allows tensors, sweeps also try a 0-d one inside the list."""
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from conformance.cases.dtypes import is_float, is_integer
+from conformance.cases.dtypes import ITEM_SIZE, is_float, is_integer
 from conformance.declare import ALL, COMPLEX, OMIT, WIDE, Array, Draw, Tensor, Tensors, may_refuse, op, require, torch
 from conformance.inputs.arrays import numpy_dtype
 from conformance.ops.families.manipulation.common import (
@@ -18,7 +18,7 @@ from conformance.ops.families.manipulation.common import (
     require_one_dtype,
     torch_scalar,
 )
-from conformance.ops.families.manipulation.slicing import check_view, numpy_view, some_view
+from conformance.ops.families.manipulation.slicing import as_strided, numpy_view, some_offset, some_view
 
 
 def _not_representable(a: Any) -> Any:
@@ -81,19 +81,22 @@ def _holds_python_floats(a: Any) -> Sequence[str]:
     reshapes=True,
 )
 def assign(x: Any, output: Array = None) -> Array:
-    """The result has x's shape and dtype, whatever output had. Python floats may become float32 or float64."""
+    """The result has x's shape and dtype, whatever output had. Python floats may become float32 or float64.
+
+    The items of a list are read as numbers, so no gradient reaches a tensor among them.
+    """
     if isinstance(x, torch.Tensor):
         return x.clone()
     if isinstance(x, list | tuple) and any(isinstance(item, torch.Tensor) for item in x):
         may_refuse(True, "a list is documented to hold numbers")
-        return torch.stack([torch.as_tensor(item) for item in x])
+        return torch.stack([torch.as_tensor(item).detach() for item in x])
     return torch.from_numpy(np.array(x))
 
 
 assign.numpy(lambda x, output: np.array(x))
 
 
-@moves("as_complex", x=Tensor(WIDE, "... 2"))
+@moves("as_complex", x=Tensor(WIDE, "... 2", contiguous=True))
 def as_complex(x: Array) -> Array:
     require(x.shape[-1:] == (2,), "the last axis must have size 2")
     return torch.complex(x[..., 0], x[..., 1])
@@ -111,11 +114,13 @@ def as_real(x: Array) -> Array:
 as_real.numpy(lambda x: np.stack([x.real, x.imag], -1))
 
 
-def _storage_view(d: Draw, part: int) -> Any:
-    given = d.pick("given", ("both", "shape", "neither")) if d.source is not None else "neither"
-    if given == "shape":
-        return OMIT if part else [2, d.source.size // 2]
-    return some_view(d, d.source.size)[part] if given == "both" else OMIT
+def _storage_view(d: Draw) -> tuple[Any, Any, Any]:
+    """The shape, the stride and the offset."""
+    given = d.pick("given", ("all", "shape", "none")) if d.source is not None else "none"
+    if given != "all":
+        return [2, d.source.size // 2] if given == "shape" else OMIT, OMIT, OMIT
+    skipped = some_offset(d, d.source)
+    return *some_view(d, d.source.size - skipped), skipped * ITEM_SIZE[d.source.dtype]
 
 
 def _view_of(source: Array, shape: Any, stride: Any) -> tuple[Any, Any]:
@@ -127,19 +132,16 @@ def _view_of(source: Array, shape: Any, stride: Any) -> tuple[Any, Any]:
     "Tensor.set_",
     x=Tensor(ALL, "n | n m", fills=()),
     source=Tensor(ALL, optional=True, contiguous=True),
-    shape=lambda d: _storage_view(d, 0),
-    stride=lambda d: _storage_view(d, 1),
+    shape=lambda d: _storage_view(d)[0],
+    stride=lambda d: _storage_view(d)[1],
+    offset=lambda d: _storage_view(d)[2],
     grad=False,
     writes="x",
     reshapes=True,
 )
 def set_(x: Array, source: Array = None, shape: Any = None, stride: Any = None, offset: int = 0) -> Array:
-    """x becomes a view of source, which is taken to be contiguous. Without a source it becomes empty."""
-    if source is None:
-        return x.new_empty(0)
-    shape, stride = _view_of(source, shape, stride)
-    check_view(source.numel(), shape, stride, offset)
-    return torch.as_strided(source.flatten().clone(), shape, stride)
+    """x becomes a view of source, as by as_strided. Without a source it becomes empty."""
+    return x.new_empty(0) if source is None else as_strided(source, *_view_of(source, shape, stride), offset)
 
 
 @set_.numpy

@@ -10,6 +10,7 @@ from conformance.ops.families.manipulation.common import (
     INPUT_DIM,
     MOST,
     AxisBy,
+    AxisList,
     integers,
     listed,
     moves,
@@ -32,9 +33,7 @@ def _permutation(rank: int, perm: Any, dim0: int | None, dim1: int | None) -> li
 @moves(
     "transpose",
     x=Tensor(ALL, "... | ... m n"),
-    perm=AxisBy(many=True, function=lambda d: some_axes(d, d.x.ndim, d.x.ndim)),
-    dim0=AxisBy(function=lambda d: OMIT),
-    dim1=AxisBy(function=lambda d: OMIT),
+    perm=AxisList(name="perm", many=True, function=lambda d: some_axes(d, d.x.ndim, d.x.ndim)),
     aliases=INPUT,
     overload="x dim0 dim1",
     inplace=True,
@@ -51,7 +50,7 @@ transpose.numpy(lambda x, perm, dim0, dim1: np.transpose(x, _permutation(x.ndim,
 @moves(
     "permute",
     input=Tensor(ALL),
-    dims=AxisBy("input", many=True, function=lambda d: some_axes(d, d.input.ndim, d.input.ndim)),
+    dims=AxisList("input", name="dims", many=True, function=lambda d: some_axes(d, d.input.ndim, d.input.ndim)),
     overload="input *dims",
 )
 def permute(input: Array, dims: Any) -> Array:
@@ -140,7 +139,7 @@ def _(x: Array, shifts: Any, axis: Any) -> Array:
     "rot90",
     x=Tensor(MOST, "... m n"),
     k=[0, 2, 3, 4, -1, -2, -5],
-    axes=AxisBy(many=True, function=lambda d: some_axes(d, d.x.ndim, 2)),
+    axes=AxisList(many=True, function=lambda d: some_axes(d, d.x.ndim, 2)),
 )
 def rot90(x: Array, k: int = 1, axes: Any = (0, 1)) -> Array:
     return torch.rot90(x, k, axes)

@@ -6,11 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import ALL, OMIT, Array, Draw, Drawn, Tensor, Unspecified, may_refuse, require, torch
+from conformance.cases.dtypes import ITEM_SIZE
+from conformance.cases.model import TensorSpec
+from conformance.declare import ALL, OMIT, Array, Draw, Drawn, Tensor, Unspecified, dtype_of, may_refuse, require, torch
 from conformance.ops.families.manipulation.common import (
     BASIC,
     MOST,
     AxisBy,
+    AxisList,
     Sizes,
     integers,
     moves,
@@ -87,7 +90,7 @@ def _any_steps(d: Draw) -> list[int]:
 @moves(
     "slice",
     input=Tensor(MOST, "...+"),
-    axes=AxisBy("input", many=True, function=lambda d: _axes(d, d.input.ndim)),
+    axes=AxisList("input", many=True, function=lambda d: _axes(d, d.input.ndim)),
     starts=_starts(_unit_steps),
     ends=_ends(_unit_steps),
 )
@@ -101,7 +104,7 @@ slice_.numpy(lambda input, *bounds: input[_slices(input.ndim, *bounds)])
 @moves(
     "strided_slice",
     x=Tensor(MOST, "...+"),
-    axes=AxisBy(many=True, function=lambda d: _axes(d, d.x.ndim)),
+    axes=AxisList(many=True, function=lambda d: _axes(d, d.x.ndim)),
     starts=_starts(_any_steps),
     ends=_ends(_any_steps),
     strides=Sizes(_any_steps, tensor=True, invalid=lambda d: [[0] * len(d.axes)]),
@@ -130,7 +133,7 @@ def _embedded(x: Array, value: Array, bounds: Sequence[Any]) -> tuple[slice, ...
     "slice_scatter",
     x=Tensor(ALL, "...+"),
     value=Tensor(ALL, lambda d: _part_shape(d.x.shape, _slices(d.x.ndim, d.axes, d.starts, d.ends, d.strides))),
-    axes=AxisBy(many=True, function=lambda d: _axes(d, d.x.ndim)),
+    axes=AxisList(many=True, function=lambda d: _axes(d, d.x.ndim)),
     starts=lambda d: _bounds(d, d.strides, 0),
     ends=lambda d: _bounds(d, d.strides, 1),
     strides=Drawn(lambda d: _steps(d, (1, 2, 3, -1)), invalid=lambda d: [[0] * len(d.axes)]),
@@ -182,6 +185,8 @@ def _crop_offsets(d: Draw) -> Any:
 def _crop_shape(d: Draw) -> Any:
     halves = [(size + 1) // 2 for size in d.x.shape]
     forms = {"sizes": halves, "with -1": [*halves[:-1], -1], "all -1": [-1] * d.x.ndim, "default": OMIT}
+    if d.offsets is not None:
+        del forms["default"]
     return forms[d.pick("shape", list(forms))]
 
 
@@ -259,33 +264,41 @@ def some_view(d: Draw, count: int) -> tuple[list[int], list[int]]:
     return forms[d.pick("view", list(forms))]
 
 
-def check_view(count: int, shape: Sequence[int], stride: Sequence[int], offset: int) -> None:
+def some_offset(d: Draw, x: TensorSpec) -> int:
+    """How many elements a view skips."""
+    return min(d.pick("offset", (0, 1, 3)), x.size)
+
+
+def _first_element(x: Array, shape: Sequence[int], stride: Sequence[int], offset: int) -> int:
     require(len(shape) == len(stride), "shape and stride differ in length")
     require(min([*shape, *stride, offset]) >= 0, "a size, a stride or the offset is negative")
-    if offset:
-        raise Unspecified("the documentation does not say whether the offset counts elements or bytes")
-    last = sum((size - 1) * step for size, step in zip(shape, stride))
-    require(last < count or not math.prod(shape), "the view reaches beyond the storage")
+    first, misaligned = divmod(offset, ITEM_SIZE[dtype_of(x)])
+    if misaligned:
+        raise Unspecified("the offset, in bytes, is not a whole number of elements")
+    last = first + sum((size - 1) * step for size, step in zip(shape, stride))
+    require(last < math.prod(x.shape) or not math.prod(shape), "the view reaches beyond the storage")
+    return first
 
 
-def numpy_view(x: Array, shape: Sequence[int], stride: Sequence[int], offset: int) -> Array:
-    check_view(x.size, shape, stride, offset)
-    positions = np.zeros(shape, int)
-    for grid, step in zip(np.indices(shape, sparse=True), stride):
-        positions += grid * step
-    return x.ravel()[positions]
+def _view(d: Draw) -> tuple[list[int], list[int]]:
+    return some_view(d, d.x.size - some_offset(d, d.x))
 
 
 @moves(
     "as_strided",
     x=Tensor(ALL, contiguous=True),
-    shape=lambda d: some_view(d, d.x.size)[0],
-    stride=Drawn(lambda d: some_view(d, d.x.size)[1], invalid=lambda d: [[d.x.size] * len(d.shape), [1, 1, 1]]),
+    shape=lambda d: _view(d)[0],
+    stride=Drawn(lambda d: _view(d)[1], invalid=lambda d: [[d.x.size] * len(d.shape), [1, 1, 1]]),
+    offset=lambda d: some_offset(d, d.x) * ITEM_SIZE[d.x.dtype],
 )
 def as_strided(x: Array, shape: Sequence[int], stride: Sequence[int], offset: int = 0) -> Array:
-    """x is taken to be contiguous, and the view must stay within it."""
-    check_view(x.numel(), shape, stride, offset)
-    return torch.as_strided(x.flatten().clone(), shape, stride)
+    """Strides count elements, and the offset bytes, as `Tensor.offset` does. x is taken to be contiguous."""
+    return torch.as_strided(x.flatten().clone(), shape, stride, _first_element(x, shape, stride, offset))
 
 
-as_strided.numpy(numpy_view)
+@as_strided.numpy
+def numpy_view(x: Array, shape: Sequence[int], stride: Sequence[int], offset: int) -> Array:
+    positions = np.full(shape, _first_element(x, shape, stride, offset))
+    for grid, step in zip(np.indices(shape, sparse=True), stride):
+        positions += grid * step
+    return x.ravel()[positions]
