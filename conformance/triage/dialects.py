@@ -30,7 +30,11 @@ class PaddleDialect:
         return f"paddle.as_strided({storage}, {list(shape)}, {list(strides)})"
 
     def sparse(self, tensor: str, form: str, rank: int) -> str:
-        return f"{tensor}.to_sparse_csr()" if form == "csr" else f"{tensor}.to_sparse_coo({rank})"
+        coo = f"{tensor}.to_sparse_coo({rank - (form == 'coo rows')})"
+        if form == "coo unsorted":
+            backwards = "s.indices().numpy()[:, ::-1].copy(), s.values().numpy()[::-1].copy()"
+            return f"(lambda s: paddle.sparse.sparse_coo_tensor({backwards}, s.shape))({coo})"
+        return f"{tensor}.to_sparse_csr()" if form == "csr" else coo
 
     def dense(self, tensor: str) -> str:
         return f"({tensor}.to_dense() if {tensor}.is_sparse() else {tensor})"

@@ -98,6 +98,7 @@ fused_linear.numpy(fused_linear.torch_answer)
     y=_operand("K", "N", "trans_y"),
     bias=Tensor(FLOAT, "N"),
     activation=Choice("relu", "gelu", invalid=["tanh"]),
+    formula_scale=lambda a: float(a.activation == "gelu"),  # 1 + erf(x) cancels
 )
 def fused_linear_activation(
     x: Array, y: Array, bias: Array, trans_x: bool = False, trans_y: bool = False, activation: str | None = None

@@ -26,6 +26,7 @@ def _levels_fit(out: list[Any], a: Any) -> dict[str, Any]:
     group_size=lambda d: d.pick("group_size", (-1, 64, 128)) if d.algo != "llm.int8" else -1,
     grad=False,
     loose=(0,),
+    undefined=lambda a: not len(a.x),  # nothing has no largest magnitude
     properties=_levels_fit,
     also_dtypes=lambda a: ("float32",),
 )

@@ -99,8 +99,9 @@ def _(
     first, second = np.arange(width).reshape(-1, 2).T if adjacent else np.split(np.arange(width), 2)
 
     def rotated(x: Array) -> Array:
-        points, out = x[..., first] + 1j * x[..., second], np.empty_like(x)
-        out[..., first], out[..., second] = (points * turns[..., first]).real, (points * turns[..., second]).imag
+        out = x * turns.real
+        out[..., first] -= x[..., second] * turns.imag[..., first]
+        out[..., second] += x[..., first] * turns.imag[..., second]
         return out
 
     return [None if x is None else rotated(x) for x in (q, k, v)]

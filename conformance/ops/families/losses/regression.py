@@ -146,7 +146,7 @@ def poisson_nll_loss(
 ) -> Array:
     """Stirling's term is added only where the label exceeds 1."""
     require(epsilon > 0, "epsilon must be positive")
-    input, label = _paired(input, label)
+    _paired(input, label)  # for its checks alone: the exponential may be taken at the input's own precision
     return reduced(functional.poisson_nll_loss(input, label, log_input, full, eps=epsilon, reduction="none"), reduction)
 
 

@@ -13,7 +13,6 @@ from conformance.declare import (
     Array,
     DType,
     Tensor,
-    Unspecified,
     Values,
     functional,
     may_refuse,
@@ -97,8 +96,8 @@ def _(x: Array, index_dtype: Any, value_dtype: Any) -> Array:
 
 
 def _divisor(v: Values) -> Any:
-    """Stored everywhere, unless the fill asks for round values. An integer 0 has no quotient at all."""
-    if v.spec.fill == "ties" and "int" not in v.dtype:
+    """Stored everywhere, unless the fill asks for round values."""
+    if v.spec.fill == "ties":
         return thinned(v)
     values = v.filled()
     return np.where(values == 0, 1, values)
@@ -107,21 +106,14 @@ def _divisor(v: Values) -> Any:
 def _binary(name: str, function: Callable[[Any, Any], Any], **y_options: Any) -> None:
     @op(f"sparse.{name}", x=coo(ARITHMETIC), y=coo(ARITHMETIC, **y_options), elementwise=True)
     def answer(x: Array, y: Any) -> Array:
-        """Elements that are not stored take part as zeros, and have no gradient. Integers divide toward zero."""
+        """Elements that are not stored take part as zeros, and have no gradient. Integers divide to float32."""
         if not torch.is_tensor(y):
             may_refuse(True, "y is documented as a tensor")
             return function(stored(x), y)
         require_shape(y, "y", x.shape)
-        if name == "divide" and not (x.is_floating_point() or x.is_complex()):
-            if not y.all():
-                raise Unspecified("an integer is divided by zero")
-            return x.div(y, rounding_mode="trunc")
         return function(stored(x), stored(y))
 
-    @answer.numpy
-    def _(x: Array, y: Any) -> Array:
-        result = function(x, y)
-        return result.astype(x.dtype) if isinstance(y, np.ndarray) else result
+    answer.numpy(function)
 
 
 _binary("add", operator.add)

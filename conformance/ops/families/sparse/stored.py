@@ -12,7 +12,7 @@ from conformance.ops.params import ShapePattern
 
 def thinned(v: Values) -> Any:
     """The usual values, with about half of them not stored."""
-    return np.where(v.rng.random(v.shape) < 0.5, np.reshape(v.filled(), v.shape), 0)
+    return np.where(v.rng.random(v.shape) < 0.5, np.resize(v.filled(), v.shape), 0)
 
 
 def coo(dtypes: Sequence[str], shape: ShapePattern = "...+", **options: Any) -> Tensor:

@@ -26,7 +26,7 @@ STORABLE = (*WIDE, *INDEX, *COMPLEX, "float16", "int16", "uint8")
 PLAIN = (*WIDE, *INDEX)
 
 
-@op("sparse.coalesce Tensor.coalesce", x=coo(STORABLE, fills=EVERY_FILL), exact=True, grad=False)
+@op("sparse.coalesce Tensor.coalesce", x=coo(STORABLE, fills=EVERY_FILL, form="coo unsorted"), exact=True, grad=False)
 def coalesce(x: Array) -> Array:
     """Sorting and merging the stored elements leaves the dense tensor as it was."""
     return stored(x)
@@ -35,9 +35,9 @@ def coalesce(x: Array) -> Array:
 coalesce.numpy(np.copy)
 
 
-@op("Tensor.is_coalesced", x=coo(STORABLE, fills=()), grad=False)
+@op("Tensor.is_coalesced", x=coo(STORABLE, fills=(), form="coo unsorted"), grad=False)
 def is_coalesced(x: Array) -> bool:
-    """A case's tensor is newly made, and the documentation says that such a one never counts as coalesced."""
+    """A case's tensor is newly made, from indices in descending order, so it is not coalesced."""
     return False
 
 
