@@ -1,5 +1,6 @@
 """Cumulative operations, differences and the trapezoidal rule."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,7 @@ from conformance.declare import (
     torch,
     typed,
 )
-from conformance.ops.families.elementwise.forms import INPUT, floating, keeps_dtype_in_place
+from conformance.ops.families.elementwise.forms import INPUT, floating, in_place_forms
 from conformance.ops.families.reducing import INPUT_DIM, cast, cast_is_undefined, count_of, terms_reduced
 
 NO_BFLOAT = (*WIDE, "float16")
@@ -59,9 +60,6 @@ def cumsum(x: Array, axis: int | None = None, dtype: Any = None) -> Array:
     return torch.cumsum(*_scanned(cast(x, dtype), axis), dtype=dtype)
 
 
-keeps_dtype_in_place(cumsum, (*FLOAT, *COMPLEX, "int64"))
-
-
 @cumsum.numpy
 def _(x: Array, axis: int | None, dtype: Any) -> Array:
     return _accumulate(np.add, x, axis, np.int64 if dtype is None and x.dtype.kind in "biu" else dtype)
@@ -84,6 +82,13 @@ def cumprod(x: Array, dim: int | None = None, dtype: Any = None) -> Array:
 
 
 cumprod.numpy(lambda x, dim, dtype: _accumulate(np.multiply, x, dim, dtype or x.dtype))
+
+
+# In place, x takes the result's shape and dtype, except that narrow integers need not widen.
+for _form in (*in_place_forms(cumsum), *in_place_forms(cumprod)):
+    _form.reshapes = True
+    _form.described["x"] = Tensor((*FLOAT, *COMPLEX, "int64"), contiguous=True)
+    _form.comparison = replace(_form.comparison, also_dtypes=lambda a: [dtype_of(a.x)] if a.dtype is None else [])
 
 
 @op("logcumsumexp", x=Tensor(REAL), axis=Axis("x"), dtype=DType(NO_BFLOAT), terms=terms_reduced)

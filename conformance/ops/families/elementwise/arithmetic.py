@@ -206,6 +206,12 @@ def overflowing_power(x: Any, y: Any) -> Any:
     return dtype.kind in "iu" and np.abs(np.asarray(x, float)) ** np.asarray(y, float) >= np.iinfo(dtype).max
 
 
+def _no_such_integer(a: Any) -> Any:
+    if not isinstance(a.y, float) or a.x.dtype.kind != "i":
+        return overflowing_power(a.x, a.y)
+    return ~(np.abs(a.x.astype(float) ** a.y) < np.iinfo(a.x.dtype).max)
+
+
 def power(x: Array, y: Array) -> Array:
     if is_whole(x) and is_whole(y):
         negative = y < 0 if isinstance(y, int) else (y < 0).any()
@@ -225,7 +231,7 @@ def numpy_power(x: Array, y: Array) -> Array:
     x=adjusted(RAISED, base("y"), "*"),
     y=adjusted(RAISED, natural_if_integer, "*", domain=(-3, 3), scalars=(2, 3, 0, 1, 0.5, 2.5, -2)),
     aliases={"input": "x", "exponent": "y"},
-    undefined=lambda a: overflowing_power(a.x, a.y),
+    undefined=_no_such_integer,
     **BINARY,
 )
 def pow_(x: Array, y: Array) -> Array:

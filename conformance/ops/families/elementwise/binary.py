@@ -25,7 +25,14 @@ from conformance.declare import (
     typed,
 )
 from conformance.ops.families.elementwise.arithmetic import COMMON
-from conformance.ops.families.elementwise.forms import binary, floating, is_whole, keeps_dtype_in_place, promoted_dtype
+from conformance.ops.families.elementwise.forms import (
+    binary,
+    floating,
+    is_whole,
+    keeps_dtype_in_place,
+    promoted_dtype,
+    with_value,
+)
 
 binary("maximum", np.maximum, COMMON, exact=True)
 binary("minimum", np.minimum, COMMON, exact=True)
@@ -156,14 +163,19 @@ def _(x: Array, y: Array) -> Any:
 
 
 GAMMA_ARGUMENT = Tensor(WIDE, "*", domain=(0.1, 6.0))
-GAMMA_ITERATIONS = 32  # of the series or continued fraction, each of which adds its rounding to the result
+GAMMA_ITERATIONS = 64  # of the series or continued fraction, each of which adds its rounding to the result
 
 
 def _declare_incomplete_gamma(name: str) -> None:
     def by_torch(x: Array, y: Array) -> Array:
         may_refuse(not ((x > 0).all() and (y >= 0).all()), "an argument is outside the domain")
         may_refuse(x.shape != y.shape, "broadcasting is not promised")
-        return getattr(torch.special, name)(x.detach(), y)
+        result = getattr(torch.special, name)(x.detach(), y)
+        if not (x > 20).any():
+            return result
+        # There torch uses an expansion whose coefficients have only float32's digits.
+        precise = torch.as_tensor(by_scipy(x.detach().double().numpy(), y.detach().double().numpy()))
+        return with_value(result.clone(), torch.where(x > 20, precise, result))
 
     def by_scipy(x: Array, y: Array) -> Array:
         return getattr(special, name)(x, y)
@@ -206,7 +218,7 @@ def ldexp(x: Array, y: Array) -> Array:
     return (x.double() * third.exp2() * third.exp2() * (exponent - 2 * third).exp2()).to(dtype)
 
 
-keeps_dtype_in_place(ldexp, (*WIDE, "int32"))
+keeps_dtype_in_place(ldexp, WIDE)
 
 
 @ldexp.numpy

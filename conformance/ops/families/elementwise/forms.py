@@ -86,14 +86,21 @@ def _full(v: Values) -> Any:
     return values.reshape(v.shape) if values.size == v.size else np.full(v.shape, values)
 
 
+def in_place_forms(declaration: Declaration) -> list[Declaration]:
+    """The forms that end in `_`, each with descriptions of its own to change."""
+    forms = [form for form in declaration.derived if form.writes]
+    for form in forms:
+        form.described = dict(form.described)
+    return forms
+
+
 def keeps_dtype_in_place(declaration: Declaration, dtypes: Sequence[str] | None = None) -> Declaration:
     """Limit the in-place forms to calls whose result has the dtype of x: no mixing, and only `dtypes`."""
-    for form in declaration.derived:
-        if form.writes:
-            form.promotes, form.described = False, dict(form.described)
-            for name, param in form.described.items():
-                if isinstance(param, Tensor) and dtypes:
-                    form.described[name] = replace(param, dtypes=[item for item in param.dtypes if item in dtypes])
+    for form in in_place_forms(declaration):
+        form.promotes = False
+        for name, param in form.described.items():
+            if isinstance(param, Tensor) and dtypes:
+                form.described[name] = replace(param, dtypes=[item for item in param.dtypes if item in dtypes])
     return declaration
 
 
@@ -106,10 +113,11 @@ def boolean_in_place(declaration: Declaration) -> Declaration:
         return result
 
     same_shape.__doc__ = "x becomes a boolean tensor."
-    for form in declaration.derived:
-        if form.writes:
-            form.reshapes = True
-            form.torch_answer = same_shape if "y" in declaration.params else form.torch_answer
+    for form in in_place_forms(declaration):
+        x = form.described["x"]
+        assert isinstance(x, Tensor)
+        form.reshapes, form.described["x"] = True, replace(x, contiguous=True)  # a view cannot change its dtype
+        form.torch_answer = same_shape if "y" in declaration.params else form.torch_answer
     return declaration
 
 

@@ -24,7 +24,7 @@ from conformance.declare import (
     special,
     torch,
 )
-from conformance.ops.families.elementwise.forms import INPUT, floating, is_whole, with_nans
+from conformance.ops.families.elementwise.forms import INPUT, floating, in_place_forms, is_whole, with_nans
 
 
 def _bound(label: str, options: list[Any]) -> Choice:
@@ -61,6 +61,10 @@ def clip(x: Array, min: Any = None, max: Any = None) -> Array:
     if x.is_floating_point():  # torch refuses a number beyond the dtype's range
         low, high = (None if bound is None else torch.tensor(bound, dtype=x.dtype) for bound in (low, high))
     return x.clone() if low is None and high is None else torch.clamp(x, low, high)
+
+
+for _form in in_place_forms(clip):  # a float bound would ask an integer tensor to become a float one
+    _form.described |= {"min": _bound("min", [-1, 0]), "max": _bound("max", [2, 0])}
 
 
 @clip.numpy
