@@ -62,7 +62,9 @@ class Section:
         if not change.cases or (change.count <= MAX_CASES_OF_CHANGE and self._listed < MAX_CASES_OF_SECTION):
             self._listed += 1
             name = line(own_name(telling), 100)
-            message = line(("was: " if telling is old and telling.failed else "") + message_of(telling))
+            message = line(message_of(telling))
+            if message and telling is old:
+                message = f"was: {message}"
             change.cases.append(ChangedCase(line(telling.id), name, line(telling.call), line(telling.source), message))
 
     def worst(self, limit: int = MAX_BUCKETS) -> tuple[list[Change], int]:
@@ -121,7 +123,7 @@ class Comparison:
     def scope(self) -> str:
         return (
             f"{counted(self.shared, 'case')} in both runs; {self.unchanged:,} unchanged,"
-            f" of which {self.still_failing:,} still failing."
+            f" with {self.still_failing:,} still failing."
         )
 
     @property

@@ -59,7 +59,7 @@ def own_name(result: Result) -> str:
 
 def apis_of(bucket: Bucket) -> str:
     others = len(bucket.apis) - 1
-    return bucket.example.api + (f" and {counted(others, 'other API')}" if others else "")
+    return bucket.example.api + (f" and {counted(others, 'other API')}, for example" if others else "")
 
 
 def named(side: Side) -> str:

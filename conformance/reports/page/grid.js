@@ -36,10 +36,12 @@ apis.sort(worstFirst);
 function gridButton(label, choice, attributes = {}) {
   const chosen = Object.entries(choice).every(([key, value]) => state[key] === value) && Object.values(choice).some(Boolean);
   const place = JSON.stringify(choice);
-  const choose = () => {
+  const choose = ({ target }) => {
+    const scrolled = target.closest(".scroll").scrollLeft;
     applyFilters({ ...(chosen ? { api: "", dtype: "", aspect: "" } : choice), group: "", open: "" }, "explorer");
     const again = [...byId("grid").querySelectorAll("button")].find((node) => node.dataset.place === place);
     again?.focus({ preventScroll: true });
+    again?.closest(".scroll").scrollTo({ left: scrolled });
   };
   return button(label, choose, { tabindex: -1, "aria-pressed": chosen, "data-place": place, ...attributes });
 }
@@ -59,9 +61,9 @@ function gridCell(api, column) {
   return fill(cell, gridButton(label, choice, { class: tone, title, "aria-label": title }));
 }
 
-function gridRow(api) {
+function gridRow(api, columns) {
   const name = gridButton(api.name || "unreadable lines", { api: api.name });
-  return el("tr", {}, el("th", { scope: "row" }, name), COLUMNS.map((column) => gridCell(api, column)));
+  return el("tr", {}, el("th", { scope: "row" }, name), columns.map((column) => gridCell(api, column)));
 }
 
 // The grid is one stop of the Tab key, and the arrows move within it.
@@ -92,11 +94,12 @@ function drawGrid(results) {
       : (!state.api || api.name === state.api) && countMatching(api.tallies) > 0,
   );
   if (!rows.length) return fill(byId("grid"), el("p", { class: "soft" }, "No API matches."));
-  const heads = COLUMNS.map(({ label, dtype, aspect, divide }) =>
+  const columns = COLUMNS.filter((column) => rows.some((api) => statusCounts(api, column).some(Boolean)));
+  const heads = columns.map(({ label, dtype, aspect, divide }) =>
     el("th", { scope: "col", class: divide ? "divide" : "" }, gridButton(wrappable(label), { dtype, aspect })),
   );
   const body = el("tbody");
-  const more = paged(body, rows, gridRow, 20, "API");
+  const more = paged(body, rows, (api) => gridRow(api, columns), 20, "API");
   const head = el("thead", {}, el("tr", {}, el("td"), heads));
   const table = el("table", { class: "grid", keydown: moveInGrid, focusin: holdTabStop }, head, body);
   table.querySelector("button").tabIndex = 0;
