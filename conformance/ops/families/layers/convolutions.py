@@ -133,8 +133,9 @@ def _declare_convolution(rank: int) -> None:
         elif is_numpy(x):
             y = _numpy_convolution(x, weight, windows, dilation, groups)
         else:
+            # With channels last in memory, torch can corrupt its heap in the backward pass of a strided 1x1 kernel.
             convolve = getattr(functional, f"conv{rank}d")
-            y = convolve(torch_padded(x, windows.pads), weight, None, stride, 0, dilation, groups)
+            y = convolve(torch_padded(x, windows.pads).contiguous(), weight, None, stride, 0, dilation, groups)
         return restored(_biased(y, bias), data_format)
 
 
@@ -191,7 +192,7 @@ def _spread(rank: int, a: Any) -> Array:
             y = numpy_padded(_numpy_spread(x, weight, full, stride, dilation, groups), tails)
         else:
             spread = getattr(functional, f"conv_transpose{rank}d")
-            y = torch_padded(spread(x, weight, None, stride, 0, 0, groups, dilation), tails)
+            y = torch_padded(spread(x.contiguous(), weight, None, stride, 0, 0, groups, dilation), tails)
         y = y[(..., *(slice(before, before + size) for (before, _), size in zip(pads, sizes)))]
     return restored(_biased(y, bias), a.data_format)
 

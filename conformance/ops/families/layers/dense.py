@@ -26,7 +26,7 @@ from conformance.declare import (
     typed,
 )
 from conformance.ops.families.layers.common import HALF, INPUT, forked, is_empty, is_numpy, zeros_from
-from conformance.ops.families.layers.normalisation import vector_norm
+from conformance.ops.families.layers.normalisation import DATA_FILLS, vector_norm
 
 
 @forked(
@@ -210,6 +210,10 @@ def gather_tree(ids: Array, parents: Array) -> Array:
     return paths
 
 
+def _partner_shape(d: Draw) -> list[int]:
+    return [1 if d.aspect == "broadcast" and d.pick(f"1 at {at}", (0, 1)) else n for at, n in enumerate(d.x1.shape)]
+
+
 def _short_vectors(a: Any) -> Array:
     norms = [np.sqrt(np.sum(x * x, a.axis if x.ndim else None)) for x in np.broadcast_arrays(a.x1, a.x2)]
     return (np.minimum(*norms) < a.eps) | (norms[0] * norms[1] < a.eps)
@@ -217,13 +221,8 @@ def _short_vectors(a: Any) -> Array:
 
 @forked(
     "cosine_similarity",
-    x1=Tensor(WIDE, "...+"),
-    x2=Tensor(
-        WIDE,
-        lambda d: [
-            1 if d.pick(f"1 at {at}", (0, 1)) and d.aspect == "broadcast" else n for at, n in enumerate(d.x1.shape)
-        ],
-    ),
+    x1=Tensor(WIDE, "...+", fills=DATA_FILLS),
+    x2=Tensor(WIDE, _partner_shape, fills=DATA_FILLS),
     axis=Axis("x1"),
     eps=[2.0**-20],
     either=_short_vectors,

@@ -86,9 +86,11 @@ def _scaled(y: Array, weight: Array | None, bias: Array | None) -> Array:
 
 
 def _normalized_shape(d: Draw) -> Any:
-    form = d.pick("normalized_shape", ("number", "last", "two", "all"))
     shape = d.x.shape
-    return {"number": shape[-1], "last": [shape[-1]], "two": shape[-2:], "all": list(shape)}[form]
+    forms = {"number": shape[-1], "last": [shape[-1]], "each sample": shape[1:]}
+    if d.aspect == "arguments":
+        forms["every axis"] = list(shape)
+    return forms[d.pick("normalized_shape", list(forms))]
 
 
 def _listed(shape: Any) -> tuple[int, ...]:
