@@ -1,3 +1,23 @@
-"""A differential API conformance tester for tensor frameworks."""
+"""A differential API conformance tester for tensor frameworks.
 
+Public are the names below, `conformance.declare` and `conformance.adapter`. All else is private.
+"""
+
+# Targets' interpreters and every pytest run import this file, so it stays valid on Python 3.9 and imports nothing.
 __version__ = "0.1.0"
+__all__ = ["Finding", "Result", "UsageError", "run_cases"]
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from conformance.api import Finding, Result, UsageError, run_cases
+else:
+
+    def __getattr__(name):
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from conformance import api
+
+        return getattr(api, name)
+
+    def __dir__():
+        return sorted({*globals(), *__all__})

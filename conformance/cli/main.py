@@ -7,6 +7,7 @@ import sys
 import click
 
 from conformance import __version__
+from conformance.cli.config import defaults_for
 from conformance.errors import UsageError
 
 COMMANDS = ("run", "sweep", "check", "repro", "report", "diff", "ops", "trace", "paddleapitest")
@@ -23,6 +24,14 @@ class Commands(click.Group):
             return None
         command: click.Command = importlib.import_module(f"conformance.cli.{cmd_name}").command
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if name is not None and command is not None:
+            ctx.default_map = {name: defaults_for(command, rest)}
+        return name, command, rest
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

@@ -154,10 +154,15 @@ def _open(folder: RunFolder, plan: Plan, info: RunInfo) -> tuple[RunInfo, set[in
     return earlier, done
 
 
+def is_for_another(case: Case | BadLine, framework: str) -> bool:
+    """Whether a target of this framework leaves the case out."""
+    own = case.api.partition(".")[0] if isinstance(case, Case) else ""
+    return own != framework and own in FRAMEWORKS and bool(framework)
+
+
 def _wanted(
     cases: Iterable[Case | BadLine], plan: Plan, framework: str, seen: set[int], info: RunInfo
 ) -> Iterator[Case | BadLine]:
-    others = tuple(f"{name}." for name in FRAMEWORKS if framework and name != framework)
     for case in cases:
         number = int(case.id, 16)
         if number in seen or (plan.shard and number % plan.shard[1] != plan.shard[0] - 1):
@@ -165,7 +170,7 @@ def _wanted(
         if plan.select and not selects(plan.select, case):
             continue
         seen.add(number)
-        if type(case) is Case and case.api.startswith(others):
+        if is_for_another(case, framework):
             info.left_out += 1
         else:
             yield case

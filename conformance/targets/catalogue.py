@@ -1,5 +1,6 @@
 """Finding a target's adapter by name, and starting it."""
 
+import importlib.util
 import os
 import shutil
 import sys
@@ -42,6 +43,13 @@ def adapter_of(name: str) -> str:
     return installed[name]
 
 
+def _origin_of(adapter: str) -> str:
+    """Where a plug-in is installed beside this tool, so that the target's interpreter need not have it too."""
+    top = adapter.partition(":")[0].partition(".")[0].strip()
+    spec = importlib.util.find_spec(top) if top.isidentifier() and top != "__main__" else None
+    return spec.origin if spec and spec.origin else ""
+
+
 def environment(threads: int) -> dict[str, str]:
     return {**dict.fromkeys(_THREAD_VARIABLES, str(threads)), **os.environ}
 
@@ -56,9 +64,13 @@ class TargetNursery(Nursery):
         self.python = shutil.which(os.path.expanduser(python)) if python else sys.executable
         if self.python is None:
             raise UsageError(f"--{role}-python: {python} is not a program that can be run")
-        paths = [] if name in BUILT_IN else [os.getcwd()]
-        settings = {"adapter": adapter_of(name), "device": device, "mode": mode, "paths": paths}
-        variables = environment(threads) | {"CONFORMANCE_PLUGINS": " ".join(plugins)}  # the reference loads them
+        # A plug-in's module may also hold the functions that it declares.
+        paths = [os.getcwd()] if plugins or name not in BUILT_IN else []
+        paths += [os.path.dirname(os.path.abspath(plugin)) for plugin in plugins if ".py:" in f"{plugin}:"]
+        adapter = adapter_of(name)
+        origin = "" if name in BUILT_IN else _origin_of(adapter)
+        settings = {"adapter": adapter, "origin": origin, "device": device, "mode": mode, "paths": paths}
+        variables = environment(threads) | {"CONFORMANCE_PLUGINS": "\n".join(plugins)}  # the reference loads them
         super().__init__(self.python, "conformance.targets.worker.server", settings, variables)
 
     def greet(self) -> Greeting:

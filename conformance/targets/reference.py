@@ -22,7 +22,7 @@ class ReferenceTarget(Target):
     def start(self) -> None:
         super().start()
         registry.load("paddle")
-        load_declarations(os.environ.get("CONFORMANCE_PLUGINS", "").split())
+        load_declarations(os.environ.get("CONFORMANCE_PLUGINS", "").splitlines())
 
     def describe(self) -> dict[str, str]:
         return {"version": __version__}

@@ -17,6 +17,7 @@ import warnings
 from typing import Any
 
 from conformance.targets.worker import parcels
+from conformance.targets.worker.loading import load
 from conformance.targets.worker.nursery import Work
 
 M_PERTURB, POISON = -6, 0xA5
@@ -45,8 +46,12 @@ def _start(settings: dict[str, Any], only_if_it_forks: bool) -> tuple[Any, dict[
     try:
         import numpy
 
-        module, _, attribute = settings["adapter"].partition(":")
-        target = getattr(importlib.import_module(module), attribute)(settings["device"], settings["mode"])
+        from conformance.targets.worker.target import Target
+
+        adapter = load(settings["adapter"], settings["origin"])
+        if not (isinstance(adapter, type) and issubclass(adapter, Target)):
+            raise TypeError(f"{settings['adapter']} is not a subclass of conformance.adapter.Target")
+        target = adapter(settings["device"], settings["mode"])
         if only_if_it_forks and not target.forks:
             return None
         if settings["mode"] not in target.modes:
