@@ -1,0 +1,1 @@
+"""PaddleAPITest's flags and result files."""
