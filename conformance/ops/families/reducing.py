@@ -3,9 +3,12 @@
 import math
 from typing import Any
 
+import ml_dtypes
 import numpy as np
 
-from conformance.declare import Array, may_refuse, torch
+from conformance.cases.dtypes import is_inexact
+from conformance.declare import Array, Tensor, Values, dtype_of, may_refuse, torch
+from conformance.ops.families.elementwise.forms import adjusted, is_plain
 
 Axes = int | list[int] | tuple[int, ...] | None
 
@@ -58,3 +61,25 @@ def cast_is_undefined(a: Any) -> bool:
         return False
     limits = np.iinfo(name)
     return not ((a.x.real > limits.min - 1) & (a.x.real < limits.max)).all()
+
+
+def factors(dtypes: tuple[str, ...]) -> Tensor:
+    """A tensor to multiply out. The more elements, the nearer to 1 their sizes, so that products stay in range."""
+
+    def adjust(v: Values, values: Any) -> Any:
+        if not is_plain(v) or v.size <= 16 or values.dtype.kind not in "fc":
+            return values
+        return values / np.abs(values) * np.exp2(v.rng.uniform(-1, 1, v.shape) * min(1, 64 / v.size))
+
+    return adjusted(dtypes, adjust)
+
+
+def product_is_undefined(a: Any, axis: Axes) -> Array:
+    """For each product, whether some order of multiplying overflows or underflows, so that right answers differ."""
+    rows = rows_of(a.x, axis, getattr(a, "keepdim", True))
+    dtypes = [dtype for dtype in (dtype_of(a.x), a.dtype) if dtype and is_inexact(dtype)]
+    if not dtypes or cast_is_undefined(a):
+        return cast_is_undefined(a)
+    exponents = np.nan_to_num(np.log2(np.abs(rows)), posinf=0, neginf=0)
+    limit = min(-ml_dtypes.finfo(dtype).minexp for dtype in dtypes)
+    return np.maximum(np.maximum(exponents, 0).sum(-1), -np.minimum(exponents, 0).sum(-1)) > limit

@@ -39,6 +39,8 @@ from conformance.ops.families.reducing import (
     cast,
     cast_is_undefined,
     count_of,
+    factors,
+    product_is_undefined,
     rows_of,
     terms_reduced,
 )
@@ -143,10 +145,10 @@ nanmean.numpy(lambda x, axis, keepdim: np.nanmean(x, axes_of(x, axis), keepdims=
 
 @op(
     "prod",
-    x=Tensor((*COMMON, *COMPLEX)),
+    x=factors((*COMMON, *COMPLEX)),
     dtype=DType(),
     aliases=INPUT_DIM,
-    undefined=cast_is_undefined,
+    undefined=lambda a: product_is_undefined(a, a.axis),
     **SUMMED,
 )
 def prod(x: Array, axis: Axes = None, keepdim: bool = False, dtype: Any = None) -> Array:

@@ -30,7 +30,15 @@ from conformance.declare import (
     typed,
 )
 from conformance.ops.families.elementwise.forms import INPUT, floating, in_place_forms
-from conformance.ops.families.reducing import INPUT_DIM, cast, cast_is_undefined, count_of, terms_reduced
+from conformance.ops.families.reducing import (
+    INPUT_DIM,
+    cast,
+    cast_is_undefined,
+    count_of,
+    factors,
+    product_is_undefined,
+    terms_reduced,
+)
 
 NO_BFLOAT = (*WIDE, "float16")
 
@@ -67,13 +75,13 @@ def _(x: Array, axis: int | None, dtype: Any) -> Array:
 
 @op(
     "cumprod",
-    x=Tensor((*FLOAT, *INDEX, *COMPLEX)),
+    x=factors((*FLOAT, *INDEX, *COMPLEX)),
     dim=Axis("x"),
     dtype=DType(),
     aliases=INPUT,
     inplace=True,
     terms=lambda a: count_of(a.x, a.dim),
-    undefined=cast_is_undefined,
+    undefined=lambda a: np.ravel(product_is_undefined(a, None)) if a.dim is None else product_is_undefined(a, a.dim),
 )
 def cumprod(x: Array, dim: int | None = None, dtype: Any = None) -> Array:
     """Without an axis the input is flattened. Integers keep their dtype, as in prod."""

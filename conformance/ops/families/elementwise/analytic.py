@@ -51,7 +51,7 @@ analytic("tanh", np.tanh, REAL, aliases=INPUT)
 analytic("asinh", np.arcsinh, NUMERIC)
 analytic("acosh", np.arccosh, NUMERIC, domain=(1.02, 6.0))
 analytic("atanh", np.arctanh, NUMERIC, domain=UNIT)
-analytic("sinc", np.sinc, FLOAT, gradient_scale=lambda a: 1 / a.x)
+analytic("sinc", np.sinc, FLOAT, gradient_scale=lambda a: 1 + 1 / np.abs(a.x))
 analytic("deg2rad", np.deg2rad, (*WIDE, *INDEX), domain=(-360, 360))
 analytic("rad2deg", np.rad2deg, (*WIDE, *INDEX))
 
@@ -155,7 +155,14 @@ def _(x: Array, eps: float | None) -> Array:
     return special.logit(np.clip(floating(x), eps, 1 - eps) if eps else floating(x))
 
 
-@op("stanh", x=Tensor(REAL), scale_a=[2.0, -0.5], scale_b=[0.25, -3.0], elementwise=True)
+@op(
+    "stanh",
+    x=Tensor(REAL),
+    scale_a=[2.0, -0.5],
+    scale_b=[0.25, -3.0],
+    elementwise=True,
+    gradient_scale=lambda a: a.scale_a * a.scale_b,
+)
 def stanh(x: Array, scale_a: float = 0.67, scale_b: float = 1.7159) -> Array:
     """Integers give float32."""
     return scale_b * torch.tanh(scale_a * floating(x))

@@ -201,14 +201,17 @@ def natural_if_integer(v: Values, values: Any) -> Any:
     return np.where(values < 0, ~values, values)
 
 
-def overflowing_power(x: Any, y: Any) -> Any:
+def open_power(x: Any, y: Any) -> Any:
+    """Integers that overflow, and the square root of -inf, which is NaN as a root and inf as a power."""
     dtype = np.result_type(x, y)
-    return dtype.kind in "iu" and np.abs(np.asarray(x, float)) ** np.asarray(y, float) >= np.iinfo(dtype).max
+    if dtype.kind not in "iu":
+        return np.logical_and(x == -np.inf, y == 0.5)
+    return np.abs(np.asarray(x, float)) ** np.asarray(y, float) >= np.iinfo(dtype).max
 
 
 def _no_such_integer(a: Any) -> Any:
     if not isinstance(a.y, float) or a.x.dtype.kind != "i":
-        return overflowing_power(a.x, a.y)
+        return open_power(a.x, a.y)
     return ~(np.abs(a.x.astype(float) ** a.y) < np.iinfo(a.x.dtype).max)
 
 

@@ -180,6 +180,10 @@ def _declare_incomplete_gamma(name: str) -> None:
     def by_scipy(x: Array, y: Array) -> Array:
         return getattr(special, name)(x, y)
 
+    def summed(x: Array, y: Array) -> Array:
+        """For small y the upper function is one minus a series."""
+        return np.where((name == "gammaincc") & (y < np.maximum(x, 1.1)), 1, by_scipy(x, y))
+
     binary(
         name,
         by_scipy,
@@ -189,7 +193,7 @@ def _declare_incomplete_gamma(name: str) -> None:
         doc="x is the shape parameter, is positive and finite, and has no gradient. y is not negative.",
         promotes=False,
         undefined=lambda a: (a.x <= 0) | (a.y < 0) | ~np.isfinite(a.x),
-        formula_scale=lambda a: GAMMA_ITERATIONS * by_scipy(a.x, a.y),
+        formula_scale=lambda a: GAMMA_ITERATIONS * summed(a.x, a.y),
     )
 
 

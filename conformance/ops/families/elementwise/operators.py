@@ -82,9 +82,7 @@ with_reflection("floordiv", arithmetic.floor_divide, DIVISORS)
 with_reflection("mod", arithmetic.remainder, DIVISORS)
 
 POWER: dict[str, Any] = {"by_torch": arithmetic.power, "by_numpy": promoting(arithmetic.numpy_power)}
-operator(
-    "pow", arithmetic.pow_, (2, 3, 0, 1, 0.5, 2.5), undefined=lambda a: arithmetic.overflowing_power(a.x, a.y), **POWER
-)
+operator("pow", arithmetic.pow_, (2, 3, 0, 1, 0.5, 2.5), undefined=lambda a: arithmetic.open_power(a.x, a.y), **POWER)
 operator(
     "rpow",
     arithmetic.pow_,
@@ -92,7 +90,7 @@ operator(
     reflected=True,
     x=adjusted(arithmetic.RAISED, arithmetic.natural_if_integer, "*", domain=(-3, 3)),
     y=adjusted(arithmetic.RAISED, arithmetic.base("x"), "*", scalars=(2, 10, 0.5, 1, 0)),
-    undefined=lambda a: arithmetic.overflowing_power(a.y, a.x),
+    undefined=lambda a: arithmetic.open_power(a.y, a.x),
     **POWER,
 )
 

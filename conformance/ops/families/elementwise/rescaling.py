@@ -131,6 +131,7 @@ def _has_fraction(a: Any, *numbers: Any) -> bool:
     ),
     inplace=True,
     undefined=lambda a: _has_fraction(a, a.scale, a.bias),
+    gradient_scale=lambda a: a.scale if a.act else 0,
 )
 def scale(x: Array, scale: Any = 1.0, bias: Any = 0.0, bias_after_scale: bool = True, act: str | None = None) -> Array:
     """The dtype is kept. What integers make of a fractional scale or bias is left open."""
