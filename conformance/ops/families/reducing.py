@@ -63,13 +63,21 @@ def cast_is_undefined(a: Any) -> bool:
     return not ((a.x.real > limits.min - 1) & (a.x.real < limits.max)).all()
 
 
-def factors(dtypes: tuple[str, ...]) -> Tensor:
-    """A tensor to multiply out. The more elements, the nearer to 1 their sizes, so that products stay in range."""
+def count_in(v: Values, axis: str) -> int:
+    """In a maker: how many of the tensor's elements go into each result, if the call gives its axes plainly."""
+    axes = getattr(v.args, axis)
+    items = axes if isinstance(axes, list | tuple) else [axes]
+    return count_of(v.spec, axes) if all(isinstance(item, int) for item in items) else v.size
+
+
+def factors(dtypes: tuple[str, ...], axis: str) -> Tensor:
+    """A tensor to multiply out. The more factors, the nearer to 1 their sizes, so that products stay in range."""
 
     def adjust(v: Values, values: Any) -> Any:
-        if not is_plain(v) or v.size <= 16 or values.dtype.kind not in "fc":
+        count = count_in(v, axis)
+        if not is_plain(v) or count <= 16 or values.dtype.kind not in "fc":
             return values
-        return values / np.abs(values) * np.exp2(v.rng.uniform(-1, 1, v.shape) * min(1, 64 / v.size))
+        return values / np.abs(values) * np.exp2(v.rng.uniform(-1, 1, v.shape) * min(1, 32 / count))
 
     return adjusted(dtypes, adjust)
 

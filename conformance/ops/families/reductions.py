@@ -38,6 +38,7 @@ from conformance.ops.families.reducing import (
     axes_of,
     cast,
     cast_is_undefined,
+    count_in,
     count_of,
     factors,
     product_is_undefined,
@@ -145,7 +146,7 @@ nanmean.numpy(lambda x, axis, keepdim: np.nanmean(x, axes_of(x, axis), keepdims=
 
 @op(
     "prod",
-    x=factors((*COMMON, *COMPLEX)),
+    x=factors((*COMMON, *COMPLEX), "axis"),
     dtype=DType(),
     aliases=INPUT_DIM,
     undefined=lambda a: product_is_undefined(a, a.axis),
@@ -236,7 +237,7 @@ def _mostly(usual: bool) -> Tensor:
     def adjust(v: Any, values: Any) -> Any:
         if not is_plain(v):
             return values
-        rare = v.rng.random(v.shape) < 0.7 / max(count_of(values, v.array("axis")), 1)
+        rare = v.rng.random(v.shape) < 0.7 / max(count_in(v, "axis"), 1)
         return np.where(rare != usual, np.where(values == 0, 1, values), 0)
 
     return adjusted(TESTED, adjust)

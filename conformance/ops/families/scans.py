@@ -75,7 +75,7 @@ def _(x: Array, axis: int | None, dtype: Any) -> Array:
 
 @op(
     "cumprod",
-    x=factors((*FLOAT, *INDEX, *COMPLEX)),
+    x=factors((*FLOAT, *INDEX, *COMPLEX), "dim"),
     dim=Axis("x"),
     dtype=DType(),
     aliases=INPUT,
