@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 
 from conformance.declare import (
@@ -33,7 +32,7 @@ RANGES = ((OMIT, OMIT), (-2.0, 2.0), (-1, 3), (0.3, 1.7), (OMIT, 4), (10.0, 20.0
 @op(
     "bincount",
     x=Tensor(INDEX, "n", values=lambda v: v.filled() if v.spec.range else v.integers(0, 9)),
-    weights=Tensor((*COUNTED,), "n", optional=True, grad=False),
+    weights=Tensor(COUNTED, "n", fills=("special", *ROUND), optional=True),
     minlength=Choice(3, 17, tensor=True, invalid=[-1]),
     grad=False,
     also_dtypes=lambda a: () if a.weights is None else ("float64", "int64"),
@@ -75,7 +74,7 @@ def _disputed(values: Array, edges: Array, own_ends: bool) -> Array:
     """The bins on either side of an edge that a value is within rounding of, unless no rounding can occur."""
     width = edges[1] - edges[0]
     exact = (edges * 64 == np.round(edges * 64)).all() and math.frexp(width)[0] == 0.5
-    margin = 8 * float(ml_dtypes.finfo("float32").eps) * np.abs(edges).max()
+    margin = 8 * float(np.finfo(np.float32).eps) * np.abs(edges).max()
     ordered = np.sort(values[values * 64 != np.round(values * 64)] if exact else values)
     near = np.searchsorted(ordered, edges + margin, "right") > np.searchsorted(ordered, edges - margin)
     near[[0, -1]] &= not own_ends
@@ -87,8 +86,9 @@ def _disputed_bins(a: Any) -> Array:
     own_range = a.min == a.max == 0
     if a.min == a.max and (not own_range or len(np.unique(values)) < 2):
         return True  # how far an empty range is widened is not documented
-    disputed = _disputed(values, np.linspace(*_limits(values, a.min, a.max), a.bins + 1), own_range)
-    return disputed | (a.density and disputed[[0, -1]].any())
+    edges = np.linspace(*_limits(values, a.min, a.max), a.bins + 1)
+    disputed, inside = _disputed(values, edges, own_range), (values >= edges[0]) & (values <= edges[-1])
+    return disputed | (a.density and (disputed[[0, -1]].any() or not inside.any()))
 
 
 _BINS: dict[str, Any] = {
@@ -110,7 +110,7 @@ _BINS: dict[str, Any] = {
 def histogram(
     input: Array, bins: int = 100, min: float = 0.0, max: float = 0.0, weight: Array = None, density: bool = False
 ) -> Array:
-    """Counts are int64, and weighted ones and densities float32. A value within rounding of an edge may go either way."""
+    """Counts are int64, or float32 if weighted or a density. A value within rounding of an edge may go either way."""
     require(bins > 0, "there must be a bin")
     require(weight is None or weight.shape == input.shape, "the weights are not shaped like the input")
     values, weights = input.double().flatten(), None if weight is None else weight.double().flatten()
@@ -143,13 +143,12 @@ def _points(d: Draw) -> Sequence[int]:
 def _bins(d: Draw) -> Any:
     count = d.x.shape[-1]
     edges = [as_tensor([-2.5, -1.0, 0.5, 2.0][: 4 - axis % 2], d.x.dtype) for axis in range(count)]
-    return {"default": OMIT, "one": 4, "each": [3, 1, 4][:count], "edges": edges}[
-        d.pick("bins", ("default", "one", "each", "edges"))
-    ]
+    forms = {"default": OMIT, "one": 4, "each": [3, 1, 4][:count], "edges": edges, "tuple of edges": tuple(edges)}
+    return forms[d.pick("bins", list(forms))]
 
 
 def _ranges(d: Draw) -> Any:
-    explicit = isinstance(d.bins, list) and not isinstance(d.bins[0], int)
+    explicit = isinstance(d.bins, list | tuple) and not isinstance(d.bins[0], int)
     return [-2.0, 2.0, -1.0, 3.0, -2.7, 1.9][: 2 * d.x.shape[-1]] if not explicit and d.pick("ranges", (0, 1)) else OMIT
 
 
@@ -177,6 +176,9 @@ def _edges(x: Array, bins: Any, ranges: Sequence[float] | None) -> list[Array]:
 def _disputed_cells(a: Any) -> list[Array]:
     edges = _edges(a.x, a.bins, a.ranges)
     mask = np.zeros([len(one) - 1 for one in edges], bool)
+    points = a.x.reshape(-1, len(edges))
+    if a.ranges is None and (points == points[:1]).all(0).any():
+        return [True] * (1 + len(edges))  # how far an empty range is widened is not documented
     for axis, one in enumerate(edges):
         if isinstance(a.bins, int) or isinstance(a.bins[axis], int):
             disputed = _disputed(a.x[..., axis].reshape(-1), one, a.ranges is None)

@@ -40,13 +40,12 @@ SPARSE = Tensor(ALL, values=_with_zeros, fills=FILLS[1:])
 @op("nonzero", x=SPARSE, grad=False, aliases=ALIASES)
 def nonzero(x: Array, as_tuple: bool = False) -> Any:
     """The tuple holds one 1-D tensor for each dimension."""
-    if as_tuple and not x.ndim:
-        raise Unspecified("a 0-d tensor has no dimension to list indices for")
+    may_refuse(not x.ndim, "a 0-d tensor has no dimension to list indices for")
     return torch.nonzero(x, as_tuple=as_tuple)
 
 
-nonzero.numpy(lambda x, as_tuple: np.nonzero(x) if as_tuple else np.argwhere(x))
-op("argwhere", input=SPARSE, grad=False)(lambda input: torch.argwhere(input)).numpy(np.argwhere)
+nonzero.numpy(lambda x, as_tuple: np.nonzero(np.atleast_1d(x)) if as_tuple else np.argwhere(x))
+op("argwhere", input=SPARSE, grad=False)(lambda input: nonzero(input)).numpy(np.argwhere)
 
 
 def _ascending(v: Values) -> Array:

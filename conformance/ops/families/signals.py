@@ -112,7 +112,6 @@ class _RealPart(Tensor):
 _SHORT_TIME: dict[str, Any] = {
     "n_fft": Choice(8, 7, 16, invalid=[0]),
     "hop_length": Choice(1, 3, invalid=[0]),
-    "win_length": Choice(5, 6, invalid=[40]),
     "window": _RealPart(WIDE, domain=(0.5, 1.5), fills=(), optional=True),
     "normwise": True,
     "terms": lambda a: a.n_fft,
@@ -122,6 +121,7 @@ _SHORT_TIME: dict[str, Any] = {
 @op(
     "signal.stft",
     x=Tensor((*WIDE, *COMPLEX), "n_fft+extra | b n_fft+extra", fills=FINITE),
+    win_length=Choice(5, 6, invalid=[40]),
     pad_mode=["constant", "reflect"],
     onesided=lambda d: d.pick("onesided", (OMIT, False, True) if d.x.dtype in WIDE else (OMIT, False)),
     **_SHORT_TIME,
@@ -155,10 +155,11 @@ def stft(
 
 @stft.numpy
 def _(
-    x: Array, n_fft: int, hop: Any, length: Any, window: Array, center: bool, pad_mode: Any, normalized: bool, onesided: Any
+    x: Array, n_fft: int, hop: Any, length: Any, window: Array, center: bool, pad_mode: Any, normalized: bool,
+    onesided: Any,
 ) -> Array:  # fmt: skip
     hop, length = _sizes(n_fft, hop, length, window)
-    mode = {"replicate": "edge", "circular": "wrap"}.get(pad_mode, pad_mode)
+    mode: Any = {"replicate": "edge", "circular": "wrap"}.get(pad_mode, pad_mode)
     x = np.pad(x, [(0, 0)] * (x.ndim - 1) + [(n_fft // 2 * center,) * 2], mode)
     frames = x[..., _frame_indices((x.shape[-1] - n_fft) // hop + 1, n_fft, hop)]
     frames = frames * _numpy_window(n_fft, length, window)[:, None]
@@ -175,7 +176,8 @@ def _spectrum(d: Draw) -> Sequence[int]:
     x=Tensor(COMPLEX, _spectrum, fills=FINITE),
     length=lambda d: d.pick("length", (OMIT, 1, 2)),
     return_complex=lambda d: OMIT if d.onesided else d.pick("return_complex", (OMIT, True)),
-    **_SHORT_TIME | {"win_length": lambda d: d.pick("win_length", (OMIT, 6)) if d.center else OMIT},
+    win_length=lambda d: d.pick("win_length", (OMIT, 6)) if d.center else OMIT,
+    **_SHORT_TIME,
 )
 def istft(
     x: Array,

@@ -27,7 +27,8 @@ from conformance.declare import (
 from conformance.ops.families.linalg.matrices import alike
 
 EQUATIONS = (
-    "ij->ji", "ijk->j", "ij->", "ii", "ii->i", "iji->ji", "...ij->...ji", "i...->...", "i...i->...", "kji",
+    "ij->ji", "ijk->j", "ij->", "ii", "ii->i", "iji->ji", "iij->j",
+    "...ij->...ji", "i...->...", "i...i->...", "kji",
     "i,i", "i,j", "ij,ij->j", "ij,ij->ij", "ij,ij->", "ij,j->i", "ij,jk", "ij,kl->il", "bij, bjk -> bik", "ii,ij->j",
     "...,...", "...i,...i->...", "...ij,...jk->...ik", "i...,i...", "i...j,j->...i", "bhid,bhjd->bhij", ",ij->ij",
     "ij,jk,kl->il", "bi,ijk,bk->bj", "i,i,i->i", "...i,ij,...j->...",
@@ -43,7 +44,8 @@ class _Operands(Tensors):
 
     def draw_tensor(self, d: Draw, name: str) -> Any:
         operands = []
-        for d.item in range(len(_terms(d.equation))):
+        for place in range(len(_terms(d.equation))):
+            d.item = place
             operands.append(Tensor.draw_tensor(self, d, name))
         d.item = 0
         return operands
@@ -95,7 +97,9 @@ def einsum(equation: str, *operands: Array) -> Array:
     """A dimension of size 1 broadcasts against others of its label."""
     operands = tuple(operands[0]) if len(operands) == 1 and isinstance(operands[0], list | tuple) else operands
     _check_equation(equation, operands)
-    return torch.einsum(equation, *alike(*operands))
+    # The search for a cheap order divides by the cost, which is 0 for an empty operand.
+    with torch.backends.opt_einsum.flags(enabled=False):
+        return torch.einsum(equation, *alike(*operands))
 
 
 @einsum.numpy
@@ -158,7 +162,7 @@ def _paired_axes(x: Array, y: Array, axes: Any) -> tuple[list[int], list[int]]:
     examples=['Tensor([2,3,4],"float32"), Tensor([2,3,5],"float32"), Tensor([2],"int64")'],
 )
 def tensordot(x: Array, y: Array, axes: Any = 2) -> Array:
-    """A flat list names the same axes of both. The shorter of two lists takes the longer one's tail. Size 1 broadcasts."""
+    """A flat list names the same axes of both. Of two, the shorter takes the longer one's tail. Size 1 broadcasts."""
     of_x, of_y = _paired_axes(x, y, axes)
     sizes = require_broadcast([x.shape[axis] for axis in of_x], [y.shape[axis] for axis in of_y])
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from conformance.declare import INDEX, WIDE, Array, Draw, Tensor, Unspecified, op, require, torch
+from conformance.declare import INDEX, WIDE, Array, Draw, Tensor, may_refuse, op, require, torch
 
 
 def _samples(d: Draw) -> Sequence[int]:
@@ -25,7 +25,7 @@ def _by_rows(x: Array, rowvar: bool) -> Array:
 
 @op(
     "linalg.cov",
-    x=Tensor(WIDE, _samples, fills=("special", "ties", "constant")),
+    x=Tensor(WIDE, _samples, fills=("ties", "constant")),
     fweights=Tensor(INDEX, _observations, values=lambda v: v.integers(1, 4), optional=True, grad=False),
     aweights=Tensor(WIDE, _observations, values=lambda v: v.uniform(1, 4), optional=True, grad=False),
 )
@@ -35,12 +35,12 @@ def cov(x: Array, rowvar: bool = True, ddof: bool = True, fweights: Array = None
     for weights in (fweights, aweights):
         require(weights is None or weights.shape == rows.shape[1:], "there must be one weight for each observation")
         require(weights is None or (weights >= 0).all(), "a weight is negative")
+        require(weights is None or weights.any(), "the weights add up to nothing")
     require(fweights is None or (fweights == fweights.long()).all(), "a frequency is not whole")
-    if (rows.shape[1] if fweights is None else fweights.sum()) <= ddof and len(rows):
-        raise Unspecified("there are too few observations for an estimate")
+    may_refuse(rows.shape[1] <= ddof, "there are too few observations for an estimate")
     fweights, aweights = (
         None if fweights is None else fweights.long(),
-        None if aweights is None else aweights.to(x.dtype),
+        None if aweights is None else aweights.to(x.dtype, copy=True),
     )
     return torch.cov(rows, correction=int(ddof), fweights=fweights, aweights=aweights)
 

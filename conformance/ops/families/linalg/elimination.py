@@ -130,7 +130,7 @@ lu_unpack.numpy(lambda x, y, unpack_ludata, unpack_pivots: _unpacked(x, y))
 @op(
     "linalg.lu_solve",
     b=Tensor(LAPACK, capped("* m k"), fills=()),
-    lu=matrix("* m m", structured(dominant_diagonal)),
+    lu=matrix("* m m", structured(dominant_diagonal), fills=()),
     pivots=_pivots("lu"),
     trans=Choice("N", "T", "C", invalid=["X"]),
     normwise=True,

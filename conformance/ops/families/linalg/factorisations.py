@@ -90,7 +90,8 @@ svdvals.numpy(np.linalg.svdvals)
 def _qr_derivatives(a: Any) -> bool:
     rows, columns = a.x.shape[-2:]
     leading = np.linalg.svdvals(a.x[..., :rows])
-    regular = (leading[..., -1:] > SMALLEST_GAP * leading[..., :1]).all()
+    # The derivative inverts the leading square of a wide matrix, however well conditioned the whole is.
+    regular = (leading[..., -1:] > (0.05 if columns > rows else SMALLEST_GAP) * leading[..., :1]).all()
     return bool(regular and (a.mode == "reduced" or (a.mode == "complete" and rows <= columns)))
 
 

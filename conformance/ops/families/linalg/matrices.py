@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from functools import reduce, wraps
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 
 from conformance.declare import COMPLEX, WIDE, Array, Draw, Tensor, Values, may_refuse, require, torch
+from conformance.inputs.arrays import limits, numpy_dtype
 
 LAPACK = (*WIDE, *COMPLEX)
 SCALES = ("huge", "tiny")
@@ -84,7 +84,7 @@ def structured(make: Maker) -> Maker:
         if v.spec.fill not in SCALES:
             return make(v)
         # A product of four elements overflows, but not a square.
-        scale = float(ml_dtypes.finfo(v.dtype).max) ** 0.3
+        scale = limits(numpy_dtype(v.dtype))[2] ** 0.3
         return make(v) * (scale if v.spec.fill == "huge" else 1 / scale)
 
     return maker

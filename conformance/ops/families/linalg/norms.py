@@ -48,13 +48,18 @@ def _axes(x: Array, axis: Any) -> tuple[int, ...]:
     return tuple(one % x.ndim for one in ([axis] if isinstance(axis, int) else axis))
 
 
+def _has_slope(elements: Array, p: Any) -> bool:
+    """Below order 1, a power is infinitely steep at 0."""
+    return p is None or isinstance(p, str) or not -INF < p < 1 or bool(np.all(elements))
+
+
 def p_norm(x: Array, p: float, axis: Any, keepdim: bool = False) -> Array:
     axes = _axes(x, axis)
     if any(x.shape[one] == 0 for one in axes):
-        if p < 0:
-            raise Unspecified("no elements have no norm of negative order")
-        may_refuse(p == INF, "no elements have no maximum")
-        return x.abs().sum(axes, keepdim)
+        total = x.abs().sum(axes, keepdim)
+        require(p != -INF or not total.numel(), "no elements have no minimum")
+        may_refuse(p < 0 or p == INF, "the norm is over no elements")
+        return total + INF if p < 0 else total
     return torch.linalg.vector_norm(x, p, axes or None, keepdim)
 
 
@@ -76,6 +81,7 @@ class _Wider(DType):
     p=VECTOR_ORDERS,
     axis=Axis("x", many=True),
     dtype=_Wider(("float64",)),
+    differentiable=lambda a: _has_slope(a.x, a.p),
     aliases=ALIASES,
 )
 def vector_norm(x: Array, p: Any = 2.0, axis: Any = None, keepdim: bool = False, *, dtype: Any = None) -> Array:
@@ -100,11 +106,10 @@ def _matrix_norm(x: Array, p: Any, axis: Sequence[int], keepdim: bool) -> Array:
     require(not isinstance(axis, int) and len(axis) == 2, "a matrix norm takes two axes")
     require(p in MATRIX_ORDERS, f"there is no matrix norm of order {p}")
     if p not in ("fro", "nuc") and 0 in (x.shape[axis[0]], x.shape[axis[1]]):
-        summed = x.shape[axis[0 if p in (1, -1) else 1]]
-        if p < 0 and (p == -2 or summed or not x.shape[axis[0]] + x.shape[axis[1]]):
-            raise Unspecified("no elements have no minimum")
+        total, compared = x.abs().sum(tuple(axis), keepdim), x.shape[axis[1 if p in (1, -1) else 0]]
+        require(p > 0 or (p != -2 and compared) or not total.numel(), "no elements have no minimum")
         may_refuse(True, "a side of the matrix is empty")
-        return x.abs().sum(tuple(axis), keepdim)
+        return total
     if p in ("nuc", 2, -2) and not x.isfinite().all():
         raise Unspecified("a matrix that is not finite has no singular values")
     return torch.linalg.matrix_norm(x, p, tuple(axis), keepdim)
@@ -158,6 +163,7 @@ def _is_plane(axis: Any) -> bool:
     p=_norm_order,
     axis=_AxisOrPlane(many=True),
     dtype=DType(("float64",)),
+    differentiable=lambda a: _is_plane(a.axis) or _has_slope(a.x, a.p),
     aliases=ALIASES,
 )
 def norm(x: Array, p: Any = None, axis: Any = None, keepdim: bool = False, *, dtype: Any = None) -> Array:
@@ -187,18 +193,29 @@ def _(x: Array, p: Any, axis: Any, keepdim: bool, dtype: Any) -> Array:
     ),
     p=Choice(*MATRIX_ORDERS, invalid=[3, "max"]),
     terms=lambda a: a.x.shape[-1] * a.x.shape[-2],
+    formula_scale=lambda a: 1.0,  # the derivatives of the two norms cancel
 )
 def cond(x: Array, p: Any = None) -> Array:
     require(p in (None, *MATRIX_ORDERS), f"there is no matrix norm of order {p}")
     (require_matrices if p in (None, 2, -2) else require_square)(x)
     may_refuse(0 in x.shape[-2:], "an empty matrix has no condition number")
-    return torch.linalg.cond(x, p) if x.numel() else x.sum((-2, -1))
+    if not x.numel():
+        return x.sum((-2, -1))
+    if p in (None, 2, -2):
+        return torch.linalg.cond(x, p)
+    return torch.linalg.matrix_norm(x, p) * torch.linalg.matrix_norm(torch.linalg.inv(x), p)
 
 
 cond.numpy(lambda x, p: np.linalg.cond(x, p) if x.size else x.sum((-2, -1)))
 
 
-@op("dist", x=Tensor(FLOAT, "*", fills=IN_RANGE), y=Tensor(FLOAT, "*", fills=IN_RANGE), p=(*DISTANCE_ORDERS, -INF))
+@op(
+    "dist",
+    x=Tensor(FLOAT, "*", fills=IN_RANGE),
+    y=Tensor(FLOAT, "*", fills=IN_RANGE),
+    p=(*DISTANCE_ORDERS, -INF),
+    differentiable=lambda a: _has_slope(a.x != a.y, a.p),
+)
 def dist(x: Array, y: Array, p: float = 2) -> Array:
     require_broadcast(x.shape, y.shape)
     return p_norm(torch.sub(*alike(x, y)), p, None)
@@ -232,6 +249,7 @@ def _cancelling_squares(a: Any) -> Array:
         invalid=["fast"],
     ),
     formula_scale=_cancelling_squares,
+    differentiable=lambda a: a.p >= 1 or _has_slope(a.x[..., :, None, :] != a.y[..., None, :, :], a.p),
 )
 def cdist(x: Array, y: Array, p: float = 2.0, compute_mode: str = COMPUTE_MODES[0]) -> Array:
     require_matrices(x, y)
@@ -249,6 +267,7 @@ cdist.numpy(lambda x, y, p, compute_mode: _numpy_p_norm(x[..., :, None, :] - y[.
     "pdist nn.functional.pdist",
     x=Tensor(WIDE, lambda d: (min(d.dim("n"), 129), d.dim("m")), fills=("ties", "constant")),
     p=Choice(*DISTANCE_ORDERS, invalid=[-1.0]),
+    differentiable=lambda a: _has_slope(np.diff(np.sort(a.x, 0), axis=0), a.p),
 )
 def pdist(x: Array, p: float = 2.0) -> Array:
     require(x.ndim == 2, "the input must be a matrix")

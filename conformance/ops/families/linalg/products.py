@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import reduce
+from typing import Any
 
 import numpy as np
 
@@ -52,12 +53,24 @@ def _require_product(x: Array, y: Array) -> None:
     require_broadcast(x.shape[:-2], y.shape[:-2])
 
 
+def _may_overflow(x: Array, y: Array) -> bool:
+    """What a product of integers holds once it leaves their range is not documented."""
+    if x.dtype.kind != "i" or not x.size or not y.size:
+        return False
+    largest = np.abs(x.astype(float)).max() * np.abs(y.astype(float)).max()
+    return bool(largest * max((1, *x.shape[-2:])) > np.iinfo(x.dtype).max)
+
+
+def _overflowed(a: Any) -> bool:
+    return _may_overflow(a.x, a.y)
+
+
 def product(x: Array, y: Array) -> Array:
     _require_product(x, y)
     return torch.matmul(*alike(x, y))
 
 
-@op("matmul linalg.matmul", x=LEFT, y=RIGHT)
+@op("matmul linalg.matmul", x=LEFT, y=RIGHT, undefined=_overflowed)
 def matmul(x: Array, y: Array, transpose_x: bool = False, transpose_y: bool = False) -> Array:
     """A transpose flag does nothing to a vector."""
     return product(_transposed(x, transpose_x), _transposed(y, transpose_y))
@@ -68,11 +81,16 @@ def _(x: Array, y: Array, transpose_x: bool, transpose_y: bool) -> Array:
     return _transposed(x, transpose_x) @ _transposed(y, transpose_y)
 
 
-op("Tensor.__matmul__", x=LEFT, y=RIGHT)(lambda x, y: product(x, y)).numpy(np.matmul)
-op("Tensor.__rmatmul__", x=RIGHT, y=LEFT)(lambda x, y: product(y, x)).numpy(lambda x, y: y @ x)
+op("Tensor.__matmul__", x=LEFT, y=RIGHT, undefined=_overflowed)(lambda x, y: product(x, y)).numpy(np.matmul)
+op("Tensor.__rmatmul__", x=RIGHT, y=LEFT, undefined=_overflowed)(lambda x, y: product(y, x)).numpy(lambda x, y: y @ x)
 
 
-@op("mm", input=Tensor(FACTORS, "... m k | k"), mat2=Tensor(FACTORS, "... k n | k n | k"))
+@op(
+    "mm",
+    input=Tensor(FACTORS, "... m k | k"),
+    mat2=Tensor(FACTORS, "... k n | k n | k"),
+    undefined=lambda a: _may_overflow(a.input, a.mat2),
+)
 def mm(input: Array, mat2: Array) -> Array:
     """As matmul, with batches and vectors."""
     may_refuse(max(input.ndim, mat2.ndim) > 3 and input.ndim != mat2.ndim, "above rank 3 the ranks should be equal")
@@ -131,7 +149,7 @@ def _(x: Array, y: Array, axis: int) -> Array:
     return np.sum(np.conj(x) * y, axis if x.ndim or y.ndim else None)
 
 
-@op("inner", x=Tensor(VECTORS, "... k | "), y=Tensor(VECTORS, "n k | k | p n k | "))
+@op("inner", x=Tensor(VECTORS, "... k | "), y=Tensor(VECTORS, "n k | k | p n k | "), undefined=_overflowed)
 def inner(x: Array, y: Array) -> Array:
     require(not x.ndim or not y.ndim or x.shape[-1] == y.shape[-1], "the last dimensions differ")
     return torch.inner(*alike(x, y))
@@ -162,7 +180,7 @@ def _declare_scaled_sum(name: str, batch: str) -> None:
 
     @op(
         name,
-        input=Tensor(FLOAT, f"{batch} m n | {batch} 1 n | {batch} m 1 | {'m' * bool(batch)} n"),
+        input=Tensor(FLOAT, f"{batch} m n | {batch} 1 n | {batch} m 1 | {'1 m' * bool(batch)} n"),
         x=Tensor(FLOAT, f"{batch} m k"),
         y=Tensor(FLOAT, f"{batch} k n"),
         beta=[0.3, -2.0, 0.0],
@@ -176,7 +194,7 @@ def _declare_scaled_sum(name: str, batch: str) -> None:
         )
         result = product(x, y)
         require(require_broadcast(input.shape, result.shape) == result.shape, "the input is larger than the product")
-        may_refuse(input.ndim < rank - 1, "the input's rank is too far below the product's")
+        may_refuse(input.ndim != rank, "an input of lower rank is not documented")
         return (torch.baddbmm if batch else torch.addmm)(*alike(input, x, y), beta=beta, alpha=alpha)
 
     @scaled_sum.numpy

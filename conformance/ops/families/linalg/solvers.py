@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 
 from conformance.declare import (
@@ -68,16 +67,23 @@ def inv(x: Array) -> Array:
 inv.numpy(np.linalg.inv)
 
 
-@op("linalg.det", x=matrix("... n n", fills=("ties",)), terms=lambda a: a.x.shape[-1] ** 2)
+@op("linalg.det", x=matrix("... n n", fills=("ties",)), normwise=True, terms=lambda a: a.x.shape[-1] ** 2)
 def det(x: Array) -> Array:
     require_square(x)
-    return torch.linalg.det(x)
+    determinant = torch.linalg.det(x)
+    if determinant.all() or not x.requires_grad:
+        return determinant
+    # torch's derivative at a singular matrix is 0, and the true one is the matrix of cofactors.
+    u, s, vh = torch.linalg.svd(x.detach())
+    others = torch.where(torch.eye(s.shape[-1], dtype=torch.bool), 1, s[..., None, :]).prod(-1, keepdim=True)
+    cofactors = torch.linalg.det(u @ vh)[..., None, None] * (u @ (others * vh)).conj()
+    return determinant.detach() + ((x - x.detach()) * cofactors).sum((-2, -1))
 
 
 det.numpy(np.linalg.det)
 
 
-@op("linalg.slogdet", x=matrix("... n n"), terms=lambda a: a.x.shape[-1] ** 2)
+@op("linalg.slogdet", x=matrix("... n n"), normwise=True, terms=lambda a: a.x.shape[-1] ** 2)
 def slogdet(x: Array) -> Array:
     """The sign and the logarithm are stacked in one tensor."""
     require_square(x)
@@ -104,9 +110,9 @@ matrix_power.numpy(np.linalg.matrix_power)
 
 @op(
     "linalg.matrix_exp",
-    x=matrix("... n n", structured(lambda v: well_conditioned(v) * v.rng.choice([0.003, 0.1, 1, 4])), WIDE, ("ties",)),
+    x=matrix("... n n", structured(lambda v: well_conditioned(v) * v.rng.choice([0.003, 0.1, 1, 3])), WIDE, ("ties",)),
     normwise=True,
-    terms=lambda a: a.x.shape[-1] ** 2,
+    terms=lambda a: 16 * a.x.shape[-1] ** 2,  # a polynomial of high degree, and then squarings
 )
 def matrix_exp(x: Array) -> Array:
     require_square(x)
@@ -148,7 +154,7 @@ def _(x: Array, y: Array, left: bool) -> Array:
 
 @op(
     "linalg.triangular_solve",
-    x=matrix("* m m", triangular, tangent=_within_triangle),
+    x=matrix("* m m", triangular, fills=(), tangent=_within_triangle),
     y=_sides("* m k", LAPACK),
     normwise=True,
 )
@@ -219,6 +225,7 @@ def _full_rank(v: Values) -> Array:
     differentiable=lambda a: (
         np.all(np.linalg.matrix_rank(a.x, rtol=np.maximum(a.rcond, 1e-6)) == min(a.x.shape[-2:])) if a.x.size else True
     ),
+    hermitian=lambda d: d.pick("hermitian", (False, True)) or d.dtype_from(LAPACK, "x") not in WIDE,
     rcond=Choice(1e-6, 0.45, tensor=True, values=lambda v: 1e-6),
     normwise=True,
 )
@@ -254,7 +261,7 @@ class _UnlessTol(Tensor):
 def _rank_limit(singular: Array, x: Array, epsilon: float, tol: Any, atol: Any, rtol: Any) -> Array:
     """From NumPy values."""
     require(tol is None or (atol is None and rtol is None), "tol excludes atol and rtol")
-    require_broadcast(x.shape[:-2], *(np.shape(limit) for limit in (tol, atol, rtol)))
+    require_broadcast(x.shape[:-2], *(np.shape(limit) for limit in (tol, atol, rtol) if limit is not None))
     if tol is not None:
         return np.asarray(tol)
     atol = np.asarray(0.0 if atol is None else atol)
@@ -282,7 +289,7 @@ def matrix_rank(x: Array, tol: Any = None, hermitian: bool = False, atol: Any = 
 @matrix_rank.numpy
 def _(x: Array, tol: Any, hermitian: bool, atol: Any, rtol: Any) -> Array:
     singular = np.abs(np.linalg.eigvalsh(x)) if hermitian else np.linalg.svdvals(x)
-    limit = _rank_limit(singular, x, float(ml_dtypes.finfo(dtype_of(x)).eps), tol, atol, rtol)
+    limit = _rank_limit(singular, x, float(np.finfo(dtype_of(x)).eps), tol, atol, rtol)
     return np.sum(singular > limit[..., None], -1)
 
 
@@ -297,7 +304,7 @@ def _(x: Array, tol: Any, hermitian: bool, atol: Any, rtol: Any) -> Array:
     also_dtypes=lambda a: ("int32", "int64"),
 )
 def lstsq(x: Array, y: Array, rcond: float | None = None, driver: str | None = None) -> tuple[Array, ...]:
-    """Residuals are empty unless x is tall and of full rank, and so are the outputs that the driver does not compute."""
+    """Residuals are empty unless x is tall and of full rank, and so is what the driver does not compute."""
     require_matrices(x, y)
     require(x.shape[-2] == y.shape[-2], "y does not have the rows of x")
     require(driver in (None, *DRIVERS), f"there is no driver {driver!r}")

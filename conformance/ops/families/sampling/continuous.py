@@ -184,7 +184,8 @@ def _like(mean: Array, std: Array, shape: Any) -> Sequence[int]:
 
 def _torch_normal(mean: Array, std: Array, shape: Any) -> Array:
     shape = _like(mean, std, shape)
-    require((torch.as_tensor(std) >= 0).all(), "a deviation is negative")
+    deviations = torch.as_tensor(std)
+    require(not deviations.is_complex() and (deviations >= 0).all(), "a deviation is complex or negative")
     dtype = next((one.dtype for one in (mean, std) if torch.is_tensor(one)), torch.get_default_dtype())
     dtype = torch.promote_types(dtype, torch.complex64) if isinstance(mean, complex) else dtype
     return (torch.randn(shape, dtype=dtype) * (std.reshape(shape) if torch.is_tensor(std) else std) + mean).to(dtype)

@@ -9,10 +9,10 @@ import math
 import zlib
 from collections.abc import Callable
 
-import ml_dtypes
 import numpy as np
 
 from conformance.declare import Array
+from conformance.inputs.arrays import limits, numpy_dtype
 
 FALSE_ALARM = 5e-11
 _EXPONENT = math.log(2 / FALSE_ALARM)
@@ -22,7 +22,7 @@ Facts = dict[str, bool]
 
 def resolution(dtype: str) -> float:
     """Generators commonly draw float32 variates even for a wider result."""
-    return max(float(ml_dtypes.finfo(dtype).eps) if "float" in dtype else 0.0, 2.0**-23)
+    return max(2 * limits(numpy_dtype(dtype))[0] if "float" in dtype else 0.0, 2.0**-23)
 
 
 def _mean_is_near(terms: Array, mean: float, variance: float, slack: float) -> bool:
@@ -54,7 +54,7 @@ def uniform_between(low: Array, high: Array) -> Facts:
 def continuous(sample: Array, cdf: Callable[[Array], Array], dtype: str, origin: Array = 0.0) -> Facts:
     """`origin` is what was added to the variates, whose rounding a value near 0 still carries."""
     step = resolution(dtype)
-    smallest = float(ml_dtypes.finfo(dtype).smallest_normal)
+    smallest = limits(numpy_dtype(dtype))[1]
     with np.errstate(all="ignore"):
         error = np.where(np.isfinite(sample), step * (np.abs(sample) + np.abs(origin)), 0) + smallest
         low, high = cdf(sample - error), cdf(sample + error)
