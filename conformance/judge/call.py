@@ -189,6 +189,7 @@ class Call:
             "seed": self.cotangent_seed,
             "through": self.through,
             "written": self.written + self.updated,
+            "in place": bool(self.written),
             "random": bool(self.comparison.random) or self.declaration is None or self.comparison.normwise,
             "gauge": self.comparison.gauge,
         }, files

@@ -34,7 +34,7 @@ def op(
     def declare(answer: Answer) -> Declaration:
         code = answer.__code__
         parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount + bool(code.co_flags & 4)]
-        params = {key: _as_param(value) for key, value in described.items() if key in parameters}
+        params = {key: as_param(value) for key, value in described.items() if key in parameters}
         options = {key.rstrip("_"): value for key, value in described.items() if key not in parameters}
         if unknown := options.keys() - _COMPARISON_OPTIONS - _OPTIONS:
             raise TypeError(f"{names}: {', '.join(sorted(unknown))} is neither a parameter nor an option")
@@ -95,7 +95,7 @@ def load(framework: str) -> None:
         importlib.import_module(module.name)
 
 
-def _as_param(description: Any) -> Param:
+def as_param(description: Any) -> Param:
     if isinstance(description, Param):
         return description
     return Drawn(description) if callable(description) else Choice(*description)

@@ -15,7 +15,7 @@ NO_EFFECT = "autocast changed nothing in this call"
 def execute_in_mode(target: Target, request: dict[str, Any], enter: Callable[[int], None]) -> dict[str, Any]:
     if target.mode == "eager":
         return execute(target, request, enter)
-    if target.mode == "compiled" and request["written"] and not target.compiles_writes:
+    if target.mode == "compiled" and request["in place"] and not target.compiles_writes:
         return _not_compiled(_eagerly(target, request, enter), "a compiled call does not write to its inputs")
     reply = execute(target, request, enter)
     error = reply.get("error", {})

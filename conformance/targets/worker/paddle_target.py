@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
@@ -149,7 +150,8 @@ class PaddleTarget(Target):
         if not live:
             return [None] * len(inputs)
         ends = [output.to_dense() if output.is_sparse() else output for output, _ in live]
-        self.paddle.autograd.backward(ends, [cotangent for _, cotangent in live])
+        with paddle_static.plain_errors() if self.mode == "compiled" else nullcontext():
+            self.paddle.autograd.backward(ends, [cotangent for _, cotangent in live])
         self._synchronize()
         return [self._dense_gradient(tensor) for tensor in inputs]
 
@@ -170,6 +172,8 @@ class PaddleTarget(Target):
             return trouble
         if self.mode == "compiled" and paddle_static.NEEDS_EAGER.search(text):
             return "eager only"
+        if self.mode == "compiled" and paddle_static.NO_KERNEL.search(text):
+            return "unsupported"
         if _MIXED.search(text):
             return "mixed dtypes"
         about_dtype = "must be" not in text or re.search(r"float\d|int\d|complex\d", text.rpartition("received")[2])

@@ -1,0 +1,170 @@
+"""jax.numpy's elementwise functions."""
+
+from typing import Any
+
+import numpy as np
+
+from conformance.declare import COMPLEX, FLOAT, NUMERIC, REAL, WIDE, Array, Param, Tensor, dtype_of, torch, typed
+from conformance.inputs.arrays import limits, numpy_dtype
+from conformance.ops.borrowing import family_of
+from conformance.ops.jax_api.promotion import common, inexact, numeric
+from conformance.ops.jax_api.reuse import ANY, ORDERED, WHOLE, reuse
+
+NUMBERS = (*NUMERIC, "uint32")
+BITS = (*WHOLE, "bool")
+
+
+def _one(x: Array, /) -> Any:
+    return ...
+
+
+def _two(x1: Array, x2: Array, /) -> Any:
+    return ...
+
+
+def _left_open(family: str, also: Any) -> Any:
+    own = family_of(family).comparison.undefined
+    return lambda a: also(a) | (own(a) if own else False)
+
+
+def _are_integers(a: Any) -> bool:
+    return np.result_type(a.x, a.y).kind in "biu"
+
+
+for _name in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "exp", "expm1", "log", "log2", "log10", "log1p", "sqrt"):
+    reuse(_name, _name, _one, inexact)
+for _name in ("sin", "cos", "tan", "sinh", "cosh", "tanh"):
+    reuse(f"a{_name} arc{_name}", f"a{_name}", _one, inexact)
+reuse("reciprocal", "reciprocal", _one, inexact)
+reuse("sinc", "sinc", _one, inexact, ORDERED)
+reuse("deg2rad", "deg2rad", _one, inexact, ORDERED)
+reuse("rad2deg", "rad2deg", _one, inexact, ORDERED)
+reuse("exp2", "exp", lambda x, /: torch.exp2(x), inexact)
+reuse("i0", "i0", lambda x: ..., inexact, ORDERED)
+reuse("square", "square", _one, numeric)
+
+reuse("abs absolute", "abs", _one)
+reuse("fabs", "abs", _one, inexact, ORDERED)
+reuse("negative", "negative", _one, dtypes=NUMBERS)
+reuse("positive", "positive", _one, dtypes=NUMBERS)
+reuse("sign", "sign", _one, dtypes=NUMBERS)
+reuse("signbit", "signbit", _one, dtypes=REAL)
+reuse("conj", "conj", _one, dtypes=NUMBERS)
+reuse("real", "real", _one)
+reuse("imag", "imag", _one)
+reuse(
+    "angle",
+    "angle",
+    lambda z: torch.angle(z if z.is_complex() else torch.complex(z, 0 * z.detach().isnan().to(z))),
+    inexact,
+    (*WIDE, *COMPLEX),
+)
+for _name in ("floor", "ceil", "trunc"):
+    reuse(_name, _name, _one, dtypes=ORDERED)
+for _name in ("isnan", "isinf", "isfinite", "logical_not"):
+    reuse(_name, _name, _one)
+for _name in ("isposinf", "isneginf"):
+    reuse(_name, _name, _one, dtypes=ORDERED)
+
+
+def _near_a_half(a: Any) -> Array:
+    """Where the rounding of x * 10**decimals decides between two neighbours."""
+    if not a.decimals or a.x.dtype.kind not in "fc":
+        return False
+    slack, scaled = 4 * limits(numpy_dtype(dtype_of(a.x)))[0], a.x * 10.0**a.decimals
+    return np.any([np.abs(part % 1 - 0.5) <= slack * np.abs(part) for part in (scaled.real, scaled.imag)], 0)
+
+
+reuse(
+    "round",
+    "round",
+    lambda a, decimals=0, out=None: ...,
+    dtypes=NUMBERS,
+    doc="Halves go to the even neighbour; with decimals, to either.",
+    exact=False,
+    undefined=_near_a_half,
+)
+reuse(
+    "nan_to_num",
+    "nan_to_num",
+    lambda x, copy=True, nan=0.0, posinf=None, neginf=None: ...,
+    None,
+    FLOAT,
+    by_numpy=lambda x, copy, *fillers: family_of("nan_to_num").numpy_answer(x, *fillers),  # type: ignore[misc]
+)
+
+reuse("add", "add", _two)
+reuse("subtract", "subtract", _two, dtypes=NUMBERS)
+reuse("multiply", "multiply", _two)
+reuse("divide true_divide", "divide", _two, inexact)
+for _names, _family in (("floor_divide", "floor_divide"), ("remainder mod", "remainder")):
+    reuse(
+        _names,
+        _family,
+        _two,
+        numeric,
+        ORDERED,
+        doc="An integer divided by zero may give anything.",
+        undefined=_left_open(_family, lambda a: _are_integers(a) & (np.asarray(a.y) == 0)),
+    )
+reuse(
+    "power pow",
+    "pow",
+    lambda x1, x2, /: torch.pow(x1, x2),
+    numeric,
+    NUMBERS,
+    by_numpy=lambda x1, x2: np.power(x1, np.abs(x2) if x2.dtype.kind == "i" and x2.ndim else x2),
+    doc="An integer to a negative power in an array, or to one that overflows, may give anything.",
+    undefined=_left_open("pow", lambda a: _are_integers(a) & (np.real(a.y) < 0)),
+)
+for _name in ("maximum", "minimum", "fmax", "fmin"):
+    reuse(_name, _name, _two, dtypes=ORDERED)
+for _name in ("hypot", "logaddexp", "heaviside", "copysign"):
+    reuse(_name, _name, _two, inexact, ORDERED)
+reuse("atan2 arctan2", "atan2", _two, inexact, ORDERED, undefined=None)
+reuse("nextafter", "nextafter", _two, None, ("float32", "float64"), by_numpy=lambda x1, x2: _next_after(x1, x2))
+for _name in ("gcd", "lcm"):
+    reuse(_name, _name, lambda x1, x2: ..., dtypes=WHOLE)
+
+
+def _next_after(x1: Array, x2: Array) -> Any:
+    dtype = inexact(common(dtype_of(x) if isinstance(x, np.ndarray) else "float" for x in (x1, x2)))
+    return typed(np.nextafter(*(np.asarray(x).astype(numpy_dtype(dtype)) for x in (x1, x2))), dtype)
+
+
+for _name in ("equal", "not_equal", "less", "less_equal", "greater", "greater_equal"):
+    reuse(_name, _name, _two)
+for _name in ("logical_and", "logical_or", "logical_xor"):
+    reuse(_name, _name, _two, None)
+for _name in ("isclose", "allclose"):
+    reuse(
+        _name,
+        _name,
+        lambda a, b, rtol=1e-5, atol=1e-8, equal_nan=False: ...,
+        dtypes=None,
+        by_numpy=lambda *args, whole=_name == "allclose": np.isclose(*args).all(None if whole else ()),
+    )
+for _name in ("bitwise_and", "bitwise_or", "bitwise_xor"):
+    reuse(_name, _name, _two, dtypes=BITS)
+reuse("bitwise_invert invert", "bitwise_not", _one, dtypes=BITS)
+for _name in ("left_shift", "right_shift"):
+    reuse(f"bitwise_{_name} {_name}", f"bitwise_{_name}", _two, numeric, WHOLE)
+
+
+def _bound(low: float, high: float, *numbers: float) -> Param:
+    return Tensor(ANY, "*", domain=(low, high), optional=True, scalars=numbers)
+
+
+reuse(
+    "clip",
+    "clip",
+    lambda arr, /, min=None, max=None: arr if min is None and max is None else torch.clamp(arr, min, max),
+    dtypes=ORDERED,
+    min=_bound(-2, 1, 0, -0.5),
+    max=_bound(0, 3, 2, 1.5),
+)
+reuse("where", "where", lambda condition, x=None, y=None, /: ..., by_numpy=lambda *args: _where(*args))
+
+
+def _where(condition: Array, x: Array, y: Array) -> Any:
+    return np.where(*(item for item in (condition, x, y) if item is not None))

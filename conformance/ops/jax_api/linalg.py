@@ -1,0 +1,115 @@
+"""jax.numpy's products, linear algebra and Fourier transforms."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from conformance.declare import COMPLEX, WIDE, Array, Tensor, may_refuse, torch
+from conformance.ops.borrowing import family_of
+from conformance.ops.jax_api.promotion import inexact, summed
+from conformance.ops.jax_api.reuse import reuse
+
+LAPACK = (*WIDE, *COMPLEX)
+SYMMETRISED = "The input is averaged with its adjoint first."
+
+
+def _tensordot(a: Array, b: Array, axes: Any) -> Array:
+    return torch.tensordot(a, b, axes if isinstance(axes, int) else [np.ravel(side).tolist() for side in axes])
+
+
+reuse("matmul", "matmul", lambda a, b: ...)
+reuse("linalg.matmul", "matmul", lambda x1, x2, /: ...)
+reuse("dot", "matmul", lambda a, b: torch.tensordot(a, b, ([-1], [max(b.ndim - 2, 0)])) if a.ndim * b.ndim else a * b)
+reuse("inner", "inner", lambda a, b: ...)
+reuse("outer", "outer", lambda a, b: ...)
+reuse("linalg.outer", "outer", lambda x1, x2, /: ..., x1=Tensor(shape="m"), x2=Tensor(shape="n"))
+reuse("kron", "kron", lambda a, b: ...)
+reuse("vecdot linalg.vecdot", "vecdot", lambda x1, x2, /, *, axis=-1: ..., axis=[-1])
+reuse("tensordot", "tensordot", lambda a, b, axes=2: _tensordot(a, b, axes))
+reuse("linalg.tensordot", "tensordot", lambda x1, x2, /, *, axes=2: _tensordot(x1, x2, axes))
+reuse("einsum", "einsum", lambda subscripts, /, *operands: ..., dtypes=None)
+reuse("linalg.cross", "cross", lambda x1, x2, /, *, axis=-1: ..., dtypes=None)
+reuse("trace", "trace", lambda a, offset=0, axis1=0, axis2=1: ..., summed)
+reuse("linalg.trace", "trace", lambda x, /, *, offset=0: x.diagonal(offset, -2, -1).sum(-1), summed)
+
+
+def _factorising(name: str, signature: Any, **options: Any) -> None:
+    reuse(f"linalg.{name}", f"linalg.{name}", signature, inexact, LAPACK, **options)
+
+
+def _symmetrised(a: Array) -> Array:
+    return (a + a.swapaxes(-1, -2).conj()) / 2
+
+
+for _name in ("inv", "det"):
+    _factorising(_name, lambda a: ...)
+for _name in ("eig", "eigvals"):
+    _by_numpy = family_of(f"linalg.{_name}").numpy_answer
+    _factorising(_name, lambda a: ..., by_numpy=_by_numpy, doc="The outputs are always complex, and in any order.")
+_factorising("slogdet", lambda a: tuple(torch.linalg.slogdet(a)), outputs=2)
+_factorising("solve", lambda a, b: torch.linalg.solve(a, b) if b.ndim == 1 else ...)
+_factorising("matrix_power", lambda a, n: ...)
+_factorising("svdvals", lambda x, /: ...)
+_factorising("svd", lambda a, full_matrices=True: ...)
+_factorising("qr", lambda a, mode="reduced": ...)
+_factorising(
+    "pinv",
+    lambda a, rtol=None: torch.linalg.pinv(a, rtol=rtol),
+    names={"rtol": "rcond"},
+    differentiable=lambda a: np.all(np.linalg.matrix_rank(a.x, rtol=max(a.rcond or 0, 1e-4)) == min(a.x.shape[-2:])),
+)
+_factorising("matrix_rank", lambda M, rtol=None: ..., rtol=[0.01, 0.5])
+_FROM_BOTH_TRIANGLES = {"a": replace(family_of("linalg.cholesky").params["x"], tangent=None), "doc": SYMMETRISED}  # type: ignore[call-arg]
+_factorising(
+    "cholesky",
+    lambda a, *, upper=False: torch.linalg.cholesky(_symmetrised(a), upper=upper),
+    by_numpy=lambda a, upper: np.linalg.cholesky(_symmetrised(a), upper=upper),
+    **_FROM_BOTH_TRIANGLES,
+)
+
+
+def _of_hermitian(name: str) -> None:
+    _factorising(
+        name,
+        lambda a, UPLO="L": getattr(torch.linalg, name)(_symmetrised(a), UPLO),
+        by_numpy=lambda a, uplo: getattr(np.linalg, name)(_symmetrised(a), uplo),
+        **_FROM_BOTH_TRIANGLES,
+    )
+
+
+_of_hermitian("eigh")
+_of_hermitian("eigvalsh")
+reuse(
+    "linalg.vector_norm", "linalg.vector_norm", lambda x, /, *, axis=None, keepdims=False, ord=2: ..., inexact, LAPACK
+)
+reuse("linalg.matrix_norm", "linalg.matrix_norm", lambda x, /, *, keepdims=False, ord="fro": ..., inexact, LAPACK)
+reuse("linalg.norm", "linalg.norm", lambda x, ord=None, axis=None, keepdims=False: ..., inexact, LAPACK)
+
+
+def _transform(name: str, signature: Any) -> None:
+    def by_numpy(a: Array, size: Any, axes: Any, norm: str | None) -> Array:
+        may_refuse(
+            isinstance(axes, tuple) and len({axis % max(a.ndim, 1) for axis in axes}) < len(axes), "an axis is repeated"
+        )
+        return getattr(np.fft, name)(a, size, axes, norm)
+
+    reuse(f"fft.{name}", f"fft.{name}", signature, inexact, None, by_numpy=by_numpy)
+
+
+for _name in ("fft", "ifft", "rfft", "irfft", "hfft", "ihfft"):
+    _transform(_name, lambda a, n=None, axis=-1, norm=None: ...)
+for _name in ("fftn", "ifftn", "rfftn", "irfftn"):
+    _transform(_name, lambda a, s=None, axes=None, norm=None: ...)
+for _name in ("fft2", "ifft2"):
+    _transform(_name, lambda a, s=None, axes=(-2, -1), norm=None: ...)
+for _name in ("fftshift", "ifftshift"):
+    reuse(f"fft.{_name}", f"fft.{_name}", lambda x, axes=None: ..., axes=[0, -1, (0, -1)])
+for _name in ("fftfreq", "rfftfreq"):
+    reuse(
+        f"fft.{_name}",
+        f"fft.{_name}",
+        lambda n, d=1.0, *, dtype=None: ...,
+        None,
+        by_numpy=lambda n, d, dtype, name=_name: getattr(np.fft, name)(n, d),
+    )

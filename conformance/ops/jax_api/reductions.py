@@ -1,0 +1,183 @@
+"""jax.numpy's reductions, scans, sorting, searching and sets."""
+
+from typing import Any
+
+import numpy as np
+
+from conformance.declare import FLOAT, OMIT, REAL, Array, Choice, DType, may_refuse, require, torch, typed
+from conformance.ops.jax_api.promotion import counted, inexact, summed
+from conformance.ops.jax_api.reuse import ANY, ORDERED, reuse
+
+WIDER = DType(("float64",))
+FIRST = "Of equal elements the first is named."
+UNIQUE: dict[str, Any] = {"loose": (), "properties": None}
+
+
+def _typed(a: Array, axis: Any = None, dtype: Any = None, out: None = None, keepdims: bool = False) -> Any:
+    return ...
+
+
+def _plain(a: Array, axis: Any = None, out: None = None, keepdims: bool = False) -> Any:
+    return ...
+
+
+for _name in ("sum", "nansum", "prod"):
+    reuse(_name, _name, _typed, summed, ORDERED if _name == "nansum" else ANY, dtype=WIDER)
+reuse("mean", "mean", _typed, inexact, dtype=WIDER, undefined=None)
+reuse("nanmean", "nanmean", _typed, inexact, FLOAT)
+for _name in ("max", "min"):
+    reuse(f"{_name} a{_name}", f"a{_name}", _plain, dtypes=ORDERED)
+for _name in ("all", "any"):
+    reuse(_name, _name, _plain)
+reuse("count_nonzero", "count_nonzero", lambda a, axis=None, keepdims=False: ..., by_numpy=lambda *args: _count(*args))
+
+
+def _count(a: Array, axis: Any, keepdims: bool) -> Array:
+    return np.sum(a != 0, axis, keepdims=keepdims)
+
+
+def _moment(name: str) -> None:
+    def answer(
+        a: Array,
+        axis: Any = None,
+        dtype: Any = None,
+        out: None = None,
+        ddof: float = 0,
+        keepdims: bool = False,
+        *,
+        correction: float | None = None,
+    ) -> Array:
+        require(correction is None or not ddof, "ddof and correction are both given")
+        if axis in ((), []):
+            return ...
+        return getattr(torch, name)(a, axis, correction=correction or ddof, keepdim=keepdims)
+
+    reuse(
+        name,
+        "var",
+        answer,
+        inexact,
+        ddof=[1, 2],
+        correction=lambda d: OMIT if d.ddof else d.pick("correction", (OMIT, 1, 0.5)),
+        doc="With no degree of freedom left the result is NaN or infinite.",
+        undefined=lambda a: np.size(a.x) and np.size(a.x) <= (a.correction or a.ddof) * _results(a),
+    )
+
+
+def _results(a: Any) -> int:
+    return int(np.size(np.sum(a.x, tuple(a.axis) if isinstance(a.axis, list) else a.axis)))
+
+
+_moment("var")
+_moment("std")
+
+for _name in ("median", "nanmedian"):
+    reuse(
+        _name,
+        _name,
+        lambda a, axis=None, out=None, overwrite_input=False, keepdims=False: ...,
+        inexact,
+        REAL,
+        undefined=None,
+    )
+
+for _name in ("sum", "prod"):
+    reuse(f"cum{_name}", f"cum{_name}", lambda a, axis=None, dtype=None, out=None: ..., counted, dtype=WIDER,
+          by_numpy=lambda a, axis, dtype, out, name=_name: getattr(np, f"cum{name}")(a, axis, dtype or a.dtype))  # fmt: skip
+
+
+def _cumulative(name: str, identity: int) -> None:
+    def answer(x: Array, /, *, axis: int | None = None, dtype: Any = None, include_initial: bool = False) -> Array:
+        require(axis is not None or x.ndim <= 1, "an axis must be given")
+        result = getattr(torch, f"cum{name}")(torch.atleast_1d(x), axis or 0, dtype=dtype)
+        shape = list(result.shape)
+        shape[axis or 0] = int(include_initial)
+        return torch.cat([result.new_full(shape, identity), result], axis or 0)
+
+    def by_numpy(x: Array, **options: Any) -> Array:
+        may_refuse(not x.ndim, "the standard asks for an axis to accumulate along")
+        return getattr(np, f"cumulative_{name}")(x, **options)
+
+    reuse(f"cumulative_{name}", f"cum{name}", answer, summed, by_numpy=by_numpy, dtype=WIDER)
+
+
+_cumulative("sum", 0)
+_cumulative("prod", 1)
+
+reuse("diff", "diff", lambda a, n=1, axis=-1, prepend=None, append=None: ...)
+reuse("trapezoid", "trapezoid", lambda y, x=None, dx=1.0, axis=-1: _trapezoid(y, x, dx, axis), inexact, FLOAT)
+
+
+def _trapezoid(y: Array, x: Array, dx: float, axis: int) -> Array:
+    return torch.trapezoid(y, dx=dx, dim=axis) if x is None else torch.trapezoid(y, x, dim=axis)
+
+
+for _name in ("argmax", "argmin"):
+    reuse(_name, _name, lambda a, axis=None, out=None, keepdims=None: ..., dtypes=ORDERED, keepdims=[True], doc=FIRST,
+          **UNIQUE)  # fmt: skip
+
+
+def _order(a: Array, axis: int | None, descending: bool) -> Array:
+    a, axis = (a.ravel(), 0) if axis is None else (a, axis)
+    if not descending:
+        return np.argsort(a, axis, stable=True)
+    return a.shape[axis] - 1 - np.flip(np.argsort(np.flip(a, axis), axis, stable=True), axis)
+
+
+reuse(
+    "sort",
+    "sort",
+    lambda a, axis=-1, *, stable=True, descending=False: ...,
+    dtypes=ORDERED,
+    by_numpy=lambda a, axis, stable, descending: np.flip(np.sort(a, axis), axis if descending else ()),
+    doc="NaN is the largest value.",
+)
+reuse(
+    "argsort",
+    "argsort",
+    lambda a, axis=-1, *, stable=True, descending=False: ...,
+    dtypes=ORDERED,
+    by_numpy=lambda a, axis, stable, descending: _order(a, axis, descending),
+    doc="NaN is the largest value.",
+)
+reuse("nonzero", "nonzero", lambda a: ...)
+reuse("argwhere", "argwhere", lambda a: ...)
+reuse("flatnonzero", "argwhere", lambda a: ...)
+reuse(
+    "searchsorted",
+    "bucketize",
+    lambda a, v, side="left": ...,
+    dtypes=REAL,
+    names={"a": "sorted_sequence", "v": "x"},
+    side=Choice("left", "right", invalid=["middle"]),
+    by_numpy=lambda *args: typed(np.searchsorted(*args), "int32"),
+    doc="The indices are int32.",
+)
+reuse("isin", "isin", lambda element, test_elements, assume_unique=False, invert=False: ..., dtypes=None)
+
+
+def _distinct(x: Array, parts: tuple[int, ...]) -> Any:
+    values, index, inverse, counts = np.unique(x, True, True, True, equal_nan=False)
+    chosen = [(values, index, inverse.reshape(x.shape), counts)[part] for part in parts]
+    return chosen if len(parts) > 1 else values
+
+
+for _name, _parts in {"values": (0,), "counts": (0, 3), "inverse": (0, 2), "all": (0, 1, 2, 3)}.items():
+    reuse(
+        f"unique_{_name}",
+        "unique",
+        lambda x, /: ...,
+        dtypes=REAL,
+        by_numpy=lambda x, parts=_parts: _distinct(x, parts),
+        doc="Values ascend, and every NaN is apart.",
+        undefined=None,
+        properties=None,
+    )
+reuse(
+    "unique",
+    "unique",
+    lambda ar, return_index=False, return_inverse=False, return_counts=False: ...,
+    dtypes=REAL,
+    undefined=None,
+    properties=None,
+)
