@@ -149,11 +149,13 @@ def _values(d: Draw, declaration: Declaration, arguments: Arguments) -> Argument
     names = [name for name in fills if fills[name]]
     if not names:
         return None
-    fill = d.pick("fill", sorted({fill for name in names for fill in fills[name]}))
+    # One choice, so that each dtype meets each fill at both sizes.
+    offered = sorted({fill for name in names for fill in fills[name]})
+    fill, roomy = d.pick("fill", [(fill, roomy) for fill in offered for roomy in (True, False)])
     where = d.pick("fill in", ["all", *names]) if len(names) > 1 else "all"
     # Enough elements for special values to meet each other, in vector bodies as well as their tails.
-    if d.sizes and d.pick("roomy", (True, False)):
-        arguments = _resized(d, {list(d.sizes)[-1]: 19})
+    if d.sizes and roomy:
+        arguments = _resized(d, {list(d.sizes)[-1]: 35})
     return _filled(
         declaration, arguments, fill, [name for name in names if where in ("all", name) and name in arguments]
     )

@@ -133,7 +133,9 @@ class Evidence:
         def move(array: Array) -> Array:
             if array.dtype.kind == "c":
                 return np.asarray(move(array.real) + 1j * move(array.imag))
-            return np.asarray(array * (1 + size * np.copysign(1.0, rng.random(array.shape) - 0.5)))
+            # Sizes vary as well as signs, or two elements that cancel would move as one in every other trial.
+            centred = 2 * rng.random(array.shape) - 1
+            return np.asarray(array * (1 + size * (centred + np.copysign(0.5, centred))))
 
         arrays = [move(array) if index in self.movable else array for index, array in enumerate(self.wide)]
         return arrays, [None if item is None else move(item) for item in self.cotangents]
