@@ -1,0 +1,1 @@
+"""Recording the calls of a Paddle program as cases."""

@@ -1,0 +1,256 @@
+"""Wraps Paddle's tensor operations inside a traced program, and appends each new call to a file.
+
+A record is one JSON line. A call is written before it runs, so that one which kills the process is kept, and it is
+retracted if it raises or gives no tensor.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import inspect
+import json
+import math
+import os
+import sys
+import threading
+from collections.abc import Callable
+from typing import Any
+
+LITERAL_ELEMENTS = 64  # an integer or bool tensor up to this size keeps its values
+LONGEST_LIST = 4096
+_DEEPEST_LIST = 16
+
+Function = Callable[..., Any]
+Restated = tuple[str, list[Any], dict[str, Any]]  # the API, args and kwargs of a public call
+
+
+class Describer:
+    """Arguments as JSON. A value that a case cannot hold becomes {"other": what it is}."""
+
+    def __init__(self, paddle: Any) -> None:
+        core = paddle.base.core
+        self._tensor, self._numpy = paddle.Tensor, sys.modules["numpy"]
+        self._dtypes = (core.VarDesc.VarType, getattr(core, "DataType", core.VarDesc.VarType))
+        self._places = (core.Place, core.CPUPlace, core.CUDAPlace)
+
+    def value(self, value: Any, small: list[Any], depth: int = 0) -> Any:
+        """`small` collects the tensors whose values are worth keeping, each with its description."""
+        if isinstance(value, self._tensor):
+            return self._describe_tensor(value, small)
+        if isinstance(value, self._dtypes):
+            return {"dtype": _dtype_name(value)}
+        if isinstance(value, self._numpy.generic):
+            value = value.item()
+        if value is None or type(value) in (bool, int, float, str):
+            return value
+        if isinstance(value, (list, tuple)):
+            if len(value) > LONGEST_LIST or depth > _DEEPEST_LIST:
+                return {"other": "a list that is too long or too deep"}
+            items = [self.value(item, small, depth + 1) for item in value]
+            return items if isinstance(value, list) else {"tuple": items}
+        if isinstance(value, slice):
+            return {"slice": self.value([value.start, value.stop, value.step], small, depth)}
+        if isinstance(value, complex):
+            return {"complex": [value.real, value.imag]}
+        if value is Ellipsis:
+            return {"ellipsis": True}
+        if isinstance(value, self._numpy.dtype):
+            return value.name
+        if isinstance(value, type):
+            return {"type": f"{value.__module__}.{value.__name__}".removeprefix("builtins.")}
+        if isinstance(value, self._places):
+            return {"place": str(value).partition("(")[2].rstrip(")")}
+        return {"other": f"an argument of type {type(value).__name__}"}
+
+    def _describe_tensor(self, tensor: Any, small: list[Any]) -> dict[str, Any]:
+        if not tensor.is_dense():
+            return {"other": "a sparse or distributed tensor"}
+        shape, dtype = list(tensor.shape), _dtype_name(tensor.dtype)
+        fields: dict[str, Any] = {"shape": shape, "dtype": dtype}
+        size = math.prod(shape)
+        if size and not tensor._is_initialized():
+            return {"other": "a tensor without storage"}
+        if size and not tensor.is_contiguous():
+            fields["strides"] = list(tensor.get_strides())
+        if 0 < size <= LITERAL_ELEMENTS and ("int" in dtype or dtype == "bool"):
+            small.append((fields, tensor))
+        return {"tensor": fields}
+
+    def shapes(self, result: Any) -> list[list[int]]:
+        """Of the tensors in a result."""
+        if isinstance(result, (list, tuple)):
+            return [shape for item in result[:LONGEST_LIST] for shape in self.shapes(item)]
+        return [list(result.shape)] if isinstance(result, self._tensor) else []
+
+
+def _dtype_name(dtype: Any) -> str:
+    return str(dtype).rpartition(".")[2].lower()
+
+
+class Recorder:
+    def __init__(self, paddle: Any, path: str) -> None:
+        self._path, self._is_eager = path, paddle.in_dynamic_mode
+        self._describer = Describer(paddle)
+        self._libraries = (os.path.dirname(paddle.__file__) + os.sep, __file__)
+        self._thread = threading.local()
+        self._seen: set[str] = set()
+        self._outcomes: set[str] = set()
+
+    def wrap(self, api: str, function: Function, restate: Function | None = None) -> Function:
+        """`restate` turns the arguments of an internal function into a public call."""
+
+        @functools.wraps(function)
+        def traced(*args: Any, **kwargs: Any) -> Any:
+            if getattr(self._thread, "inside", False) or not self._is_eager():
+                return function(*args, **kwargs)
+            self._thread.inside = True
+            try:
+                call = self._before(api, args, kwargs, restate)
+                try:
+                    result = function(*args, **kwargs)
+                except BaseException:
+                    self._retract(call, again=True)
+                    raise
+                self._after(call, result)
+                return result
+            finally:
+                self._thread.inside = False
+
+        return traced
+
+    def _before(self, api: str, args: Any, kwargs: Any, restate: Function | None) -> tuple[str, dict[str, Any], bool]:
+        """The call without its tensors' values, which is what makes it distinct; its record; and whether it is new."""
+        small: list[Any] = []
+        try:
+            if restate is not None:
+                api, args, kwargs = restate(*args, **kwargs)
+            named = {name: self._describer.value(value, small) for name, value in kwargs.items() if name != "name"}
+            record = {"api": api, "args": self._describer.value(list(args), small), "kwargs": named}
+            key = json.dumps(record)
+            for fields, tensor in small:
+                fields["values"] = tensor.numpy().reshape(-1).tolist()
+        except Exception as error:  # the program must go on whatever it passes
+            record = {"api": api, "args": [{"other": f"an unreadable argument ({type(error).__name__})"}], "kwargs": {}}
+            key = json.dumps(record)
+        record["literal"], new = bool(small), key not in self._seen
+        if new:
+            self._seen.add(key)
+            self._write(record)
+        return key, record, new
+
+    def _after(self, call: tuple[str, dict[str, Any], bool], result: Any) -> None:
+        key, record, new = call
+        if not new and not record["literal"]:
+            return
+        shapes = self._describer.shapes(result)
+        if not shapes and result is not None:  # a query, such as item() or dim()
+            self._retract(call, again=False)
+        elif record["literal"] and (outcome := f"{key}{shapes}") not in self._outcomes:
+            # Other values make another call only where they change the result's shape: labels differ in each step.
+            self._outcomes.add(outcome)
+            if not new:
+                self._write(record)
+
+    def _retract(self, call: tuple[str, dict[str, Any], bool], again: bool) -> None:
+        key, record, new = call
+        if new:
+            self._append({"retracts": record["number"]})
+            if again:
+                self._seen.discard(key)
+
+    def _write(self, record: dict[str, Any]) -> None:
+        frame = inspect.currentframe()
+        while frame is not None and frame.f_code.co_filename.startswith(self._libraries):
+            frame = frame.f_back
+        record["site"] = f"{os.path.basename(frame.f_code.co_filename)}:{frame.f_lineno}" if frame else ""
+        record["number"] = os.urandom(8).hex()  # unique among processes, and no random generator's state moves
+        self._append(record)
+
+    def _append(self, record: dict[str, Any]) -> None:
+        """Opened each time, since a program may close descriptors, fork or end without warning."""
+        with contextlib.suppress(OSError):
+            descriptor = os.open(self._path, os.O_WRONLY | os.O_APPEND)
+            try:
+                os.write(descriptor, f"\n{json.dumps(record)}\n".encode())
+            finally:
+                os.close(descriptor)
+
+
+def install(paddle: Any, folder: str) -> None:
+    try:
+        with open(os.path.join(folder, "names.txt"), encoding="utf-8") as file:
+            apis = file.read().split()
+    except OSError:
+        return  # a process that outlived the trace
+    recorder = Recorder(paddle, os.path.join(folder, "calls.jsonl"))
+    found = [(api, *place) for api in apis if (place := _locate(paddle, api))]
+    inner: dict[int, Function] = {}
+    # A function with several names goes by its own inside Paddle, and by the most specific of those.
+    for api, owner, name, function in sorted(found, key=lambda entry: (entry[2] == entry[3].__name__, len(entry[0]))):
+        wrapper = recorder.wrap(api, function)
+        setattr(owner, name, wrapper)
+        if owner is not paddle.Tensor:
+            wrapper.__module__, wrapper.__qualname__ = owner.__name__, name  # so that pickle finds it
+            inner[id(function)] = wrapper
+    for api, restate in _INTERNAL.items():
+        if place := _locate(paddle, api):
+            setattr(place[0], place[1], recorder.wrap(api, place[2], restate))
+    # Layers hold their own references, from `from ..functional import layer_norm`.
+    for module_name, module in list(sys.modules.items()):
+        if module_name.startswith(("paddle.nn.", "paddle.vision.", "paddle.incubate.nn.")):
+            for name, value in list(getattr(module, "__dict__", {}).items()):
+                if id(value) in inner:
+                    setattr(module, name, inner[id(value)])
+
+
+def _locate(paddle: Any, api: str) -> tuple[Any, str, Function] | None:
+    _, *namespaces, name = api.split(".")
+    owner = paddle
+    for part in namespaces:
+        owner = getattr(owner, "__dict__", {}).get(part)
+    function = inspect.getattr_static(owner, name, None)
+    is_plain = inspect.isroutine(function) and callable(function) and not isinstance(function, staticmethod)
+    # A built-in function on a class is not bound to its receiver, and a wrapper would be.
+    unbound = inspect.isclass(owner) and inspect.isbuiltin(function)
+    return (owner, name, function) if owner is not None and is_plain and not unbound else None
+
+
+def _restate_convolution(
+    x: Any,
+    weight: Any,
+    bias: Any = None,
+    stride: Any = 1,
+    padding: Any = 0,
+    padding_algorithm: str | None = None,
+    dilation: Any = 1,
+    groups: int = 1,
+    data_format: str = "NCHW",
+    *_: Any,
+    **__: Any,
+) -> Restated:
+    padding = padding_algorithm if padding_algorithm in ("SAME", "VALID") else padding
+    named = dict(bias=bias, stride=stride, padding=padding, dilation=dilation, groups=groups, data_format=data_format)
+    return f"paddle.nn.functional.conv{len(weight.shape) - 2}d", [x, weight], named
+
+
+def _restate_batch_norm(*args: Any) -> Restated:
+    is_test, momentum, epsilon, layout, use_global_stats = args[5:10]
+    named = dict(training=not is_test, momentum=momentum, epsilon=epsilon, data_format=layout)
+    named["use_global_stats"] = bool(use_global_stats or is_test)
+    return "paddle.nn.functional.batch_norm", list(args[:5]), named
+
+
+def _restate_group_norm(x: Any, weight: Any, bias: Any, epsilon: float, groups: int, layout: str) -> Restated:
+    return "paddle.nn.functional.group_norm", [x, groups, epsilon, weight, bias, layout], {}
+
+
+# What layers call in place of a public function. Those with no public form are recorded so that they are counted.
+_INTERNAL: dict[str, Callable[..., Restated] | None] = {
+    "paddle.nn.functional.conv._conv_nd": _restate_convolution,
+    "paddle._C_ops.batch_norm": _restate_batch_norm,
+    "paddle._C_ops.group_norm": _restate_group_norm,
+    "paddle._C_ops.rnn": None,
+    "paddle._C_ops.spectral_norm": None,
+    "paddle._C_ops.sync_batch_norm_": None,
+}

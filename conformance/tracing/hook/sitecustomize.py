@@ -1,0 +1,68 @@
+"""Python imports this as a traced program starts, so the program itself runs as it always does.
+
+Paddle is wrapped only when the program imports it, which may be after it has set flags.
+"""
+
+from __future__ import annotations
+
+import importlib
+import importlib.util
+import os
+import sys
+from collections.abc import Sequence
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any
+
+_HERE = os.path.dirname(os.path.abspath(__file__))
+
+
+class _AfterPaddle:
+    def __init__(self, folder: str) -> None:
+        self._folder, self._searching = folder, False
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        if name != "paddle" or self._searching:
+            return None
+        self._searching = True
+        try:
+            spec = importlib.util.find_spec(name)
+        finally:
+            self._searching = False
+        loader: Any = spec and spec.loader
+        if loader is not None:
+            execute = loader.exec_module
+
+            def execute_and_wrap(module: ModuleType) -> None:
+                execute(module)
+                if module.__name__ == name:
+                    self._wrap(module)
+
+            loader.exec_module = execute_and_wrap
+        return spec
+
+    def _wrap(self, paddle: ModuleType) -> None:
+        spec = importlib.util.spec_from_file_location("_conformance_recorder", os.path.join(_HERE, "recorder.py"))
+        assert spec is not None and spec.loader is not None
+        recorder = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(recorder)
+        recorder.install(paddle, self._folder)
+
+
+def _start() -> None:
+    sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != _HERE]
+    if folder := os.environ.get("CONFORMANCE_TRACE"):
+        sys.meta_path.insert(0, _AfterPaddle(folder))
+    # This file hid the environment's own sitecustomize, if it has one.
+    ours = sys.modules.pop(__name__)
+    try:
+        importlib.import_module(__name__)
+    except ModuleNotFoundError as error:
+        if error.name != __name__:
+            raise
+    finally:
+        sys.modules.setdefault(__name__, ours)
+
+
+if __name__ == "sitecustomize":
+    _start()
