@@ -271,7 +271,7 @@ REWRITES: dict[str, tuple[str, Patch, str]] = {
         reordered_sum(lambda t: sequential(t[..., ::-1]), True),
         LONG,
     ),
-    "paddle.nansum": ("a sum of 16,384 in sorted order", reordered_sum(lambda t: np.sort(t).sum(-1)), LONG),
+    "paddle.nansum": ("a sum of 16,384 in sorted order", reordered_sum(lambda t: np.nansum(np.sort(t), -1)), LONG),
     "paddle.matmul": (
         "a sequential inner product of 16,384",
         sequential_product,
@@ -311,7 +311,7 @@ REWRITES: dict[str, tuple[str, Patch, str]] = {
     "paddle.sort": ("another tie order in the gradient", lambda real, x: real(paddle.flip(x, [-1])), TIED),
     "paddle.amax": ("one tied maximum gets the gradient", first_maximum_gets_it_all, f"{TIED}, axis=1"),
     f"{F}.relu": ("a slope of 0.5 at the kink", lambda real, x: (x + paddle.abs(x)) / 2, TIED),
-    f"{F}.dropout": ("another random draw", other_draw, "Tensor([2000],T), 0.3"),
+    f"{F}.dropout": ("another random draw", other_draw, "Tensor([2000],T), 0.5"),
 }
 
 

@@ -1,0 +1,136 @@
+"""Targets with faults made for the tests. A call's `name` argument chooses the fault."""
+
+import os
+import signal
+import time
+
+import numpy as np
+
+from conformance.targets.reference import ReferenceTarget
+from conformance.targets.worker.paddle_target import PaddleTarget
+
+state = {}
+
+
+def paddle_faults():
+    import paddle
+
+    def with_values(y, values):
+        return y - y.detach() + paddle.to_tensor(np.asarray(values, y.numpy().dtype))
+
+    class AbortsInBackward(paddle.autograd.PyLayer):
+        @staticmethod
+        def forward(ctx, y):
+            return y.clone()
+
+        @staticmethod
+        def backward(ctx, gradient):
+            os.abort()
+
+    def refuses_integers(real, x, **kwargs):
+        raise TypeError("(InvalidType) Type promotion only support calculations between floating-point numbers")
+
+    def mutates(real, x):
+        y = real(x)
+        paddle.assign(paddle.zeros_like(x), x)
+        return y
+
+    def wrong_in_one_place(real, x, **kwargs):
+        y = real(x, **kwargs)
+        return with_values(y, np.where(x.numpy() > 2.5, y.numpy() * 1.01, y.numpy()))
+
+    def sequential(real, x):
+        return with_values(real(x), np.cumsum(x.numpy(), dtype=x.numpy().dtype)[-1])
+
+    def shares(*weights):
+        def patch(real, x):
+            return real(x).detach() + ((x - x.detach()) * paddle.to_tensor(list(weights), x.dtype)).sum()
+
+        return patch
+
+    def slope_at_zero(slope):
+        return lambda real, x: real(x) + slope * x * (x == 0).astype(x.dtype)
+
+    def is_a_view(real, x):
+        assert not x.is_contiguous()
+        return real(x)
+
+    return {
+        "ignores dtype": lambda real, x, dtype: real(x),
+        "refuses integers": refuses_integers,
+        "ignores axis": lambda real, x, axis: paddle.ones([], x.dtype),
+        "skips checks": lambda real, x, y: x.clone(),
+        "aborts in backward": lambda real, x, **kwargs: AbortsInBackward.apply(real(x, **kwargs)),
+        "scaled": lambda real, x, **kwargs: real(x, **kwargs) * 1.001,
+        "through float32": lambda real, x: real(x.astype("float32")).astype(x.dtype),
+        "one ulp": lambda real, x: with_values(real(x), np.nextafter(real(x).numpy(), np.inf)),
+        "sequential": sequential,
+        "gradient off": lambda real, x: real(x).detach() + 1.004 * (real(x) - real(x).detach()),
+        "no gradient": lambda real, x: real(x.detach()),
+        "mutates": mutates,
+        "leaves its input": lambda real, x, y: real(x.clone(), y),
+        "a list": lambda real, x: [real(x), real(x)],
+        "wrong above 2.5": wrong_in_one_place,
+        "shares 0.25 0.75": shares(0.25, 0.0, 0.75),
+        "shares 1 1": shares(1.0, 0.0, 1.0),
+        "shares 2 -1": shares(2.0, 0.0, -1.0),
+        "slope 0.5": slope_at_zero(0.5),
+        "slope 2": slope_at_zero(2.0),
+        "reversed indices": lambda real, x, k: (real(x, k)[0], paddle.flip(real(x, k)[1], [-1])),
+        "flipped": lambda real, x: [-real(x)[0], real(x)[1], -real(x)[2]],
+        "stretched": lambda real, x: [real(x)[0] * 1.01, real(x)[1] / 1.01],
+        "needs a view": is_a_view,
+    }
+
+
+def die(real, *args):
+    os.kill(os.getpid(), signal.SIGSEGV)
+
+
+def corrupt(real, *args):
+    state["corrupt"] = True
+    return real(*args)
+
+
+def explode(real, *args):
+    return [np.ones(1 << 27) for _ in range(64)]
+
+
+PROCESS_FAULTS = {
+    "dies": die,
+    "exits": lambda real, *args: os._exit(0),
+    "hangs": lambda real, *args: time.sleep(600),
+    "slow": lambda real, *args: time.sleep(0.01) or real(*args),
+    "corrupts": corrupt,
+    "suffers": lambda real, *args: die(real) if state.get("corrupt") else real(*args),
+    "varies": lambda real, *args: np.nextafter(real(*args), np.float32(np.inf if os.getpid() % 2 else -np.inf)),
+    "prints": lambda real, *args: os.write(1, b"\x00\xff noise\n" * 10_000) and real(*args),
+    "explodes": explode,
+    "doubles": lambda real, *args: real(*args) * 2,
+}
+
+
+def dispatching(real, faults):
+    def call(*args, name=None, **kwargs):
+        return faults[name](real, *args, **kwargs) if name in faults else real(*args, **kwargs)
+
+    return call
+
+
+class Paddle(PaddleTarget):
+    def start(self):
+        super().start()
+        self.faults = PROCESS_FAULTS | paddle_faults()
+
+    def resolve(self, api):
+        return dispatching(super().resolve(api), self.faults)
+
+
+class Reference(ReferenceTarget):
+    """Starts in a fraction of Paddle's time, for tests of the runner."""
+
+    def resolve(self, api):
+        return dispatching(super().resolve(api), PROCESS_FAULTS)
+
+    def describe(self):
+        return {"version": "1", "build": os.environ.get("PLANTED_BUILD", "a")}

@@ -1,0 +1,76 @@
+from itertools import product
+
+import pytest
+
+from conformance.cases.model import FILLS
+from conformance.cases.sources import CaseSource
+from conformance.inputs.aspects import USUAL_ASPECTS
+from conformance.inputs.sweep import sweep_cases
+from conformance.ops import registry
+from conformance.ops.allowed import is_listed
+from conformance.ops.params import Tensor
+
+
+def sweep(api, *aspects, budget=300):
+    return sweep_cases(registry.find(api), aspects or USUAL_ASPECTS, budget)
+
+
+def test_a_sweep_is_deterministic_and_keeps_to_its_budget():
+    cases = sweep("paddle.sum")
+    assert [case.id for case in cases] == [case.id for case in sweep("paddle.sum")]
+    assert 200 < len(cases) <= 310 and len(sweep("paddle.sum", budget=40)) < 50
+
+
+def test_a_sweep_reaches_what_it_claims():
+    tensors = [case.tensors()[0] for case in sweep("paddle.sum")]
+    assert {tensor.dtype for tensor in tensors} == set(registry.find("paddle.sum").params["x"].dtypes)
+    assert {tensor.fill for tensor in tensors} == {None, *FILLS[1:]}
+    assert {tensor.layout for tensor in tensors} == {"contiguous", "strided", "transposed", "broadcast"}
+    zeros = {tuple(axis for axis, size in enumerate(t.shape) if not size) for t in tensors if t.ndim == 3}
+    assert zeros >= {(0,), (1,), (2,), (0, 1, 2)}
+    assert {(), (1,)} <= {tensor.shape for tensor in tensors}
+    assert any(size > 1000 for tensor in tensors for size in tensor.shape)
+
+
+def test_every_pair_of_options_meets():
+    met = {(case.kwargs.get("keepdim"), type(case.kwargs.get("axis"))) for case in sweep("paddle.mean", "zero-size")}
+    assert met >= set(product([None, True], [type(None), int, list]))
+
+
+def test_broadcasting_goes_both_ways():
+    ranks = [[tensor.ndim for tensor in case.tensors()] for case in sweep("paddle.add", "broadcast", budget=20)]
+    assert any(0 < x < y for x, y in ranks) and any(x > y > 0 for x, y in ranks)
+
+
+def test_a_big_case_only_just_crosses_32_bit_indices():
+    assert [case.tensors()[0].size for case in sweep("paddle.logical_not", "big")] == [2**31 + 1]
+
+
+def test_every_declaration_is_sound_and_can_be_swept():
+    names = registry.names("paddle")
+    assert len(names) >= 700 and not registry.redeclared
+    assert [name for name in names if not is_listed(name)] == []
+    assert [name for name in names if not sweep(name, budget=10)] == []
+    assert sum(registry.find(name).numpy_answer is not None for name in names) >= 300
+    assert isinstance(registry.find("paddle.Tensor.sin").params["x"], Tensor)
+
+
+@pytest.mark.parametrize(
+    ("api", "verdict", "needs"),
+    [("paddle.hypot", "mismatch", "for large values"), ("paddle.unstack", "crash", "some outputs get no gradient")],
+)
+def test_a_name_leads_to_a_real_fault(tool, api, verdict, needs):
+    output = tool("sweep", api, "--only", "values,gradient", "--budget", 60, status=1)
+    assert f"{api} {verdict}" in output and needs in output
+
+
+def test_variants_of_a_call_are_valid_and_read_back(tool):
+    call = 'paddle.matmul(Tensor([2, 3],"float32"), Tensor([3, 4],"float32"))'
+    tool("sweep", "--call", call, "--only", "zero-size", "--emit", "variants.yaml")
+    shapes = {tuple(tensor.shape for tensor in case.tensors()) for case in CaseSource([tool.folder / "variants.yaml"])}
+    assert shapes == {((0, 3), (3, 4)), ((2, 0), (0, 4)), ((2, 3), (3, 0))}
+
+
+def test_the_two_answers_of_every_api_agree(tool):
+    tool("sweep", "--all", "--target", "reference", "--budget", 12, "--no-shrink")
+    assert sum(result["verdict"] == "pass" for result in tool.results()) > 3000
