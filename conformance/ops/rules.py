@@ -52,5 +52,5 @@ def typed(value: Any, dtype: str) -> Typed:
 
 
 def dtype_of(array: Any) -> str:
-    """In a NumPy answer or a hook: the dtype that an argument had before it was widened to float64."""
+    """In an answer or a hook: the dtype that an argument had before it was widened to float64."""
     return Evaluation.input_dtypes.get(id(array)) or str(array.dtype)

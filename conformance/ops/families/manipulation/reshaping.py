@@ -7,7 +7,20 @@ from typing import Any
 import numpy as np
 
 from conformance.cases.dtypes import ITEM_SIZE
-from conformance.declare import ALL, OMIT, Array, Axis, Draw, Tensor, Tensors, Values, may_refuse, require, torch
+from conformance.declare import (
+    ALL,
+    OMIT,
+    Array,
+    Axis,
+    Draw,
+    Tensor,
+    Tensors,
+    Values,
+    dtype_of,
+    may_refuse,
+    require,
+    torch,
+)
 from conformance.ops.families.manipulation.common import (
     INPUT,
     INPUT_DIM,
@@ -121,9 +134,14 @@ class _ShapeOrDType(PaddleDType):
         return _regrouped(d, d.x.shape)
 
 
+def _reinterprets(a: Any) -> bool:
+    """Bytes read as another dtype have no derivative."""
+    return isinstance(a.shape_or_dtype, str) and a.shape_or_dtype != dtype_of(a.x)
+
+
 @moves(
     "view",
-    x=Tensor(ALL, contiguous=True),
+    x=Tensor(ALL, contiguous=True, tangent=lambda gradient, a: gradient * (not _reinterprets(a))),
     shape_or_dtype=_ShapeOrDType(("int8", "uint8", "int32", "int64", "float32", "float64"), invalid=_wrong_shapes),
     aliases={"size": "shape_or_dtype", "dtype": "shape_or_dtype"},
     overload="x *shape_or_dtype",
