@@ -43,6 +43,12 @@ def _axes(d: Draw, rank: int) -> list[int]:
     return some_axes(d, rank, min(d.pick("sliced axes", (1, 2, 3)), rank))
 
 
+def _axes_from_the_front(d: Draw) -> list[int]:
+    """Negative axes may be refused, so most draws keep to the others."""
+    axes = _axes(d, d.x.ndim)
+    return axes if d.aspect == "arguments" else [axis % d.x.ndim for axis in axes]
+
+
 def _bounds(d: Draw, steps: Sequence[int], end: int) -> list[int]:
     return [
         d.pick(f"bounds {at} {step > 0}", _FORWARD if step > 0 else _BACKWARD)[end] for at, step in enumerate(steps)
@@ -59,6 +65,7 @@ def _slices(rank: int, axes: Sequence[int], starts: Any, ends: Any, strides: Any
     require(all(len(bound) == len(axes) for bound in bounds), "the lists differ in length")
     require(0 not in bounds[2], "a stride is 0")
     require(rank or not axes, "a 0-d tensor has no axis")
+    may_refuse(strides is not None and min(axes, default=0) < 0, "negative axes are not documented")
     parts = [slice(None)] * rank
     for axis, *bound in zip(axes, *bounds):
         parts[axis] = slice(*bound)
@@ -104,7 +111,7 @@ slice_.numpy(lambda input, *bounds: input[_slices(input.ndim, *bounds)])
 @moves(
     "strided_slice",
     x=Tensor(MOST, "...+"),
-    axes=AxisList(many=True, function=lambda d: _axes(d, d.x.ndim)),
+    axes=AxisList(many=True, function=_axes_from_the_front),
     starts=_starts(_any_steps),
     ends=_ends(_any_steps),
     strides=Sizes(_any_steps, tensor=True, invalid=lambda d: [[0] * len(d.axes)]),
@@ -133,7 +140,7 @@ def _embedded(x: Array, value: Array, bounds: Sequence[Any]) -> tuple[slice, ...
     "slice_scatter",
     x=Tensor(ALL, "...+"),
     value=Tensor(ALL, lambda d: _part_shape(d.x.shape, _slices(d.x.ndim, d.axes, d.starts, d.ends, d.strides))),
-    axes=AxisList(many=True, function=lambda d: _axes(d, d.x.ndim)),
+    axes=AxisList(many=True, function=_axes_from_the_front),
     starts=lambda d: _bounds(d, d.strides, 0),
     ends=lambda d: _bounds(d, d.strides, 1),
     strides=Drawn(lambda d: _steps(d, (1, 2, 3, -1)), invalid=lambda d: [[0] * len(d.axes)]),
