@@ -24,6 +24,7 @@ from conformance.declare import (
     require,
     torch,
 )
+from conformance.inputs.aspects import INVALID
 
 NORMS = ("backward", "forward", "ortho")
 FROM_REAL, TO_REAL = ("rfft", "ihfft"), ("irfft", "hfft")
@@ -77,12 +78,17 @@ def _length(d: Draw, label: str, size: int) -> int:
     )
 
 
+def _too_short(d: Draw, axes: Sequence[int]) -> bool:
+    """Whether the default lengths may leave a transform no point, in a call that is meant to be valid."""
+    return d.aspect != INVALID and any(d.x.shape[axis] < 1 + (d.x.dtype in COMPLEX) for axis in axes)
+
+
 def _draw_n(d: Draw) -> Any:
-    return _length(d, "n", d.x.shape[d.axis]) if d.pick("n given", (False, True)) else OMIT
+    return _length(d, "n", d.x.shape[d.axis]) if d.pick("n given", (False, True)) or _too_short(d, [d.axis]) else OMIT
 
 
 def _draw_s(d: Draw) -> Any:
-    if not d.pick("s given", (False, True)):
+    if not (d.pick("s given", (False, True)) or _too_short(d, range(d.x.ndim) if d.axes is None else d.axes)):
         return OMIT
     axes = range(-min(d.x.ndim, 2), 0) if d.axes is None else d.axes
     return [_length(d, f"s {place}", d.x.shape[axis]) for place, axis in enumerate(axes)]

@@ -33,7 +33,7 @@ END = Choice(0, -1, invalid=[1])
     "signal.frame",
     x=Tensor((*WIDE, *INDEX), "...+"),
     frame_length=Drawn(
-        lambda d: max(min(d.pick("frame", (2, 1, 5)), d.x.shape[d.axis]), 1), invalid=lambda d: [0, max(d.x.shape) + 1]
+        lambda d: d.rng.randint(1, min(d.x.shape[d.axis], 5)), invalid=lambda d: [0, max(d.x.shape) + 1]
     ),
     hop_length=Choice(1, 2, 3, invalid=[0]),
     axis=END,
@@ -60,7 +60,7 @@ def _(x: Array, frame_length: int, hop_length: int, axis: int) -> Array:
 @op(
     "signal.overlap_add",
     x=Tensor((*WIDE, *INDEX), "... m n"),
-    hop_length=Drawn(lambda d: min(d.pick("hop", (1, 2, 5)), d.x.shape[-2 if d.axis else 1]), invalid=[0]),
+    hop_length=Drawn(lambda d: d.rng.randint(1, min(d.x.shape[-2 if d.axis else 1], 5)), invalid=[0]),
     axis=END,
 )
 def overlap_add(x: Array, hop_length: int, axis: int = -1) -> Array:
@@ -168,7 +168,7 @@ def _(
 
 
 def _spectrum(d: Draw) -> Sequence[int]:
-    return (*d.shape_from(" | b"), d.n_fft // 2 + 1 if d.onesided else d.n_fft, d.dim("frames") + 1)
+    return (*d.shape_from(" | b"), d.n_fft // 2 + 1 if d.onesided else d.n_fft, d.dim("frames") + 2)
 
 
 @op(

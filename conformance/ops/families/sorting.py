@@ -7,6 +7,7 @@ import numpy as np
 from conformance.cases.model import FILLS
 from conformance.declare import (
     INDEX,
+    OMIT,
     WIDE,
     Array,
     Axis,
@@ -20,6 +21,7 @@ from conformance.declare import (
     require,
     torch,
 )
+from conformance.inputs.aspects import INVALID
 
 SELECTABLE = (*WIDE, *INDEX)
 SORTABLE = (*SELECTABLE, "int16", "uint8")
@@ -102,6 +104,16 @@ def _length(x: Any, axis: int | None) -> int:
     return int(x.shape[-1 if axis is None else axis]) if x.ndim else 1
 
 
+class _FilledAxis(Axis):
+    """An axis with an element to choose, except in the calls that are meant to be invalid."""
+
+    def draw(self, d: Draw, name: str) -> Any:
+        axis = super().draw(d, name)
+        if d.aspect != INVALID and not (d.x.size if axis is OMIT else _length(d.x, axis)):
+            raise ValueError("there is no element to choose")
+        return axis
+
+
 def _draw_k(d: Draw) -> int:
     length = _length(d.x, d.axis)
     return {"one": min(1, length), "half": (length + 1) // 2, "all": length}[d.pick("k", ("one", "half", "all"))]
@@ -139,7 +151,7 @@ def _topk_facts(out: list[Array], a: Any) -> dict[str, Any]:
 
 
 _SELECTS: dict[str, Any] = {
-    "axis": Axis("x"),
+    "axis": _FilledAxis(),
     "exact": True,
     "selects": True,
     "gradient": _selection_gradient,
@@ -241,7 +253,7 @@ def _declare_extreme(name: str) -> None:
     @op(
         name,
         x=Tensor((*SORTABLE, "float16")),
-        axis=Axis("x", tensor=True),
+        axis=_FilledAxis(tensor=True),
         dtype=DType(INDEX, invalid=["float32"]),
         loose=(0,),
         properties=facts,

@@ -63,6 +63,11 @@ def _operand_shape(d: Draw) -> Sequence[int]:
     return [size for word in words for size in d.shape_from(word, "operand")]
 
 
+def _holds_infinity(*operands: Array) -> bool:
+    """Then it matters whether a sum is taken before or after a product, which is left open."""
+    return len(operands) > 1 and any(np.isinf(operand).any() for operand in operands)
+
+
 def _check_equation(equation: str, operands: Sequence[Array]) -> None:
     terms = _terms(equation)
     require(len(terms) == len(operands), "the equation and the operands differ in number")
@@ -92,6 +97,7 @@ def _check_equation(equation: str, operands: Sequence[Array]) -> None:
     "einsum",
     equation=Choice(*EQUATIONS, invalid=["ij->k", "ij->ii", "i,j,k,l->i", "......->"]),
     operands=_Operands((*FLOAT, *COMPLEX), _operand_shape),
+    undefined=lambda a: _holds_infinity(*a.operands),
 )
 def einsum(equation: str, *operands: Array) -> Array:
     """A dimension of size 1 broadcasts against others of its label."""
@@ -159,6 +165,7 @@ def _paired_axes(x: Array, y: Array, axes: Any) -> tuple[list[int], list[int]]:
     x=Tensor((*WIDE, "float16"), lambda d: d.shape_from(_contraction(d)[0])),
     y=Tensor((*WIDE, "float16"), lambda d: d.shape_from(_contraction(d)[1])),
     axes=Drawn(lambda d: _contraction(d)[2], values=_axes_values, invalid=[-1, 5, [[0, 0], [0, 0]], [[7], [0]]]),
+    undefined=lambda a: 1 in (*a.x.shape, *a.y.shape) and _holds_infinity(a.x, a.y),
     examples=['Tensor([2,3,4],"float32"), Tensor([2,3,5],"float32"), Tensor([2],"int64")'],
 )
 def tensordot(x: Array, y: Array, axes: Any = 2) -> Array:

@@ -1,6 +1,7 @@
 """Covariance and correlation matrices."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +16,8 @@ def _samples(d: Draw) -> Sequence[int]:
 
 
 def _observations(d: Draw) -> Sequence[int]:
+    if not d.dim("observations"):
+        raise ValueError("no weights add up to nothing")
     return (d.dim("observations"),)
 
 
@@ -39,10 +42,11 @@ def cov(x: Array, rowvar: bool = True, ddof: bool = True, fweights: Array = None
     require(fweights is None or (fweights == fweights.long()).all(), "a frequency is not whole")
     may_refuse(rows.shape[1] <= ddof, "there are too few observations for an estimate")
     fweights, aweights = (
-        None if fweights is None else fweights.long(),
+        None if fweights is None else fweights.to(torch.int64, copy=True),
         None if aweights is None else aweights.to(x.dtype, copy=True),
     )
-    return torch.cov(rows, correction=int(ddof), fweights=fweights, aweights=aweights)
+    # For one observation, torch works in place on its arguments.
+    return torch.cov(rows.clone(), correction=int(ddof), fweights=fweights, aweights=aweights)
 
 
 @cov.numpy
@@ -50,7 +54,14 @@ def _(x: Array, rowvar: bool, ddof: bool, fweights: Array, aweights: Array) -> A
     return np.cov(_by_rows(x, rowvar), ddof=int(ddof), fweights=fweights, aweights=aweights)
 
 
-@op("linalg.corrcoef", x=Tensor(WIDE, _samples, fills=("special",)), normwise=True)
+def _of_a_constant(a: Any) -> Array:
+    """A constant's correlation is 0/0, or the quotient of two rounding errors."""
+    rows = _by_rows(a.x, a.rowvar)
+    constant = (rows == rows[:, :1]).all(1)
+    return np.squeeze(constant[:, None] | constant)
+
+
+@op("linalg.corrcoef", x=Tensor(WIDE, _samples, fills=("special",)), normwise=True, undefined=_of_a_constant)
 def corrcoef(x: Array, rowvar: bool = True) -> Array:
     """One variable gives a 0-d result."""
     covariance = cov(x, rowvar)

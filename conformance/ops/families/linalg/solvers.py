@@ -40,6 +40,7 @@ from conformance.ops.families.linalg.matrices import (
 )
 
 DRIVERS = ("gels", "gelsy", "gelsd", "gelss")
+PADE_REACH = 5.4
 
 
 def _sides(shape: str, dtypes: tuple[str, ...] = WIDE) -> Tensor:
@@ -108,11 +109,18 @@ def matrix_power(x: Array, n: int) -> Array:
 matrix_power.numpy(np.linalg.matrix_power)
 
 
+def _pade_terms(a: Any) -> float:
+    """The terms of Padé's denominator alternate, and cancel by up to e**norm. Larger matrices are scaled down first."""
+    norm = np.abs(a.x).sum(-2).max(initial=0)
+    return float(2 * np.exp(min(norm, PADE_REACH)) * np.abs(scipy_linalg.expm(a.x)).max(initial=0))
+
+
 @op(
     "linalg.matrix_exp",
     x=matrix("... n n", structured(lambda v: well_conditioned(v) * v.rng.choice([0.003, 0.1, 1, 3])), WIDE, ("ties",)),
     normwise=True,
-    terms=lambda a: 16 * a.x.shape[-1] ** 2,  # a polynomial of high degree, and then squarings
+    terms=lambda a: a.x.shape[-1] ** 2,
+    formula_scale=_pade_terms,
 )
 def matrix_exp(x: Array) -> Array:
     require_square(x)
@@ -227,6 +235,7 @@ def _full_rank(v: Values) -> Array:
     ),
     hermitian=lambda d: d.pick("hermitian", (False, True)) or d.dtype_from(LAPACK, "x") not in WIDE,
     rcond=Choice(1e-6, 0.45, tensor=True, values=lambda v: 1e-6),
+    terms=lambda a: a.x.shape[-1] * a.x.shape[-2],
     normwise=True,
 )
 def pinv(x: Array, rcond: Any = 1e-15, hermitian: bool = False) -> Array:
