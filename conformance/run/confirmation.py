@@ -34,8 +34,15 @@ def _confirm_alone(bench: Bench, trial: Trial) -> None:
     if _fails_alike(bench, trial, reply):
         if first.verdict == "timeout":
             bench.hanging.add(trial.case.api)
+        if first.verdict == "crash":  # a clean process leaves the better traceback
+            trial.judgement = bench.judged(trial, reply)
         return
     second = bench.judged(trial, reply)
+    if second.verdict in _REPEATED:  # it fails by itself, and what ran before only changed how
+        (third,) = _fresh_run(bench, [_request(trial)])
+        if bench.judged(trial, third).signature == second.signature:
+            trial.reply, trial.judgement = reply, second
+            return
     trial.culprit = _culprit(bench, trial)
     after = f" after {trial.culprit}" if trial.culprit else ""
     first.reason = f"{first.verdict}{after} ({first.reason}), but {second.verdict} in a fresh process"

@@ -4,7 +4,7 @@ import contextlib
 import platform
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timezone
 from pathlib import Path
@@ -17,6 +17,7 @@ from conformance.cases.selection import selects
 from conformance.errors import UsageError
 from conformance.folder import RunFolder
 from conformance.inputs import GENERATOR_VERSION
+from conformance.inputs.aspects import INVALID
 from conformance.ops import FRAMEWORKS
 from conformance.records import Result, RunInfo
 from conformance.run import journal
@@ -85,7 +86,9 @@ def execute(plan: Plan, cases: CaseStream, estimate: int) -> int:
                         _retest(folder, engine, retested, advance)
                     else:
                         stream = _wanted(cases(engine), plan, engine.framework, done, info)
-                        _run(folder.journal_file, engine, stream, estimate // shards, advance)
+                        _run(
+                            folder.journal_file, engine, stream, estimate // shards, advance, plan.gate.known_failures()
+                        )
                     info.seconds = round(info.seconds + time.monotonic() - began, 2)
                     summarise = conclude(
                         folder, info, plan.gate, explain_with(engine, plan.shrink_seconds, progress.status)
@@ -177,8 +180,20 @@ def _wanted(
 
 
 def _run(
-    path: Path, engine: BaseEngine, cases: Iterable[Case | BadLine], estimate: int, advance: Callable[[Result], None]
+    path: Path,
+    engine: BaseEngine,
+    cases: Iterable[Case | BadLine],
+    estimate: int,
+    advance: Callable[[Result], None],
+    known: Container[str] = (),
 ) -> None:
+    """`known` holds the ids of the cases that the baseline says fail."""
+
+    def task(batch: list[Case]) -> Task:
+        return Task(
+            "judge", batch, risky=frozenset([case.id for case in batch if case.id in known or INVALID in case.tags])
+        )
+
     with path.open("ab", buffering=0) as file:
 
         def record(results: list[Result]) -> None:
@@ -197,10 +212,10 @@ def _run(
                     continue
                 batch.append(case)
                 if len(batch) == size:
-                    yield Task("judge", batch)
+                    yield task(batch)
                     batch = []
             if batch:
-                yield Task("judge", batch)
+                yield task(batch)
 
         for _, results in engine.map(tasks()):
             record(results)

@@ -73,10 +73,14 @@ def _answer(bench: Bench, task: Task, handicaps: dict[int, tuple[Handicap, str]]
         from conformance.triage.explain import explain
 
         return [explain(bench, trial, task.seconds, task.hangs) for trial in trials]
-    return _judge(bench, trials)
+    results = _judge(bench, [trial for trial in trials if trial.case.id not in task.risky])
+    if task.risky:
+        results |= _judge(bench, [trial for trial in trials if trial.case.id in task.risky])
+        bench.target.restart()
+    return [results.get(trial.index) or trial.result() for trial in trials]
 
 
-def _judge(bench: Bench, trials: Sequence[Trial]) -> list[Result]:
+def _judge(bench: Bench, trials: Sequence[Trial]) -> dict[int, Result]:
     results: dict[int, Result] = {}
     for batch in bench.batches(trials):
         with bench.room_for(batch):
@@ -86,4 +90,4 @@ def _judge(bench: Bench, trials: Sequence[Trial]) -> list[Result]:
             for trial in batch:
                 results[trial.index] = trial.result()
                 trial.call = trial.request = trial.answer = trial.reply = trial.judgement = None
-    return [results.get(trial.index) or trial.result() for trial in trials]
+    return results

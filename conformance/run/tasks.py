@@ -43,6 +43,7 @@ class Task(NamedTuple):
     cases: list[Case]
     seconds: float = 0.0  # that "explain" may spend on shrinking
     hangs: bool = False  # the case to explain is known to hang, so it gets a short timeout
+    risky: frozenset[str] = frozenset()  # ids that may corrupt the target, so "judge" keeps them from the others
 
 
 class Screening(NamedTuple):

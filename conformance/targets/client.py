@@ -20,6 +20,8 @@ Reply = dict[str, Any]
 _HISTORY = 512  # requests remembered, to find one that corrupted the process
 _HISTORY_BYTES = 1 << 18  # larger ones are not kept
 _NATIVE_FRAME = re.compile(r"^\d+\s+(?:void )?((?:phi::|paddle::)?[\w:]*(?:Kernel|Functor|GradNode)\w*)", re.MULTILINE)
+_FATAL = re.compile(r"^Fatal Python error: (Seg|Abort|Bus|Float|Illegal)", re.MULTILINE)
+_SIGNALS = {"Seg": "SIGSEGV", "Abort": "SIGABRT", "Bus": "SIGBUS", "Float": "SIGFPE", "Illegal": "SIGILL"}
 _PYTHON_FRAME = re.compile(r'File "([^"]+)", line (\d+) in (\w+)')
 
 
@@ -117,17 +119,23 @@ class TargetClient:
                     raise NurseryGone(f"the target cannot start again: {hello['error']}")
                 self._greeted = True
                 continue
-            index, _, since, _ = worker.marker.get()
+            index, _, since, log_offset = worker.marker.get()
             request = pending[min(max(index, 0), len(pending) - 1)]
             if over_limit(worker.memory(), request.memory):
                 return "memory"
-            if time.time() - since > (request.timeout if index >= 0 else 600):
+            waited = time.time() - since
+            # A framework's crash handler allocates, and so deadlocks when the crash was inside malloc.
+            if waited > 0.5 and _FATAL.search(worker.log(log_offset)):
+                if not worker.stirs_within(2.0) or not worker.has_spoken():
+                    return "crash"
+            elif waited > (request.timeout if index >= 0 else 30 if self._greeted else 600):
                 worker.signal(signal.SIGUSR2)  # it prints where it is
                 time.sleep(0.02)
                 return "timeout"
 
 
 def _death(trouble: str, code: int, phase: str, log: str, request: Request) -> dict[str, str]:
+    log = re.sub(r"\nExtension modules: .*\n", "", log)
     error = {"type": trouble, "phase": phase, "traceback": log.strip(), "category": trouble}
     if trouble == "memory":
         return error | {"message": f"the target grew past {readable_size(request.memory)}"}
@@ -144,4 +152,5 @@ def _death(trouble: str, code: int, phase: str, log: str, request: Request) -> d
         error["inside"] = names[0]
     if trouble == "timeout":
         return error | {"message": f"no answer after {request.timeout:g} s"}
-    return error | {"type": describe_exit(code), "message": f"the process died ({describe_exit(code)})"}
+    cause = _SIGNALS[fatal[1]] if (fatal := _FATAL.search(log)) else describe_exit(code)
+    return error | {"type": cause, "message": f"the process died ({cause})"}

@@ -3,7 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
-from conformance.records import UNJUDGED, Gate, Result
+from conformance.records import FAILING, UNJUDGED, Gate, Result
 from conformance.triage.baseline import Baseline, read_baseline
 
 
@@ -13,6 +13,9 @@ class Gatekeeper:
         self.baseline: Baseline | None = None
         if baseline_file is not None:
             self.baseline = {} if update and not baseline_file.exists() else read_baseline(baseline_file)
+
+    def known_failures(self) -> set[str]:
+        return {entry.id for entry in (self.baseline or {}).values() if not set(entry.verdicts).isdisjoint(FAILING)}
 
     def standing(self, result: Result) -> tuple[str, str]:
         """ "new", "known", "fixed" or "", and the baseline's reason."""

@@ -44,7 +44,7 @@ def test_a_crash_shrinks_too(engine):
     ("call", "needs"),
     [
         ('paddle.sin(Tensor([7, 3],"float64"), name="through float32")', "for float64"),
-        ('paddle.cumsum(Tensor([7, 3],"int32"), dtype="int32", name="ignores dtype")', "with dtype"),
+        ('paddle.prod(Tensor([7, 0, 3],"int32"), axis=0, name="ignores axis")', 'with name="ignores axis"'),
         ('paddle.nn.functional.relu(Tensor([7, 3],"float32",fill="special"))', "only with a NaN"),
     ],
 )

@@ -39,7 +39,7 @@ KINK = 'Tensor([3],"float32",values=[-1.0,0.0,1.0])'
         (f'amax({TIED}, name="shares 2 -1")', "mismatch", ["value"], "backward"),
         (f'abs({KINK}, name="slope 2")', "mismatch", ["value"], "backward"),
         ('topk(Tensor([9],"float32"), 3, name="reversed indices")', "mismatch", ["value"], "forward"),
-        ('linalg.qr(Tensor([4, 3],"float32"), name="stretched")', "mismatch", ["value"], "forward"),
+        ('linalg.qr(Tensor([4, 3],"float32",grad=False), name="stretched")', "mismatch", ["value"], "forward"),
     ],
 )
 def test_a_planted_fault_is_caught(judge, call, verdict, kinds, phase):
