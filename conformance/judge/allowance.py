@@ -9,6 +9,7 @@ from conformance.inputs.arrays import Array, limits, widen
 from conformance.judge.evidence import NUDGE, TRIALS, Evidence, Subject
 
 ULPS = 8
+FROM_OUTPUT = 4  # a gradient made from the output inherits its 8 roundoffs, doubled by a square
 FLOAT32_ROUNDOFF = 2.0**-24
 HALF_TERMS = 64  # a narrow float may accumulate this many terms itself; more need a wider accumulator
 JUMP = 2.0**-14  # a change this large, under a nudge, is a discontinuity and not a slope
@@ -143,10 +144,10 @@ def _formula_scale(subject: Subject, whole: Array, at: Array, evidence: Evidence
         if call.comparison.gradient_scale:
             scale = weight * _finite(np.abs(np.asarray(call.ask(call.comparison.gradient_scale), complex)))
         elif scale is not None:
-            scale = weight * np.minimum(scale, 1.0)
+            scale = FROM_OUTPUT * weight * np.minimum(scale, 1.0)
         elif call.comparison.elementwise and output.shape == whole.shape:
             # Backward kernels work from the rounded output, as in 1 - tanh(x)**2.
-            return weight * np.minimum(_finite(np.abs(widen(output.take(at)))), 1.0)
+            return FROM_OUTPUT * weight * np.minimum(_finite(np.abs(widen(output.take(at)))), 1.0)
     if scale is None:
         return 0.0
     try:
