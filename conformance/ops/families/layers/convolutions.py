@@ -40,6 +40,7 @@ from conformance.ops.families.layers.common import (
 from conformance.ops.families.layers.windows import (
     Pads,
     Sliding,
+    cropped,
     drawn_padding,
     drawn_room,
     numpy_padded,
@@ -193,7 +194,7 @@ def _spread(rank: int, a: Any) -> Array:
         else:
             spread = getattr(functional, f"conv_transpose{rank}d")
             y = torch_padded(spread(x.contiguous(), weight, None, stride, 0, 0, groups, dilation), tails)
-        y = y[(..., *(slice(before, before + size) for (before, _), size in zip(pads, sizes)))]
+        y = cropped(y, pads, sizes)
     return restored(_biased(y, bias), a.data_format)
 
 

@@ -45,6 +45,7 @@ from conformance.ops.families.layers.common import (
 from conformance.ops.families.layers.windows import (
     Pads,
     Sliding,
+    cropped,
     drawn_room,
     numpy_padded,
     spans_of,
@@ -53,7 +54,7 @@ from conformance.ops.families.layers.windows import (
     torch_padded,
 )
 
-NUMPY_MODES = {"reflect": "reflect", "replicate": "edge", "circular": "wrap"}
+NUMPY_MODES: dict[str, Any] = {"reflect": "reflect", "replicate": "edge", "circular": "wrap"}
 
 
 def _torch_extended(x: Array, pads: Pads, mode: str) -> Array:
@@ -238,7 +239,7 @@ def fold(
             y[met] += patches[:, :, at]
     else:
         y = functional.fold(x, padded, kernel, gaps, 0, windows.strides)
-    return y[(..., *(slice(before, before + size) for (before, _), size in zip(windows.pads, sizes)))]
+    return cropped(y, windows.pads, sizes)
 
 
 def _shuffled(x: Array, split: tuple[int, ...], order: tuple[int, ...], shape: tuple[int, ...]) -> Array:
@@ -273,7 +274,7 @@ def pixel_shuffle(x: Array, upscale_factor: int, data_format: str = "NCHW") -> A
 def pixel_unshuffle(x: Array, downscale_factor: int, data_format: str = "NCHW") -> Array:
     x, r = images(x, 2, data_format), downscale_factor
     require(x.shape[2] % r == x.shape[3] % r == 0, "downscale_factor must divide the height and the width")
-    n, c, h, w = *x.shape[:2], x.shape[2] // r, x.shape[3] // r
+    n, c, h, w = len(x), x.shape[1], x.shape[2] // r, x.shape[3] // r
     if is_numpy(x) or is_empty(x):
         return restored(_shuffled(x, (n, c, h, r, w, r), (0, 1, 3, 5, 2, 4), (n, c * r * r, h, w)), data_format)
     return restored(functional.pixel_unshuffle(x, r), data_format)

@@ -177,7 +177,7 @@ def _undefined(a: Any) -> Any:
     for axis, count in enumerate(call.counts):
         for dtype in (np.float32, np.float64):
             rounded = np.minimum(
-                np.floor(np.arange(count, dtype=dtype) * dtype(call.ratio(axis))), call.sizes[axis] - 1
+                np.floor(np.multiply(np.arange(count), call.ratio(axis), dtype=dtype)), call.sizes[axis] - 1
             )
             unsure |= along(rounded != call.nearest(axis), axis + 2, a.x.ndim)
     return restored(unsure, data_format)

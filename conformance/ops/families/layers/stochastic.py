@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 
 from conformance.declare import (
@@ -20,6 +19,7 @@ from conformance.declare import (
     special,
     torch,
 )
+from conformance.inputs.arrays import limits, numpy_dtype
 from conformance.ops.families.layers.activations import SELU_ALPHA, SELU_SCALE
 from conformance.ops.families.layers.common import (
     FINITE_FILLS,
@@ -49,10 +49,14 @@ def _uniform(x: Array, shape: Sequence[int]) -> Array:
     return np.random.random(tuple(shape)) if is_numpy(x) else torch.rand(tuple(shape))
 
 
+def _limits(x: Array) -> tuple[float, float, float]:
+    return limits(numpy_dtype(dtype_of(x)))
+
+
 def _rounding(x: Array, size: Array) -> Array:
     """What a few operations in the dtype of x may lose on numbers of this size."""
-    limits = ml_dtypes.finfo(dtype_of(x))
-    return 4 * float(limits.eps) * np.abs(size) + float(limits.smallest_normal)
+    roundoff, smallest, _ = _limits(x)
+    return 8 * roundoff * np.abs(size) + smallest
 
 
 def _is_plausible(hits: int, trials: int, rate: float) -> bool:
@@ -69,7 +73,7 @@ def _explanations(y: Array, x: Array, line: Line) -> tuple[Array, Array]:
     """Where the output may be a kept element, and where a dropped one."""
     scale, shift, vacant = line
     kept = scale * x + shift
-    overflows = np.isinf(y) & (y * kept > 0) & (np.abs(kept) + _rounding(x, kept) > ml_dtypes.finfo(dtype_of(x)).max)
+    overflows = np.isinf(y) & (y * kept > 0) & (np.abs(kept) + _rounding(x, kept) > _limits(x)[2])
     near = np.isfinite(kept) & (np.abs(y - kept) <= _rounding(x, np.abs(scale * x) + abs(shift)))
     lost = np.isnan(y) & ~np.isfinite(x)  # the documented product with a mask of 0
     gone = np.abs(y - vacant) <= (_rounding(x, abs(vacant) + 2 * abs(shift)) if vacant else 0)

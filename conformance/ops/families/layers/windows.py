@@ -52,6 +52,10 @@ def numpy_padded(x: Array, pads: Pads) -> Array:
     return np.pad(x, [(0, 0)] * (x.ndim - len(pads)) + pads)
 
 
+def cropped(x: Array, pads: Pads, sizes: Sequence[int]) -> Array:
+    return x[(..., *(slice(before, before + size) for (before, _), size in zip(pads, sizes)))]
+
+
 def taps(
     kernel: Sequence[int], dilation: Sequence[int], strides: Sequence[int], counts: Sequence[int]
 ) -> Iterator[tuple[tuple[Any, ...], tuple[Any, ...]]]:
