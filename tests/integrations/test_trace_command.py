@@ -59,7 +59,18 @@ def test_a_training_step_gives_cases_that_are_judged(tmp_path):
 
     conformance(tmp_path, "run", "traced.yaml", "--out", "o", "--no-shrink", "-j", 1)
     judged = results(tmp_path / "o")
-    expected = "randn conv2d batch_norm relu max_pool2d batch_norm flatten linear randint cross_entropy".split()
+    expected = [
+        "randn",
+        "conv2d",
+        "batch_norm",
+        "relu",
+        "max_pool2d",
+        "batch_norm",
+        "flatten",
+        "linear",
+        "randint",
+        "cross_entropy",
+    ]
     assert sorted(result["api"].rpartition(".")[2] for result in judged) == sorted(expected)
     assert {(result["verdict"], result["name"]) for result in judged} == {("pass", "train.py:12")}
 
