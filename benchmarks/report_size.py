@@ -78,20 +78,24 @@ def cost(folder: RunFolder, work: str) -> str:
     return f"{seconds:.1f} s of CPU, {peak / 1e6:.0f} MB"
 
 
-def opening_seconds(report: Path) -> float:
+def opening(report: Path) -> str:
     """From navigation until the list of cases is painted: the median of five fresh tabs."""
-    times = []
+    waits, work = [], []
     with sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
         for _ in range(5):
             page = browser.new_page()
+            tools = page.context.new_cdp_session(page)
+            tools.send("Performance.enable")
             started = time.perf_counter()
             page.goto(report.as_uri())
             page.wait_for_selector("#cases .entry")
             page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
-            times.append(time.perf_counter() - started)
+            waits.append(time.perf_counter() - started)
+            metrics = {metric["name"]: metric["value"] for metric in tools.send("Performance.getMetrics")["metrics"]}
+            work.append(metrics["ProcessTime"])
             page.close()
-    return statistics.median(times)
+    return f"{statistics.median(waits):.1f} s ({statistics.median(work):.1f} s of CPU)"
 
 
 def main() -> None:
@@ -107,9 +111,9 @@ def main() -> None:
             write_run(folder, options.results, failing)
             build = cost(folder, BUILD)
             page, junit = ((folder.path / name).stat().st_size / 1e6 for name in ("report.html", "junit.xml"))
-            opens = opening_seconds(folder.path / "report.html")
+            opens = opening(folder.path / "report.html")
             print(
-                f"| {options.results:,} | {failing:.1%} | {page:.1f} MB | {opens:.2f} s | {junit:.1f} MB"
+                f"| {options.results:,} | {failing:.1%} | {page:.1f} MB | {opens} | {junit:.1f} MB"
                 f" | {build} | {cost(folder, DIFF)} |"
             )
 

@@ -20,13 +20,12 @@ const cleared = () => Object.fromEntries([...FILTERS, "open"].map((key) => [key,
 // A profile is all that the filters ask of a case but its API and text. Every case is counted under one.
 const profiles = data.profiles.map(([verdict, standing, dtype, ...aspects]) => ({ verdict, standing, dtype, aspects }));
 
-function tallies(flat) {
-  const pairs = [];
-  for (let i = 0; i < flat.length; i += 2) pairs.push([profiles[flat[i]], flat[i + 1]]);
-  return pairs;
+// Tallies are a flat list: a profile's index, its count, the next index, and so on.
+function eachTally(tallies, visit) {
+  for (let i = 0; i < tallies.length; i += 2) visit(profiles[tallies[i]], tallies[i + 1]);
 }
 
-const apis = data.apis.map(([name, flat]) => ({ name, tallies: tallies(flat) }));
+const apis = data.apis.map(([name, tallies]) => ({ name, tallies }));
 
 // Worst first. Each has a sign as well as a colour.
 const STATUSES = [
@@ -44,6 +43,8 @@ function statusOf({ verdict, standing }) {
   return verdict === "pass" ? 3 : 4;
 }
 
+for (const profile of profiles) profile.status = statusOf(profile);
+
 function isShown({ verdict, standing }, show) {
   if (show === "failing") return data.failing.includes(verdict);
   if (show === "unjudged") return data.unjudged.includes(verdict);
@@ -56,7 +57,11 @@ const matchesProfile = (profile) =>
   (!state.dtype || (profile.dtype || NO_DTYPE) === state.dtype) &&
   (!state.aspect || (profile.aspects ?? []).includes(state.aspect));
 
-const countMatching = (pairs) => pairs.reduce((sum, [profile, count]) => sum + (matchesProfile(profile) ? count : 0), 0);
+function countMatching(tallies) {
+  let sum = 0;
+  eachTally(tallies, (profile, count) => (sum += profile.matches ? count : 0));
+  return sum;
+}
 
 function textOf(result) {
   const { id, name, api, call, source, tags, verdict, reason, ref, known_because, findings, error } = result;
@@ -72,10 +77,14 @@ for (const result of data.results) result.order = statusOf(result) * 100 + verdi
 data.results.sort((a, b) => a.order - b.order || (a.api < b.api ? -1 : a.api > b.api ? 1 : 0));
 
 data.groups.forEach((group, index) => {
-  group.tallies = tallies(data.groupCounts[index]);
+  group.tallies = data.groupCounts[index];
   group.knownBecause = data.knownBecause[index];
 });
 const groupsById = new Map(data.groups.map((group) => [group.id, group]));
+
+function markProfiles() {
+  for (const profile of profiles) profile.matches = matchesProfile(profile);
+}
 
 function selectResults() {
   const words = searchWords();

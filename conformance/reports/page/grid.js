@@ -19,11 +19,11 @@ const COLUMNS = [
 
 function statusCounts(api, { dtype, aspect }) {
   const counts = STATUSES.map(() => 0);
-  for (const [profile, count] of api.tallies) {
+  eachTally(api.tallies, (profile, count) => {
     if ((!dtype || (profile.dtype || NO_DTYPE) === dtype) && (!aspect || profile.aspects.includes(aspect))) {
-      counts[statusOf(profile)] += count;
+      counts[profile.status] += count;
     }
-  }
+  });
   return counts;
 }
 

@@ -45,6 +45,7 @@ function drawList(id, items, draw, first, noun, openAt, whenEmpty) {
 }
 
 function draw() {
+  markProfiles();
   const results = selectResults();
   const groups = selectGroups(results);
   const inRun = countInRun() ?? 0;
