@@ -37,7 +37,7 @@ class Call:
         self.kwargs = {key: map_leaves(kwargs[key], self._adopt) for key in sorted(kwargs)}
         if declaration is not None:
             self._bind(declaration)
-        elif case.api.endswith(("__setitem__", ".set_value")) or (case.api.endswith("_") and not case.api.endswith("__")):
+        elif case.api.endswith(("__setitem__", ".set_value")) or (case.api[-1:] == "_" and case.api[-2:] != "__"):
             self.written = [0] if self.inputs else []
 
         self.through = case.grad if gradients else False

@@ -20,7 +20,8 @@ class Recording:
 
 
 def read_recording(path: Path) -> Recording:
-    recording, records = Recording(), {}
+    recording = Recording()
+    records: dict[str, dict[str, Any]] = {}
     with path.open("rb") as lines:
         for line in filter(bytes.strip, lines):
             try:
@@ -79,7 +80,8 @@ def _value(value: Any) -> Value:
 
 
 def _tensor(described: dict[str, Any]) -> Value:
-    fields = described | {"shape": rules.dims(described["shape"]), "dtype": rules.dtype_name(described["dtype"])}
+    fields = dict(described)
+    fields.update(shape=rules.dims(described["shape"]), dtype=rules.dtype_name(described["dtype"]))
     strides = fields.pop("strides", None)
     if strides is not None and min(strides) < 0:  # a case cannot run backwards, but it can still be a view
         fields["layout"] = "strided"
