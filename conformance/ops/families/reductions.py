@@ -1,7 +1,9 @@
 """Sums, products, moments and extremes over axes. For all of them, an empty list of axes means every axis."""
 
+import math
 from typing import Any
 
+import ml_dtypes
 import numpy as np
 
 from conformance.declare import (
@@ -182,11 +184,20 @@ def numpy_var(x: Array, axis: Axes, unbiased: bool | None, keepdim: bool, correc
     return np.var(x, axes_of(x, axis), ddof=correction if unbiased is None else int(unbiased), keepdims=keepdim)
 
 
-@op("std", x=Tensor(NO_BFLOAT), **SUMMED)
+def _squares_leave_range(a: Any) -> Array:
+    rows = rows_of(a.x, a.axis, a.keepdim)
+    if rows.dtype.kind != "f" or not rows.size:
+        return False
+    limits, root = ml_dtypes.finfo(dtype_of(a.x)), math.sqrt(rows.shape[-1])
+    width = np.ptp(rows, -1)
+    overflows, underflows = width * root > math.sqrt(limits.max), width < 2 * root * math.sqrt(limits.smallest_normal)
+    return np.isfinite(rows).all(-1) & (width > 0) & (overflows | underflows)
+
+
+@op("std", x=Tensor(NO_BFLOAT), undefined=_squares_leave_range, **SUMMED)
 def std(x: Array, axis: Axes = None, unbiased: bool = True, keepdim: bool = False) -> Array:
-    """The root of the variance, which may overflow or underflow in the input's dtype, as in NumPy."""
-    spread = torch.std(x, axes_of(x, axis), correction=int(unbiased), keepdim=keepdim)
-    return with_value(spread.clone(), var(x.detach(), axis, unbiased, keepdim).sqrt())
+    """Left open where the squared deviations leave the dtype's range, as they do in NumPy."""
+    return torch.std(x, axes_of(x, axis), correction=int(unbiased), keepdim=keepdim)
 
 
 std.numpy(lambda x, axis, unbiased, keepdim: np.sqrt(numpy_var(x, axis, unbiased, keepdim)))
