@@ -34,7 +34,7 @@ from conformance.ops.families.manipulation.common import (
 )
 
 # These say where a tensor lives and whether it is tracked. They change no value, so sweeps leave them alone.
-PLACEMENT = {"requires_grad": Param(), "pin_memory": Param()}
+PLACEMENT: dict[str, Any] = {"requires_grad": Param(), "pin_memory": Param()}
 
 _SHAPE = Sizes(lambda d: d.leading(), tensor=True, invalid=[[-1], [2, -3]])
 _DTYPE = PaddleDType(ALL, invalid=["float33"])

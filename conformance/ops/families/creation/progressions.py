@@ -34,7 +34,11 @@ def _start_and_step(d: Draw) -> tuple[Any, Any]:
     whole = [(0, 1), (-3, 2), (5, -1)]
     fractional = [(0.5, 0.25), (1.0, -0.5), (0.0, 0.1), (-1.0, 0.3)]
     beyond_floats = [(2**24 + 1, 3), (2**53 + 1, 1)]
-    options = {None: fractional + beyond_floats, "int64": beyond_floats, "int32": beyond_floats[:1]}
+    options: dict[str | None, Any] = {
+        None: fractional + beyond_floats,
+        "int64": beyond_floats,
+        "int32": beyond_floats[:1],
+    }
     return d.pick(f"range for {d.dtype}", [*whole, *options.get(d.dtype, fractional)])
 
 
@@ -140,7 +144,7 @@ def _truncated_either_way(values: Array, a: Any) -> Any:
 
 
 def _nearly_whole(values: Array) -> Any:
-    inner = np.isclose(values, np.round(values), 1e-6, 1e-6)
+    inner: Array = np.isclose(values, np.round(values), 1e-6, 1e-6)
     inner[:1] = inner[-1:] = False
     return inner
 

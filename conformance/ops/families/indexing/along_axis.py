@@ -62,7 +62,6 @@ def _key(indices: Array, axis: int) -> tuple[Array, ...]:
     indices=Indices(
         INDEX,
         lambda d: _index_shape(d, False),
-        values=lambda v: 0,
         name="indices",
         bound=lambda a: axis_length(a.arr, a.axis),
     ),
@@ -112,7 +111,6 @@ def assigned_twice(arr: Array, indices: Array, axis: int, broadcast: bool) -> Ar
     indices=_Targets(
         INDEX,
         lambda d: _index_shape(d, d.reduce == "assign"),
-        values=lambda v: 0,
         name="indices",
         bound=lambda a: axis_length(a.arr, a.axis),
     ),

@@ -137,7 +137,7 @@ class _Taken(Indices):
 @moves(
     "take",
     x=Tensor(BASIC),
-    index=_Taken(INDEX, "k | k j | ", values=lambda v: 0, bound=lambda a: a.x.size, negative=True),
+    index=_Taken(INDEX, "k | k j | ", bound=lambda a: a.x.size, negative=True),
     mode=Choice("raise", "wrap", "clip", invalid=["bounce"]),
 )
 def take(x: Array, index: Array, mode: str = "raise") -> Array:

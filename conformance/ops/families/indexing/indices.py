@@ -22,8 +22,8 @@ class Indices(Tensor):
     distinct: Callable[[Any], bool] = lambda a: False  # repeats would leave the result undefined
     negative: bool = False  # counting from the end is documented
 
-    def swept_fills(self) -> Sequence[str]:
-        return ()
+    def __post_init__(self) -> None:
+        self.values = self.make  # so that sweeps try no fill, and no layout that repeats elements
 
     def draw_tensor(self, d: Draw, name: str) -> Value:
         spec = super().draw_tensor(d, name)
@@ -45,8 +45,7 @@ class Indices(Tensor):
 
 
 def indices(shape: ShapePattern, **options: Any) -> Indices:
-    # `values` tells sweeps that a broadcast layout, which repeats elements, would spoil these.
-    return Indices(INDEX, shape, grad=False, values=lambda v: 0, **options)
+    return Indices(INDEX, shape, grad=False, **options)
 
 
 def axis_length(x: Any, axis: Any) -> int:

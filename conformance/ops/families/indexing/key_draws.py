@@ -102,8 +102,8 @@ class Key(Tensor):
     layouts: Sequence[str] = LAYOUTS
     distinct: bool = False
 
-    def swept_fills(self) -> Sequence[str]:
-        return ()
+    def __post_init__(self) -> None:
+        self.values, self.mixes = self.make, True
 
     def draw(self, d: Draw, name: str) -> Value:
         key = self.key_of(d, _kinds(d, self.layouts))

@@ -68,7 +68,11 @@ def _mask_within_values(v: Values) -> Any:
 
 
 def _source_shape(d: Draw) -> Sequence[int]:
-    forms = {"as x": d.x.shape, "one short": [max(d.x.size - 1, 0)], "more": [2, d.x.size + 1]}
+    forms: dict[str, Sequence[int]] = {
+        "as x": d.x.shape,
+        "one short": [max(d.x.size - 1, 0)],
+        "more": [2, d.x.size + 1],
+    }
     return forms[d.pick("values", list(forms))]
 
 

@@ -30,7 +30,7 @@ def _torch_key(x: Array, key: Any) -> tuple[list[int], tuple[Any, ...]]:
     return flipped, tuple(converted)
 
 
-@moves("Tensor.__getitem__", x=Subscripted(ALL), item=Key(_INDEX_DTYPES, mixes=True, values=lambda v: 0))
+@moves("Tensor.__getitem__", x=Subscripted(ALL), item=Key(_INDEX_DTYPES))
 def getitem(x: Array, item: Any, /) -> Array:
     """NumPy's rules, except that integers are applied first, as in torch, and so never move an advanced index."""
     flipped, key = _torch_key(x, item)
@@ -63,7 +63,7 @@ def _repeats_matter(x: Array, key: Any, value: Any) -> Any:
 @moves(
     "Tensor.__setitem__",
     x=Subscripted(ALL, layouts=_WRITABLE),
-    item=Key(_INDEX_DTYPES, mixes=True, values=lambda v: 0, layouts=_WRITABLE, distinct=True),
+    item=Key(_INDEX_DTYPES, layouts=_WRITABLE, distinct=True),
     value=Tensor(ALL, lambda d: assigned_shape(d, d.argument("item")), scalars=(2, 0.1, True)),
     undefined=lambda a: _repeats_matter(a.x, a.item, a.value),
     writes="x",
@@ -71,6 +71,7 @@ def _repeats_matter(x: Array, key: Any, value: Any) -> Any:
 )
 def setitem(x: Array, item: Any, value: Any, /) -> Array:
     """The value is converted to x's dtype. An element that is assigned twice may hold either value."""
+    may_refuse(isinstance(value, list | tuple), "only tensors, arrays and numbers can be assigned")
     return _assigned(x, item, _as_tensor(value))
 
 
@@ -114,7 +115,7 @@ class _IndexTensors(Key):
 @op(
     "index_put",
     x=Tensor((*USUAL, *BOOL), "...+"),
-    indices=_IndexTensors(_INDEX_DTYPES, mixes=True, values=lambda v: 0, distinct=True),
+    indices=_IndexTensors(_INDEX_DTYPES, distinct=True),
     value=Tensor((*USUAL, *BOOL), lambda d: assigned_shape(d, d.indices)),
     undefined=lambda a: not a.accumulate and _repeats_matter(a.x, tuple(a.indices), a.value),
     terms=lambda a: max(index.size for index in a.indices) + 1,

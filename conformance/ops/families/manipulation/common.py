@@ -69,7 +69,7 @@ class Sizes(Drawn):
 
     def draw(self, d: Draw, name: str) -> Value:
         sizes = self.function(d)
-        mixable = self.tensor and d.aspect == "arguments" and isinstance(sizes, list) and sizes
+        mixable = self.tensor and d.aspect == "arguments" and isinstance(sizes, list) and len(sizes) > 0
         if mixable and d.pick(f"{name} holds a tensor", (False, True)):
             return [as_tensor(sizes[0], "int32"), *sizes[1:]]
         return sizes

@@ -112,7 +112,7 @@ def _numpy_diagonal_scatter(x: Array, y: Array, offset: int, first: int, second:
     require(y.shape == _diagonal_shape(x.shape, offset, first, second), "y must have the diagonal's shape")
     result = x.copy()
     matrices = np.moveaxis(result, (first, second), (-2, -1))
-    matrices[..., np.eye(*matrices.shape[-2:], k=offset, dtype=bool)] = y
+    matrices[..., np.eye(x.shape[first], x.shape[second], offset, bool)] = y
     return result
 
 

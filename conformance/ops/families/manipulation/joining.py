@@ -118,7 +118,7 @@ def _vectors(args: Sequence[Any]) -> Sequence[Array]:
     require_one_dtype(vectors)
     require(all(vector.ndim <= 1 for vector in vectors), "every tensor must be a vector")
     may_refuse(any(not vector.ndim for vector in vectors), "a tensor is 0-d")
-    return vectors  # type: ignore[no-any-return]
+    return vectors
 
 
 @moves("meshgrid", args=Tensors((*USUAL, *COMPLEX), "n?", counts=(2, 3, 1)), indexing=["ij", "xy"], outputs=2)

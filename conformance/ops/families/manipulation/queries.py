@@ -6,7 +6,20 @@ from typing import Any
 import numpy as np
 
 from conformance.cases.model import TensorSpec
-from conformance.declare import ALL, INDEX, Array, Draw, Drawn, Param, Tensor, op, require, require_broadcast, torch
+from conformance.declare import (
+    ALL,
+    INDEX,
+    Array,
+    Draw,
+    Drawn,
+    Param,
+    Tensor,
+    Unspecified,
+    op,
+    require,
+    require_broadcast,
+    torch,
+)
 from conformance.ops.families.manipulation.common import capped, smaller
 
 _ANY = Tensor(ALL, fills=())
@@ -97,6 +110,8 @@ def _operand_shape(name: str) -> Param:
 
 @op("broadcast_shape", x_shape=_operand_shape("x"), y_shape=_operand_shape("y"), grad=False, method=False)
 def broadcast_shape(x_shape: Sequence[int], y_shape: Sequence[int]) -> Any:
+    if -1 in (*x_shape, *y_shape):
+        raise Unspecified("-1 marks an unknown size in a static graph, and how it broadcasts is not documented")
     require_broadcast(x_shape, y_shape)
     return list(torch.broadcast_shapes(x_shape, y_shape))
 

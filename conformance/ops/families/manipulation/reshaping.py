@@ -313,13 +313,19 @@ def _at_least(name: str) -> None:
     @moves(name, inputs=Tensors(ALL, "... | n? | ", counts=(1, 2, 3)), outputs=lambda a: len(a.inputs), promotes=True)
     def at_least(*inputs: Any) -> Any:
         """A single input gives a tensor, and several give a list. Python numbers become tensors."""
-        tensors = [getattr(torch, name)(torch.as_tensor(item)) for item in inputs]
+        tensors = [getattr(torch, name)(torch.as_tensor(item)) for item in _unpacked(inputs)]
         return tensors[0] if len(tensors) == 1 else tensors
 
     @at_least.numpy
     def _(*inputs: Any) -> Any:
-        arrays = [item if isinstance(item, np.ndarray) else _at_default_dtype(item) for item in inputs]
+        arrays = [item if isinstance(item, np.ndarray) else _at_default_dtype(item) for item in _unpacked(inputs)]
         return getattr(np, name)(*arrays)
+
+
+def _unpacked(inputs: Sequence[Any]) -> Sequence[Any]:
+    """Several tensors may come as one list."""
+    first = inputs[0] if len(inputs) == 1 and isinstance(inputs[0], list | tuple) else ()
+    return first if first and all(hasattr(item, "shape") for item in first) else inputs
 
 
 def _at_default_dtype(value: Any) -> Array:

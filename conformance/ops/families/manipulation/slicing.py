@@ -18,6 +18,7 @@ from conformance.ops.families.manipulation.common import (
     integers,
     moves,
     require_fits,
+    smaller,
     some_axes,
     some_position,
     torch_scalar,
@@ -130,16 +131,19 @@ def _part_shape(shape: Sequence[int], parts: Sequence[slice]) -> list[int]:
 
 def _embedded(x: Array, value: Array, bounds: Sequence[Any]) -> tuple[slice, ...]:
     parts = _slices(x.ndim, *bounds)
-    shape = _part_shape(x.shape, parts)
-    require_fits(value.shape, shape, "value")
-    may_refuse(list(value.shape) != shape, "value has to be broadcast")
+    require_fits(value.shape, _part_shape(x.shape, parts), "value")
     return parts
+
+
+def _embedded_shape(d: Draw) -> list[int]:
+    shape = _part_shape(d.x.shape, _slices(d.x.ndim, d.axes, d.starts, d.ends, d.strides))
+    return smaller(d, shape, "value") if d.aspect == "broadcast" else shape
 
 
 @moves(
     "slice_scatter",
     x=Tensor(ALL, "...+"),
-    value=Tensor(ALL, lambda d: _part_shape(d.x.shape, _slices(d.x.ndim, d.axes, d.starts, d.ends, d.strides))),
+    value=Tensor(ALL, _embedded_shape),
     axes=AxisList(many=True, function=_axes_from_the_front),
     starts=lambda d: _bounds(d, d.strides, 0),
     ends=lambda d: _bounds(d, d.strides, 1),

@@ -50,7 +50,7 @@ def _fits(length: int, sections: Any) -> bool:
     if isinstance(sections, int):
         return sections > 0 and length % sections == 0
     sizes = slots(sections)
-    known = sum(size for size in sizes if size not in (None, -1))  # type: ignore[misc]
+    known = sum(size for size in sizes if size not in (None, -1))
     return known <= length if None in sizes or -1 in sizes else known == length
 
 
