@@ -40,7 +40,6 @@ from conformance.ops.families.linalg.matrices import (
 )
 
 DRIVERS = ("gels", "gelsy", "gelsd", "gelss")
-PADE_REACH = 5.4
 
 
 def _sides(shape: str, dtypes: tuple[str, ...] = WIDE) -> Tensor:
@@ -109,25 +108,22 @@ def matrix_power(x: Array, n: int) -> Array:
 matrix_power.numpy(np.linalg.matrix_power)
 
 
-def _pade_terms(a: Any) -> float:
-    """The terms of Padé's denominator alternate, and cancel by up to e**norm. Larger matrices are scaled down first."""
-    norm = np.abs(a.x).sum(-2).max(initial=0)
-    return float(2 * np.exp(min(norm, PADE_REACH)) * np.abs(scipy_linalg.expm(a.x)).max(initial=0))
-
-
 @op(
     "linalg.matrix_exp",
     x=matrix("... n n", structured(lambda v: well_conditioned(v) * v.rng.choice([0.003, 0.1, 1, 3])), WIDE, ("ties",)),
     normwise=True,
-    terms=lambda a: a.x.shape[-1] ** 2,
-    formula_scale=_pade_terms,
+    terms=lambda a: 16 * a.x.shape[-1] ** 2,  # a polynomial of high degree, and then squarings
 )
 def matrix_exp(x: Array) -> Array:
     require_square(x)
     return torch.linalg.matrix_exp(x.contiguous())
 
 
-matrix_exp.numpy(lambda x: scipy_linalg.expm(x) if x.size else x)
+@matrix_exp.numpy
+def _(x: Array) -> Array:
+    # SciPy loses three digits at norms near 5, so it gets a smaller matrix.
+    halvings = max(int(np.frexp(np.abs(x).sum(-1).max(initial=0))[1]) - 1, 0)
+    return np.linalg.matrix_power(scipy_linalg.expm(x / 2**halvings), 2**halvings) if x.size else x
 
 
 def _solve_sides(d: Draw) -> Any:
