@@ -10,6 +10,7 @@ from conformance.inputs.arrays import Array, inexact, widen
 from conformance.judge.autocast import at_precision
 from conformance.judge.call import Call
 from conformance.judge.compare import Comparer, Fault
+from conformance.judge.eager_oracle import EagerOracle
 from conformance.judge.evidence import value_of
 from conformance.judge.numpy_oracle import NumpyOracle
 from conformance.judge.outcome import Oracle, Outcome, Refusal, from_reply
@@ -111,7 +112,8 @@ class Judge:
             return Judgement("rejected", refusal.why)
         if lacks:
             return Judgement("unsupported", said)
-        if excuse := call.why_refusable() or (expected.refusable if expected else ""):
+        eager_answers = expected is not None and isinstance(expected.oracle, EagerOracle)
+        if not eager_answers and (excuse := call.why_refusable() or (expected.refusable if expected else "")):
             return Judgement("rejected", f"{excuse}; {said}")
         if expected is None:
             assert refusal is not None

@@ -42,9 +42,16 @@ class Borrowed:
 
     `signature` is a function with the API's own parameters. Each stands for the family's parameter that `names` gives,
     or else for the one of the same or a like name, or else, if it is required, for the first that is left.
+    The family's other parameters keep their defaults, or the values in `fixed`.
     """
 
-    def __init__(self, family: str, signature: Callable[..., Any], names: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        family: str,
+        signature: Callable[..., Any],
+        names: Mapping[str, str] | None = None,
+        fixed: Mapping[str, Any] | None = None,
+    ) -> None:
         source = family_of(family) if family else Declaration("", _without_arguments, {})
         self.source, self.own = source, inspect.signature(signature)
         self.inner = self._matched(dict(names or {}))
@@ -53,6 +60,7 @@ class Borrowed:
             for name, default in source.signature.defaults.items()
             if name not in self.inner.values()
         }
+        self.hidden |= fixed or {}
         shown = [parameter.replace(name=self.inner[name]) for name, parameter in self.own.parameters.items()]
         keywords = [
             inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=value)

@@ -13,6 +13,7 @@ from conformance.judge.compare import Fault
 from conformance.judge.outcome import Outcome, from_reply, shared_cotangents
 from conformance.run.settings import Settings
 from conformance.run.trials import Trial
+from conformance.targets.worker.modes import NOT_COMPILED
 from conformance.targets.worker.server import M_PERTURB, POISON
 from conformance.triage.dialects import DIALECTS, PaddleDialect
 from conformance.triage.literals import array_source, comment, is_narrow, scalar
@@ -29,6 +30,8 @@ def script_for(trial: Trial, settings: Settings, needs: str = "", poisoned_heap:
     head = [comment(f"{case.api}: {judgement.verdict}" + f", {needs}" * bool(needs))]
     head += [comment(judgement.reason)] if judgement.reason else []
     dialect = DIALECTS.get(case.api.partition(".")[0], PaddleDialect)(settings)
+    if any(note.startswith(NOT_COMPILED) for note in judgement.notes):
+        dialect.mode = "eager"
     body = (
         _Script(trial, dialect).lines() if trial.request is not None else ["raise SystemExit('the case did not run')"]
     )

@@ -58,6 +58,7 @@ reuse(
     lambda z: torch.angle(z if z.is_complex() else torch.complex(z, 0 * z.detach().isnan().to(z))),
     inexact,
     (*WIDE, *COMPLEX),
+    differentiable=lambda a: np.all(a.x),
 )
 for _name in ("floor", "ceil", "trunc"):
     reuse(_name, _name, _one, dtypes=ORDERED)

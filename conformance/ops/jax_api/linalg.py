@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import COMPLEX, WIDE, Array, Tensor, may_refuse, torch
+from conformance.declare import COMPLEX, WIDE, Array, Tensor, Unspecified, may_refuse, torch
 from conformance.ops.borrowing import family_of
 from conformance.ops.jax_api.promotion import inexact, summed
 from conformance.ops.jax_api.reuse import reuse
 
 LAPACK = (*WIDE, *COMPLEX)
+_has_svd_derivative: Any = family_of("linalg.svd").comparison.differentiable
 SYMMETRISED = "The input is averaged with its adjoint first."
 
 
@@ -51,7 +52,12 @@ _factorising("slogdet", lambda a: tuple(torch.linalg.slogdet(a)), outputs=2)
 _factorising("solve", lambda a, b: torch.linalg.solve(a, b) if b.ndim == 1 else ...)
 _factorising("matrix_power", lambda a, n: ...)
 _factorising("svdvals", lambda x, /: ...)
-_factorising("svd", lambda a, full_matrices=True: ...)
+_factorising(
+    "svd",
+    lambda a, full_matrices=True: ...,
+    differentiable=lambda a: (not a.full_matrices or a.x.shape[-1] == a.x.shape[-2]) and _has_svd_derivative(a),
+    doc="The full factors of a matrix that is not square have no gradient.",
+)
 _factorising("qr", lambda a, mode="reduced": ...)
 _factorising(
     "pinv",
@@ -105,11 +111,19 @@ for _name in ("fft2", "ifft2"):
     _transform(_name, lambda a, s=None, axes=(-2, -1), norm=None: ...)
 for _name in ("fftshift", "ifftshift"):
     reuse(f"fft.{_name}", f"fft.{_name}", lambda x, axes=None: ..., axes=[0, -1, (0, -1)])
+
+
+def _frequencies(name: str, n: int, d: float) -> Array:
+    if n * d == 0:
+        raise Unspecified("the formula divides by zero")
+    return getattr(np.fft, name)(n, d)
+
+
 for _name in ("fftfreq", "rfftfreq"):
     reuse(
         f"fft.{_name}",
         f"fft.{_name}",
         lambda n, d=1.0, *, dtype=None: ...,
         None,
-        by_numpy=lambda n, d, dtype, name=_name: getattr(np.fft, name)(n, d),
+        by_numpy=lambda n, d, dtype, name=_name: _frequencies(name, n, d),
     )

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from conformance.targets.worker.arrays import STORAGE, flatten
+from conformance.targets.worker.modes import NOT_COMPILED
 from conformance.targets.worker.target import Target, Unsupported, device_trouble, fingerprint
 
 _LACKING = re.compile(
@@ -87,7 +88,7 @@ class JaxTarget(Target):
         # JAX has no autocast. The nearest thing is to let products round their operands.
         precision = jax.default_matmul_precision(self.autocast_dtype) if self.mode == "amp" else nullcontext()
         if self.mode == "compiled" and jax.config.jax_disable_jit and not self.notes:
-            self.notes.append("not compiled, so run eagerly: jax_disable_jit is set")
+            self.notes.append(f"{NOT_COMPILED}: jax_disable_jit is set")
         with jax.default_device(self._device), precision:
             return jax.block_until_ready((jax.jit(function) if self.mode == "compiled" else function)(*arguments))
 

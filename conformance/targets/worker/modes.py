@@ -9,6 +9,7 @@ from conformance.targets.worker.arrays import PYTHON
 from conformance.targets.worker.execution import execute
 from conformance.targets.worker.target import Target
 
+NOT_COMPILED = "not compiled, so run eagerly"
 NO_EFFECT = "autocast changed nothing in this call"
 
 
@@ -42,7 +43,7 @@ def _eagerly(target: Target, request: dict[str, Any], enter: Callable[[int], Non
 
 
 def _not_compiled(reply: dict[str, Any], why: str) -> dict[str, Any]:
-    reply["notes"] = [*reply.get("notes", ()), f"not compiled, so run eagerly: {why}"]
+    reply["notes"] = [*reply.get("notes", ()), f"{NOT_COMPILED}: {why}"]
     return reply
 
 

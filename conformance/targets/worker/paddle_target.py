@@ -18,7 +18,7 @@ _NO_KERNEL = re.compile(
     r"|has no kernel|The (data ?)?type of .{0,200}must be |Paddle support following DataTypes"
     r"|\(Unimplemented\).{0,200}(data ?type|dtype|CPU)|not (been )?implemented for (data ?type|dtype)"
     r"|not (supported|implemented) (on|for|in) (the )?CPU|only (be )?support\w* (on |in )?(the )?(GPU|CUDA)"
-    r"|Do not support \w+ for cpu|eager\.ops\.legacy' has no attribute",
+    r"|Do not support \w+ for cpu|eager\.ops\.legacy' has no attribute|FLAGS_cudnn\w+ cannot get its value",
     re.IGNORECASE | re.DOTALL,
 )
 _MIXED = re.compile(r"Type promotion only support|type of data we are trying to retrieve|Expected dtype\(\) ==")
@@ -88,7 +88,7 @@ class PaddleTarget(Target):
         if form == "csr":
             return tensor.to_sparse_csr()
         coo = tensor.to_sparse_coo(tensor.ndim - (form == "coo rows"))
-        if form == "coo unsorted":
+        if form == "coo unsorted" and coo.nnz():  # the constructor refuses to store nothing
             indices, values = coo.indices().numpy()[:, ::-1].copy(), coo.values().numpy()[::-1].copy()
             return self.paddle.sparse.sparse_coo_tensor(indices, values, tensor.shape)
         return coo

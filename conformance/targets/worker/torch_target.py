@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from conformance.targets.worker.arrays import STORAGE
+from conformance.targets.worker.modes import NOT_COMPILED
 from conformance.targets.worker.target import Target, Unsupported, device_trouble, fingerprint
 
 _LACKING = re.compile(
@@ -138,7 +139,7 @@ class TorchTarget(Target):
         graphs = dynamo.utils.counters["stats"]["unique_graphs"]
         result = self.torch.compile(call, fullgraph=True, dynamic=False)(tensors)
         if dynamo.utils.counters["stats"]["unique_graphs"] == graphs:
-            self.notes.append("not compiled, so run eagerly: Dynamo captured no graph")
+            self.notes.append(f"{NOT_COMPILED}: Dynamo captured no graph")
         return result
 
     def _synchronize(self) -> None:
