@@ -268,7 +268,10 @@ def _gumbel_properties(out: list[Array], a: Any) -> dict[str, Any]:
         return found | {"samples are one-hot": np.all(np.abs(y - y.round()) <= slack)}
     if y.shape[1] > 1 and np.all(y[:, :2] > 2 * _rounding(a.x, 0)) and np.abs(a.x).max() < 10:
         # The difference of two Gumbel draws is logistic, and lies within log(3) of 0 half of the time.
-        noise = a.temperature * np.log(y[:, 0] / y[:, 1]) + np.diff(_rows(a.x, a.axis)[:, :2])[:, 0]
+        gap = np.diff(_rows(a.x, a.axis)[:, :2])[:, 0]
+        noise = a.temperature * np.log(y[:, 0] / y[:, 1]) + gap
+        leaning = noise * gap  # a wrong temperature leaves a part of x in the noise
+        found["the noise is independent of x"] = _is_plausible(np.sum(leaning > 0), np.count_nonzero(leaning), 0.5)
         found["the noise is Gumbel"] = _is_plausible(np.sum(np.abs(noise) < math.log(3)), len(noise), 0.5)
     return found
 
