@@ -137,6 +137,8 @@ def _formula_scale(subject: Subject, whole: Array, at: Array, evidence: Evidence
     """The size of terms that cancel inside a formula, where no nudge of the inputs can see them."""
     call = evidence.call
     declared = call.ask(call.comparison.formula_scale)
+    if isinstance(declared, list):  # one for each output; gradients go by the first
+        declared = declared[subject.key if subject.kind == "output" else 0]
     scale = None if declared is None else _finite(np.abs(np.asarray(declared, complex)))
     if subject.kind == "gradient":
         weight = max((_largest(item) for item in evidence.cotangents if item is not None), default=0.0)

@@ -27,7 +27,7 @@ class Comparison:
     normwise: bool = False  # factorisations and transforms: errors scale with the largest element, not with each
     signed_zeros: bool = False  # the sign of a zero is part of the answer
     terms: Hook | None = None  # how many terms an output accumulates; by default, estimated from the shapes
-    formula_scale: Hook | None = None  # the size of the terms that cancel in the documented formula
+    formula_scale: Hook | None = None  # the size of the terms that cancel in the formula, or a list by output
     gradient_scale: Hook | None = None  # likewise for its derivative, where that cancels and the formula does not
     also_dtypes: Hook | None = None  # other output dtypes that the documentation leaves open
     undefined: Hook | None = None  # a mask of the elements, or a list of one for each output, that may hold anything
