@@ -66,6 +66,11 @@ def _causal(rows: int, columns: int) -> Any:
     return np.arange(rows)[:, None] >= np.arange(columns)
 
 
+def _largest_value(a: Any) -> float:
+    """The weights add up to 1, so each is good to a unit of roundoff, however small it is."""
+    return float(np.abs(a.value).max(initial=0.0))
+
+
 def _query_shape(d: Draw) -> list[int]:
     shape = [d.dim("B"), d.dim("S"), d.dim("H", (1, 2)) * d.pick("group", (1, 2) if d.enable_gqa else (1,)), d.dim("D")]
     return shape[d.pick("unbatched", (0, 1)) :]
@@ -107,6 +112,7 @@ def open_mask(v: Values) -> Any:
     dropout_p=lambda d: OMIT if d.training else 0.5,
     scale=lambda d: d.pick("scale", (OMIT, 0.25, 1.0, *([0.0] if d.aspect == "arguments" else []))),
     random=lambda a: a.training and a.dropout_p > 0,
+    formula_scale=_largest_value,
 )
 def scaled_dot_product_attention(
     query: Array,
@@ -190,6 +196,7 @@ FLASH = Tensor(HALF, "B S H 32", domain=(-1, 1), fills=MILD_FILLS)
     return_seed_offset=[False],
     softmax_scale=[None],
     random=lambda a: a.training and a.dropout > 0,
+    formula_scale=_largest_value,
 )
 def flashmask_attention(
     query: Array,
@@ -211,6 +218,7 @@ def flashmask_attention(
     if return_softmax_lse or return_seed_offset:
         raise Unspecified("the documentation gives the extra outputs no shape")
     require_rank(query, "query", 4)
+    may_refuse(not key.shape[2:].numel(), "there is no head")
     q, k, v = _heads_first(query, key, value)
     keep = torch.from_numpy(_flashmask(startend_row_indices, q.shape[2], k.shape[2], causal, window_size))
     if keep.ndim == 4 and keep.shape[1]:

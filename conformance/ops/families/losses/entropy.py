@@ -74,7 +74,7 @@ def _label(scores: str, *, squeezed: bool) -> Dependent:
         masses = distributions(v, a.axis)
         return masses if is_inexact(v.dtype) or not v.size else masses == masses.max(a.axis, keepdims=True)
 
-    return Dependent(INDEX, shape, dtype=dtype, values=values, grad=False)
+    return Dependent((*INDEX, *WIDE), shape, dtype=dtype, values=values, grad=False)
 
 
 def _ignore_index(d: Draw) -> Any:
@@ -85,7 +85,7 @@ def _hard_labels(label: Array, scores: Array, axis: int, ignore_index: int) -> t
     """The classes, with size 1 along the axis and 0 in place of ignored ones, and which of them count."""
     kept_shape = _with_size(scores.shape, axis, 1)
     require_shape(label, "label", _with_size(scores.shape, axis), kept_shape)
-    label = label.long().reshape(kept_shape)
+    label = (label.round() if label.is_floating_point() else label).long().reshape(kept_shape)
     counted = label != ignore_index
     require_indices(label[counted], scores.shape[axis], "labels")
     may_refuse(not scores.shape[axis], "there are no classes")
@@ -122,7 +122,7 @@ def _samples(a: Any) -> float:
     axis=_class_axis("input"),
     label_smoothing=lambda d: d.pick("smoothing", (OMIT, 0.0, 0.125, 1.0)) if d.aspect == "arguments" else OMIT,
     aliases={"target": "label"},
-    undefined=_all_ignored,
+    undefined=lambda a: _all_ignored(a) or not a.input.shape[a.axis],
     formula_scale=_samples,
 )
 def cross_entropy(
@@ -216,7 +216,7 @@ def _(
     ignore_index=_ignore_index,
     axis=_class_axis("logits"),
     grad=(0,),
-    formula_scale=lambda a: 1.0,
+    formula_scale=lambda a: [1.0, 0.0],
 )
 def softmax_with_cross_entropy(
     logits: Array,

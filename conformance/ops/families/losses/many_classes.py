@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from conformance.cases.model import TensorSpec
-from conformance.declare import INDEX, WIDE, Array, Draw, Tensor, functional, op, require, special, torch
+from conformance.declare import INDEX, WIDE, Array, Draw, Tensor, functional, may_refuse, op, require, special, torch
 from conformance.ops.families.dependent import MILD_FILLS, Dependent, require_indices, require_rank, require_shape
 
 
@@ -41,7 +41,10 @@ def adaptive_log_softmax_with_loss(
     for cluster, ((down, up), (low, high)) in enumerate(zip(tail_weights, pairwise(cutoffs))):
         require_shape(down, "a cluster's first weight", (input.shape[-1], len(up)))
         require_shape(up, "a cluster's second weight", (len(up), high - low))
-        parts.append(head[..., cutoffs[0] + cluster, None] + (input @ down @ up).log_softmax(-1))
+        # A cluster that no label falls in is skipped, so its weights need not get a gradient.
+        is_used = ((label >= low) & (label < high)).any()
+        tail = (input @ down @ up).log_softmax(-1) if is_used else input.new_zeros(high - low)
+        parts.append(head[..., cutoffs[0] + cluster, None] + tail)
     output = torch.cat(parts, -1).gather(-1, label.long()[..., None])[..., 0]
     return output, -output.mean()
 
@@ -84,6 +87,7 @@ def class_center_sample(label: Array, num_classes: int, num_samples: int, group:
     require_rank(label, "label", 1)
     require(0 < num_samples <= num_classes, "num_samples must lie in [1, num_classes]")
     require_indices(label, num_classes, "labels")
+    may_refuse(not len(label), "there is no label to sample around")
     present, remapped = label.unique(return_inverse=True)
     classes = torch.arange(num_classes, dtype=label.dtype)
     others = classes[~torch.isin(classes, present)][: max(num_samples - len(present), 0)]

@@ -44,12 +44,12 @@ def _require_together(*tensors: Array) -> None:
 @op("nn.functional.hinge_embedding_loss", input=Tensor(WIDE), label=SIGNS, margin=[0.5, -4.0, 0.3], reduction=REDUCTION)
 def hinge_embedding_loss(input: Array, label: Array, margin: float = 1.0, reduction: str = "mean") -> Array:
     _require_together(input, label)
-    return reduced(torch.where(label == 1, input, (margin - input).relu()), reduction)
+    return reduced(torch.where(label > 0, input, (margin - input).relu()), reduction)
 
 
 @hinge_embedding_loss.numpy
 def _(input: Array, label: Array, margin: float, reduction: str) -> Any:
-    return typed(reduced(np.where(label == 1, input, np.maximum(margin - input, 0)), reduction), dtype_of(input))
+    return typed(reduced(np.where(label > 0, input, np.maximum(margin - input, 0)), reduction), dtype_of(input))
 
 
 @op(
@@ -134,14 +134,14 @@ def cosine_embedding_loss(
     may_refuse(input1.dtype != input2.dtype or not label.ndim, "the inputs differ in dtype, or the label is 0-d")
     lengths = input1.norm(dim=-1) * input2.norm(dim=-1)
     cosine = (input1 * input2).sum(-1) / (lengths + (lengths == 0))
-    return reduced(torch.where(label == 1, 1 - cosine, (cosine - margin).relu()), reduction)
+    return reduced(torch.where(label > 0, 1 - cosine, (cosine - margin).relu()), reduction)
 
 
 @cosine_embedding_loss.numpy
 def _(input1: Array, input2: Array, label: Array, margin: float, reduction: str) -> Any:
     first, second = (np.nan_to_num(x / np.linalg.norm(x, axis=-1, keepdims=True)) for x in (input1, input2))
     cosine = (first * second).sum(-1)
-    loss = reduced(np.where(label == 1, 1 - cosine, np.maximum(cosine - margin, 0)), reduction)
+    loss = reduced(np.where(label > 0, 1 - cosine, np.maximum(cosine - margin, 0)), reduction)
     return typed(loss, max(dtype_of(input1), dtype_of(input2)))
 
 
@@ -202,7 +202,7 @@ def npair_loss(anchor: Array, positive: Array, labels: Array, l2_reg: float = 0.
     require_shape(labels, "labels", anchor.shape[:1], (len(anchor), 1))
     may_refuse(anchor.dtype != positive.dtype or not anchor.numel(), "the embeddings differ in dtype, or are empty")
     positive = positive.to(anchor.dtype)
-    same = (labels.reshape(-1, 1) == labels.reshape(1, -1)).to(anchor.dtype)
+    same = (labels.float().reshape(-1, 1) == labels.float().reshape(1, -1)).to(anchor.dtype)
     entropy = -(same / same.sum(1, keepdim=True) * (anchor @ positive.T).log_softmax(1)).sum(1).mean()
     return entropy + l2_reg / 4 * (anchor.square() + positive.square()).sum(1).mean()
 

@@ -35,7 +35,9 @@ def coalesce(x: Array) -> Array:
 coalesce.numpy(np.copy)
 
 
-@op("Tensor.is_coalesced", x=coo(STORABLE, fills=(), form="coo unsorted"), grad=False)
+@op(
+    "Tensor.is_coalesced", x=coo(STORABLE, fills=(), form="coo unsorted"), grad=False, undefined=lambda a: not a.x.any()
+)
 def is_coalesced(x: Array) -> bool:
     """A case's tensor is newly made, from indices in descending order, so it is not coalesced."""
     return False
@@ -121,8 +123,9 @@ def _summed_axes(x: Array, axis: Any) -> tuple[int, ...]:
     dtype=DType(WIDE),
 )
 def total(x: Array, axis: Any = None, dtype: Any = None, keepdim: bool = False) -> Array:
-    """A sparse tensor is never 0-d, so the sum of everything has shape [1]."""
-    return torch.atleast_1d(stored(x).sum(_summed_axes(x, axis), keepdim, dtype=dtype))
+    """A sparse tensor is never 0-d, so the sum of everything has shape [1]. The sum may precede the cast."""
+    out = stored(x).sum(_summed_axes(x, axis), keepdim)
+    return torch.atleast_1d(out.to(dtype or out.dtype))
 
 
 @total.numpy

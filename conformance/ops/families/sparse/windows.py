@@ -69,7 +69,10 @@ def _convolved(x: Array, weight: Array, bias: Array, settings: tuple[Any, ...], 
     centred = [pad for span in spans for pad in (span // 2, (span - 1) // 2)]
     pads = _pads(centred if submanifold else padding, x.shape[1:-1], spans, strides)
     convolve = getattr(functional, f"conv{rank}d")
-    out = convolve(functional.pad(features, pads), weight.permute(-1, -2, *range(rank)), bias, strides, 0, gaps)
+    # A spare channel of zeros on each side lets torch work where there is no other.
+    filters = functional.pad(weight, (0, 1, 0, 1)).permute(-1, -2, *range(rank))
+    out = convolve(functional.pad(features, [*pads, 0, 1]), filters, None, strides, 0, gaps)[:, :-1]
+    out = out if bias is None else out + bias.reshape(len(bias), *[1] * rank)
     if not submanifold:
         active = convolve(functional.pad(active, pads), x.new_ones(1, 1, *weight.shape[:rank]), None, strides, 0, gaps)
     return torch.where(active > 0, out, 0).movedim(1, -1)
@@ -151,7 +154,7 @@ def max_pool3d(
     window = _each(kernel_size, 3)
     strides = window if stride is None else _each(stride, 3)
     pads = _pads(padding, x.shape[1:-1], window, strides)
-    padded = functional.pad(features.masked_fill(active == 0, -torch.inf), pads, value=-torch.inf)
-    maxima = functional.max_pool3d(padded, window, strides, ceil_mode=ceil_mode)
+    padded = functional.pad(features.masked_fill(active == 0, -torch.inf), [*pads, 0, 1], value=-torch.inf)
+    maxima = functional.max_pool3d(padded, window, strides, ceil_mode=ceil_mode)[:, :-1]
     reached = functional.max_pool3d(functional.pad(active, pads), window, strides, ceil_mode=ceil_mode)
     return torch.where(reached > 0, maxima, 0).movedim(1, -1)

@@ -48,6 +48,7 @@ def _weight_shape(d: Draw) -> tuple[int, ...]:
     deformable_groups=[2],
     groups=[2],
     mask=Tensor(WIDE, _field(1), domain=(0, 1), fills=MILD_FILLS, optional=True),
+    normwise=True,  # a position is rounded at the picture's scale, so a small share of a pixel is no more exact
 )
 def deform_conv2d(
     x: Array,

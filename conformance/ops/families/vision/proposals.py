@@ -69,7 +69,7 @@ def nms(
     require_shape(scores, "scores", boxes.shape[:1])
     require_shape(category_idxs, "category_idxs", boxes.shape[:1])
     require(category_idxs is None or categories is not None, "category_idxs needs categories")
-    may_refuse(top_k is not None and top_k > len(boxes), "top_k exceeds the number of boxes")
+    may_refuse(top_k is not None and not 0 < top_k <= len(boxes), "top_k is not a number of boxes")
     order = torch.arange(len(boxes)) if scores is None else _best_first(scores)
     groups = [order] if category_idxs is None else [order[category_idxs[order] == each] for each in categories]
     kept = torch.cat([group[_survivors(boxes[group], iou_threshold)] for group in groups])

@@ -42,6 +42,7 @@ def _box_shape(d: Draw) -> tuple[int, ...]:
     downsample_ratio=[8, 32],
     scale_x_y=[1.25],
     iou_aware_factor=[0.25],
+    formula_scale=lambda a: [a.img_size.max(initial=0), 0.0],  # a corner is a centre less half a size
     grad=False,
 )
 def yolo_box(
