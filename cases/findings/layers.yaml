@@ -359,3 +359,28 @@ cases:
     api: paddle.nn.functional.affine_grid
     args: [{shape: [4, 3, 3]}, [4, 2, 4, 4]]
     grad: false
+
+  - name: pairwise-distance-inf-tied-gradient
+    api: paddle.nn.functional.pairwise_distance
+    args: [{values: [2.0, 2.0]}, {values: [0.0, 0.0]}]
+    kwargs: {p: .inf, epsilon: 0.0}
+
+  - name: instance-norm-weight-gradient-alone
+    api: paddle.nn.functional.instance_norm
+    args: [{shape: [3, 2, 4], grad: false}]
+    kwargs: {weight: {shape: [2]}, bias: {shape: [2]}}
+
+  - name: label-smooth-prior-of-wrong-size
+    api: paddle.nn.functional.label_smooth
+    args: [{shape: [4]}, {shape: [1, 2]}]
+    grad: false
+
+  - name: conv-transpose-padding-exceeds-output
+    api: paddle.nn.functional.conv2d_transpose
+    args: [{shape: [2, 3, 4, 4]}, {shape: [3, 2, 1, 1]}, {shape: [2]}]
+    kwargs: {stride: [3, 2], padding: 50}
+
+  - name: pixel-shuffle-negative-factor
+    api: paddle.nn.functional.pixel_shuffle
+    args: [{shape: [0, 3, 5, 3]}, -1]
+    grad: false

@@ -124,7 +124,7 @@ def avg_pool1d(
 
 
 def _declare_avg_pool(rank: int) -> None:
-    divisor = Checked(4, valid=lambda divisor: divisor != 0, rule="other than 0", invalid=[0])
+    divisor = Checked(4, valid=lambda divisor: divisor != 0, rule="other than 0")
 
     @forked(f"avg_pool{rank}d", divisor_override=divisor, **_pooling(rank))
     def avg_pool(
