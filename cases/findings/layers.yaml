@@ -382,5 +382,5 @@ cases:
 
   - name: pixel-shuffle-negative-factor
     api: paddle.nn.functional.pixel_shuffle
-    args: [{shape: [0, 3, 5, 3]}, -1]
+    args: [{shape: [0, 0, 0, 0]}, -1]
     grad: false
