@@ -152,7 +152,9 @@ class Bench:
 
     def request(self, call: Call, timeout: float | None = None) -> Request:
         assignment, small = self.assignment, call.nbytes < _SMALL_BYTES
-        if assignment.slow or self.settings.mode == "compiled":
+        if assignment.slow and small and self.settings.device == "cpu":  # its first call includes a compilation
+            usual = 10.0 if timeout or call.case.api in self.hanging else 60.0
+        elif assignment.slow or self.settings.mode == "compiled":
             usual = 300.0
         elif small and self.settings.device == "cpu":
             usual = timeout or (_AFTER_A_HANG if call.case.api in self.hanging else self.settings.small_timeout)

@@ -120,8 +120,8 @@ class TorchDialect(PaddleDialect):
         if len(outputs) == 1:
             return [f"{outputs[0]}.backward({cotangents[0]})"]
         return [
-            f"pairs = [pair for pair in zip([{', '.join(outputs)}], [{', '.join(cotangents)}]) if pair[0].requires_grad]",
-            "torch.autograd.backward(*zip(*pairs))",
+            f"pairs = zip([{', '.join(outputs)}], [{', '.join(cotangents)}])",
+            "torch.autograd.backward(*zip(*[pair for pair in pairs if pair[0].requires_grad]))",
         ]
 
     def to_numpy(self, tensor: str, narrow: bool) -> str:

@@ -1,6 +1,7 @@
 import pytest
 from target_kit import session
 
+PAIR = 'Tensor([2],"float32")'
 MATRIX = 'Tensor([4, 4],"float64")'
 TIES = 'Tensor([3, 6],"float32",values=[' + ",".join("112233" * 3) + "])"
 
@@ -22,7 +23,7 @@ def test_any_allowed_name_is_judged_with_valid_inputs(run):
         'gather(Tensor([2, 3],"float32"), 1, Tensor([2, 9],"int64"), )',
         'nn.functional.cross_entropy(Tensor([9, 3],"float32"), Tensor([9],"int64"), )',
         'nn.functional.relu(Tensor([9],"float32"), inplace=True, )',
-        'nn.functional.batch_norm(Tensor([4, 2],"float32"), Tensor([2],"float32"), Tensor([2],"float32"), training=True, )',
+        f'nn.functional.batch_norm(Tensor([4, 2],"float32"), {PAIR}, {PAIR}, training=True, )',
         f"linalg.cholesky({MATRIX}, )",
     ]
     assert not run.failing([f"torch.{call}" for call in calls])

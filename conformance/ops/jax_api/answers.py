@@ -105,7 +105,7 @@ class Answers:
         outputs = []
         for index, item in enumerate(wanted):
             carrier = carriers[index] if carriers and fits and from_torch[index] else None
-            if carrier is not None and tuple(carrier.shape) != np.shape(item.value):
+            if carrier is not None and getattr(carrier, "shape", None) != np.shape(item.value):
                 carrier = None
             if carrier is None and from_torch[index] and tracked:
                 raise NotImplementedError("torch has no answer of NumPy's shape")

@@ -169,3 +169,10 @@ reuse("where", "where", lambda condition, x=None, y=None, /: ..., by_numpy=lambd
 
 def _where(condition: Array, x: Array, y: Array) -> Any:
     return np.where(*(item for item in (condition, x, y) if item is not None))
+
+
+reuse("rint", "round", _one, dtypes=FLOAT)
+reuse(
+    "cbrt", "sinh", lambda x, /: x.sign() * x.abs() ** (1 / 3), inexact, ORDERED, differentiable=lambda a: np.all(a.x)
+)
+reuse("logaddexp2", "logaddexp", lambda x1, x2, /: torch.logaddexp2(x1, x2), inexact, ORDERED)

@@ -170,3 +170,6 @@ reuse(
     mode=["fill", "clip"],
     doc=OUT_OF_RANGE,
 )
+reuse("flipud", "clone", lambda m: m.flipud())
+reuse("fliplr", "clone", lambda m: m.fliplr(), m=Tensor(shape="... m n"))
+reuse("diagflat", "diagflat", lambda v, k=0: ...)

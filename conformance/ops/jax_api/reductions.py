@@ -9,8 +9,6 @@ from conformance.ops.jax_api.promotion import counted, inexact, summed
 from conformance.ops.jax_api.reuse import ANY, ORDERED, reuse
 
 WIDER = DType(("float64",))
-FIRST = "Of equal elements the first is named."
-UNIQUE: dict[str, Any] = {"loose": (), "properties": None}
 
 
 def _typed(a: Array, axis: Any = None, dtype: Any = None, out: None = None, keepdims: bool = False) -> Any:
@@ -81,9 +79,20 @@ for _name in ("median", "nanmedian"):
         undefined=None,
     )
 
-for _name in ("sum", "prod"):
-    reuse(f"cum{_name}", f"cum{_name}", lambda a, axis=None, dtype=None, out=None: ..., counted, dtype=WIDER,
-          by_numpy=lambda a, axis, dtype, out, name=_name: getattr(np, f"cum{name}")(a, axis, dtype or a.dtype))  # fmt: skip
+
+def _running(name: str) -> None:
+    reuse(
+        name,
+        name,
+        lambda a, axis=None, dtype=None, out=None: ...,
+        counted,
+        by_numpy=lambda a, axis, dtype, out: getattr(np, name)(a, axis, dtype or a.dtype),
+        dtype=WIDER,
+    )
+
+
+_running("cumsum")
+_running("cumprod")
 
 
 def _cumulative(name: str, identity: int) -> None:
@@ -113,8 +122,7 @@ def _trapezoid(y: Array, x: Array, dx: float, axis: int) -> Array:
 
 
 for _name in ("argmax", "argmin"):
-    reuse(_name, _name, lambda a, axis=None, out=None, keepdims=None: ..., dtypes=ORDERED, keepdims=[True], doc=FIRST,
-          **UNIQUE)  # fmt: skip
+    reuse(_name, _name, _plain, dtypes=ORDERED, doc="Of equal elements the first is named.", loose=(), properties=None)
 
 
 def _order(a: Array, axis: int | None, descending: bool) -> Array:
@@ -180,4 +188,11 @@ reuse(
     dtypes=REAL,
     undefined=None,
     properties=None,
+)
+reuse(
+    "ptp",
+    "amax",
+    lambda a, axis=None, out=None, keepdims=False: a.amax(axis, keepdims) - a.amin(axis, keepdims),
+    dtypes=FLOAT,
+    exact=False,
 )

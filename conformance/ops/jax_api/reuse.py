@@ -9,7 +9,7 @@ import numpy as np
 
 from conformance.cases.dtypes import is_inexact
 from conformance.cases.model import map_leaves
-from conformance.declare import ALL, INT, REAL, Array, Param, Tensor, Unspecified, dtype_of, may_refuse
+from conformance.declare import ALL, INT, REAL, Array, Param, Tensor, Tensors, Unspecified, dtype_of, may_refuse
 from conformance.inputs.arrays import limits, numpy_dtype
 from conformance.ops import registry
 from conformance.ops.borrowing import Borrowed
@@ -60,8 +60,12 @@ def reuse(
             described[name] = replace(param, dtypes=own_dtypes, contiguous=True)
     for name in {"out", "copy", "overwrite_input"} & borrowed.inner.keys():
         described[name] = Param()
+    arrays = [name for name, param in described.items() if isinstance(param, Tensor) and not isinstance(param, Tensors)]
 
     def specification(args: dict[str, Any]) -> Any:
+        may_refuse(
+            any(isinstance(args[name], list | tuple) for name in arrays if rule), "JAX takes no list for an array"
+        )
         bound = borrowed.in_own_order(args)
         for name in _SEQUENCES:
             if isinstance(bound.arguments.get(name), list):

@@ -77,13 +77,14 @@ _layer(
     lambda input, running_mean, running_var, weight=None, bias=None, training=False, momentum=0.1, eps=1e-5: ...,
     **_RUNNING,
 )
-_layer(
-    "instance_norm",
-    lambda input, running_mean=None, running_var=None, weight=None, bias=None, use_input_stats=True, momentum=0.1, eps=1e-5: (
-        ...
-    ),
-    **_RUNNING,
-)
+
+
+def _instance_norm(  # type: ignore[no-untyped-def]
+    input, running_mean=None, running_var=None, weight=None, bias=None, use_input_stats=True, momentum=0.1, eps=1e-5
+): ...
+
+
+_layer("instance_norm", _instance_norm, **_RUNNING)
 mirror(
     "native_batch_norm",
     "nn.functional.batch_norm",

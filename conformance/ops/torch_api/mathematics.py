@@ -11,9 +11,9 @@ _UNARY = """
     reciprocal rsqrt sgn sigmoid sign signbit sin sinc sinh sqrt square tan tanh trunc
 """
 _BINARY = """
-    atan2 bitwise_and bitwise_left_shift bitwise_or bitwise_right_shift bitwise_xor copysign floor_divide fmax fmin gcd
-    greater greater_equal hypot inner kron lcm less less_equal logaddexp logical_and logical_or logical_xor matmul maximum
-    minimum mul nextafter not_equal remainder
+    atan2 bitwise_and bitwise_left_shift bitwise_or bitwise_right_shift bitwise_xor copysign floor_divide fmax fmin
+    gcd greater greater_equal hypot inner kron lcm less less_equal logaddexp logical_and logical_or logical_xor matmul
+    maximum minimum mul nextafter not_equal remainder
 """
 _OPERATORS = "add sub mul truediv floordiv mod pow and or xor lshift rshift"
 

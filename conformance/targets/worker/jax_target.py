@@ -26,7 +26,7 @@ class JaxTarget(Target):
     gradients = True
     modes = ("eager", "compiled", "amp")
     slow_first_calls = True
-    cases_per_process = 250
+    cases_per_process = 125
 
     def start(self) -> None:
         os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")  # several processes share a device
