@@ -104,6 +104,11 @@ cases:
     api: paddle.prod
     args: [{values: [1+2j, 3-1j], dtype: complex64}]
 
+  - name: odd-power-of-minus-infinity
+    api: paddle.Tensor.__pow__
+    args: [{values: [-inf, -inf, -inf, -inf, -inf, -inf, -inf, -inf]}, 3]
+    grad: false
+
   - name: pow-of-int64-rounds
     api: paddle.pow
     args: [{values: [9], dtype: int64}, {values: [19], dtype: int64}]

@@ -20,6 +20,7 @@ from conformance.declare import (
     Choice,
     DType,
     Tensor,
+    dtype_of,
     may_refuse,
     op,
     require,

@@ -226,7 +226,9 @@ SAMPLED: dict[str, Any] = {
 @op("trapezoid", **SAMPLED)
 def trapezoid(y: Array, x: Array = None, dx: float | None = None, axis: int = -1) -> Array:
     _check_samples(y, x, dx, axis)
-    return torch.trapezoid(y, dx=1 if dx is None else dx, dim=axis) if x is None else torch.trapezoid(y, x, dim=axis)
+    # With dx, torch subtracts the ends from the whole sum, which makes NaN of an infinite end.
+    points = torch.arange(y.shape[axis], dtype=torch.float64) if x is None else x
+    return (torch.trapezoid(y, points, dim=axis) * (1 if dx is None else dx)).to(y.dtype)
 
 
 @op("cumulative_trapezoid", **SAMPLED)

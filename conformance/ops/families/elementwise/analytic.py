@@ -161,7 +161,7 @@ def _(x: Array, eps: float | None) -> Array:
     scale_a=[2.0, -0.5],
     scale_b=[0.25, -3.0],
     elementwise=True,
-    gradient_scale=lambda a: a.scale_a * a.scale_b,
+    gradient_scale=lambda a: 2 * a.scale_a * a.scale_b,
 )
 def stanh(x: Array, scale_a: float = 0.67, scale_b: float = 1.7159) -> Array:
     """Integers give float32."""
