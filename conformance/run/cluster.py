@@ -1,7 +1,9 @@
 """Lanes on an existing Dask cluster. Cases and answers travel through the scheduler, so no disk is shared."""
 
+import asyncio
 import contextlib
 import itertools
+import logging
 import pickle
 import queue
 import time
@@ -67,6 +69,8 @@ class ClusterEngine(BaseEngine):
         self._lease = self._client.submit(int, key=self._order.run)
 
     def close(self) -> None:
+        # A client that is trying to reconnect logs a long traceback as it is closed.
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         with contextlib.suppress(OSError):
             self._client.close(timeout=5)
 
@@ -126,10 +130,12 @@ class ClusterEngine(BaseEngine):
                     raise ConnectionError(f"Dask workers keep dying: {error}") from None
                 del flying[future]
                 submit(task, None, tries + 1)
-            except (CancelledError, OSError, RuntimeError) as error:
-                if not isinstance(error, TimeoutError):
-                    raise self._lost(error) from None
+            except (TimeoutError, asyncio.TimeoutError):
                 future.add_done_callback(finished.put)  # the answer went with its worker, and is being made again
+            except (CancelledError, OSError, RuntimeError) as error:
+                if future.status == "error":
+                    raise UsageError(f"a Dask worker failed: {type(error).__name__}: {error}") from None
+                raise self._lost(error) from None
             else:
                 del flying[future]
                 if isinstance(reply, str):
@@ -164,7 +170,7 @@ class ClusterEngine(BaseEngine):
 
     def _lost(self, error: BaseException) -> ConnectionError:
         """An OSError, to which the coordinator adds how to resume."""
-        return ConnectionError(f"{self._name} was lost ({type(error).__name__}: {str(error).strip()[:200]})")
+        return ConnectionError(f"{self._name} was lost ({type(error).__name__}: {' '.join(str(error).split())[:200]})")
 
 
 def _seconds(value: Any) -> float:

@@ -98,7 +98,7 @@ def test_losing_a_worker_changes_no_verdict(cluster, tmp_path):
 
 def test_a_killed_coordinator_frees_the_workers_and_a_sweep_nests_its_calls(cluster, tmp_path):
     cluster.add("one")
-    run = cluster.run("run", "--call", call("tanh"))  # waits for the first worker
+    run = cluster.run("run", "--call", call("tanh"))
     wait_until(lambda: (tmp_path / "gate.one").exists() or run.poll() is not None)
     assert cluster.engine_processes("one")
     run.kill()
@@ -110,13 +110,19 @@ def test_a_killed_coordinator_frees_the_workers_and_a_sweep_nests_its_calls(clus
     assert "mismatch" in {result["verdict"] for result in results(tmp_path / "swept")}
 
 
-def test_workers_that_differ_are_refused(cluster):
-    done = finish(cluster.run("run", "--call", call("abs"), **{"DASK_CONFORMANCE__WORKER_WAIT": "2s"}))
+def test_workers_that_differ_are_refused(cluster, tmp_path):
+    done = finish(cluster.run("run", "--call", call("abs"), DASK_CONFORMANCE__WORKER_WAIT="2s"))
     assert done.returncode == 2 and "has had no workers" in done.stderr
 
     cluster.add("one")
-    cluster.add("two", BUILD="b")
-    cluster.wait_for(2)
+    (tmp_path / "calls.txt").write_text("\n".join(call("tanh", size) for size in range(1, 100)))
+    run = cluster.run("run", "calls.txt")
+    wait_until(lambda: (tmp_path / "gate.one").exists() or run.poll() is not None)
+    cluster.add("two", BUILD="b")  # joins late
+    done = finish(run)
+    assert done.returncode == 2 and "the target's build is 1 b there and 1 a in this run" in done.stderr
+    assert not (tmp_path / "gate.two").exists()
+
     done = finish(cluster.run("run", "--call", call("abs")))
     assert done.returncode == 2
     assert "the target's build is 1 " in done.stderr and "1 a" in done.stderr and "1 b" in done.stderr
