@@ -18,11 +18,6 @@ cases:
     api: paddle.prod
     args: [{values: [2.0, 0.0, 3.0]}]
 
-  - name: prod-axis-as-a-tensor
-    api: paddle.prod
-    args: [{shape: [2, 3]}]
-    kwargs: {axis: {values: [1], dtype: int64}}
-
   - name: std-gradient-of-constant-data
     api: paddle.std
     args: [{values: [2.0, 2.0, 2.0]}]

@@ -3,11 +3,11 @@
 import math
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 
 from conformance.cases.dtypes import is_inexact
 from conformance.declare import Array, Tensor, Values, dtype_of, may_refuse, torch
+from conformance.inputs.arrays import limits, numpy_dtype
 from conformance.ops.families.elementwise.forms import adjusted, is_plain
 
 Axes = int | list[int] | tuple[int, ...] | None
@@ -38,7 +38,7 @@ def rows_of(x: Array, axis: Axes, keepdim: bool = False) -> Array:
     """In either library: x in the shape of the result, with a last axis that holds what each result is made from."""
     axes = axes_of(x, axis)
     order = [*(item for item in range(x.ndim) if item not in axes), *axes]
-    moved = x.transpose(order) if isinstance(x, np.ndarray | np.generic) else x.permute(order)
+    moved = x.transpose(order) if isinstance(x, np.ndarray) else x.permute(order)
     return moved.reshape([*reduced_shape(x, axis, keepdim), count_of(x, axis)])
 
 
@@ -59,8 +59,8 @@ def cast_is_undefined(a: Any) -> bool:
     name = str(getattr(a.dtype, "name", a.dtype))
     if "int" not in name or a.x.dtype.kind not in "fc":
         return False
-    limits = np.iinfo(name)
-    return not ((a.x.real > limits.min - 1) & (a.x.real < limits.max)).all()
+    whole = np.iinfo(name)
+    return not ((a.x.real > whole.min - 1) & (a.x.real < whole.max)).all()
 
 
 def count_in(v: Values, axis: str) -> int:
@@ -89,5 +89,5 @@ def product_is_undefined(a: Any, axis: Axes) -> Array:
     if not dtypes or cast_is_undefined(a):
         return cast_is_undefined(a)
     exponents = np.nan_to_num(np.log2(np.abs(rows)), posinf=0, neginf=0)
-    limit = min(-ml_dtypes.finfo(dtype).minexp for dtype in dtypes)
+    limit = min(-math.log2(limits(numpy_dtype(dtype))[1]) for dtype in dtypes)
     return np.maximum(np.maximum(exponents, 0).sum(-1), -np.minimum(exponents, 0).sum(-1)) > limit

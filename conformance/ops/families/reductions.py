@@ -3,7 +3,6 @@
 import math
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 
 from conformance.declare import (
@@ -26,6 +25,7 @@ from conformance.declare import (
     require,
     torch,
 )
+from conformance.inputs.arrays import limits, numpy_dtype
 from conformance.ops.families.elementwise.forms import (
     adjusted,
     floating,
@@ -189,9 +189,9 @@ def _squares_leave_range(a: Any) -> Array:
     rows = rows_of(a.x, a.axis, a.keepdim)
     if rows.dtype.kind != "f" or not rows.size:
         return False
-    limits, root = ml_dtypes.finfo(dtype_of(a.x)), math.sqrt(rows.shape[-1])
+    (_, smallest, largest), root = limits(numpy_dtype(dtype_of(a.x))), math.sqrt(rows.shape[-1])
     width = np.ptp(rows, -1)
-    overflows, underflows = width * root > math.sqrt(limits.max), width < 2 * root * math.sqrt(limits.smallest_normal)
+    overflows, underflows = width * root > math.sqrt(largest), width < 2 * root * math.sqrt(smallest)
     return np.isfinite(rows).all(-1) & (width > 0) & (overflows | underflows)
 
 

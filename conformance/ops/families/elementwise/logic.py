@@ -159,7 +159,13 @@ def _declare_logical(name: str) -> None:
         x, y = operands(x, y)
         return getattr(torch, name)(x != 0, y != 0)
 
-    options = {"elementwise": True, "promotes": True, "inplace": True, "grad": False, "aliases": INPUT_OTHER}
+    options: dict[str, Any] = {
+        "elementwise": True,
+        "promotes": True,
+        "inplace": True,
+        "grad": False,
+        "aliases": INPUT_OTHER,
+    }
     declaration = op(name, x=with_zeros(TRUTHS, "*"), y=with_zeros(TRUTHS, "*"), **options)(answer)
     boolean_in_place(declaration).numpy(getattr(np, name))
 

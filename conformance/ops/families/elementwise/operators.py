@@ -56,7 +56,7 @@ def operator(
         assert undefined is not None
         return undefined(SimpleNamespace(**function.signature.defaults | {own: a.x, other: a.y}))
 
-    options = {
+    options: dict[str, Any] = {
         "x": _operand(function, own, dtypes),
         "y": Number(INT, scalars=scalars) if numbers_only else _operand(function, other, dtypes, scalars),
         "elementwise": True,
@@ -129,5 +129,5 @@ for _name, _function in {
     "invert": logic.bitwise_not,
 }.items():
     assert _function.numpy_answer is not None
-    _options = {"x": _function.params["x"], "elementwise": True, "exact": _function.comparison.exact}
+    _options: dict[str, Any] = {"x": _function.params["x"], "elementwise": True, "exact": _function.comparison.exact}
     op(f"Tensor.__{_name}__", **_options)(_function.torch_answer).numpy(_function.numpy_answer)

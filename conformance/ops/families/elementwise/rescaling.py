@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 
 from conformance.cases.model import TensorSpec
@@ -24,6 +23,7 @@ from conformance.declare import (
     special,
     torch,
 )
+from conformance.inputs.arrays import limits, numpy_dtype
 from conformance.ops.families.elementwise.forms import INPUT, floating, in_place_forms, is_whole, with_nans
 
 
@@ -94,7 +94,7 @@ def nan_to_num(x: Array, nan: float = 0.0, posinf: float | None = None, neginf: 
 def _(x: Array, nan: float, posinf: float | None, neginf: float | None) -> Array:
     if x.dtype.kind != "f":
         return x
-    largest = float(ml_dtypes.finfo(dtype_of(x)).max)
+    largest = limits(numpy_dtype(dtype_of(x)))[2]
     return np.nan_to_num(x, True, nan, largest if posinf is None else posinf, -largest if neginf is None else neginf)
 
 
