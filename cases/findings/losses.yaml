@@ -126,3 +126,28 @@ cases:
     api: paddle.incubate.nn.functional.fused_dropout_add
     args: [{shape: [3]}, {shape: [3]}]
     kwargs: {training: false, mode: downscale_in_infer}
+
+  - name: margin-losses-make-scalars-vectors
+    api: paddle.nn.functional.hinge_embedding_loss
+    args: [{shape: []}, {shape: []}, 1.0, none]
+
+  - name: cross-entropy-weight-refuses-float-labels
+    api: paddle.nn.functional.cross_entropy
+    args: [{shape: [2, 3]}, {values: [0.0, 2.0]}, {shape: [3]}]
+
+  - name: cross-entropy-of-no-classes
+    api: paddle.nn.functional.softmax_with_cross_entropy
+    args: [{shape: [2, 0]}, {values: [[0], [0]], dtype: int64}]
+
+  - name: hsigmoid-accepts-misfit-shapes
+    api: paddle.nn.functional.hsigmoid_loss
+    args: [{shape: [2, 3]}, {shape: [2, 1], dtype: int64}, 4, {shape: [3, 5]}]
+    grad: false
+
+  - name: alignment-losses-accept-another-batch
+    api: paddle.nn.functional.ctc_loss
+    args: [{shape: [5, 2, 4]}, {shape: [2, 2], dtype: int32}, {shape: [3], dtype: int64}, {shape: [2], dtype: int64}]
+
+  - name: swiglu-product-overflows
+    api: paddle.incubate.nn.functional.swiglu
+    args: [{values: [-1.0e+20, 1.0e+20]}]

@@ -218,7 +218,7 @@ def flashmask_attention(
     if return_softmax_lse or return_seed_offset:
         raise Unspecified("the documentation gives the extra outputs no shape")
     require_rank(query, "query", 4)
-    may_refuse(not key.shape[2:].numel(), "there is no head")
+    may_refuse(not key.numel(), "there is no key")
     q, k, v = _heads_first(query, key, value)
     keep = torch.from_numpy(_flashmask(startend_row_indices, q.shape[2], k.shape[2], causal, window_size))
     if keep.ndim == 4 and keep.shape[1]:

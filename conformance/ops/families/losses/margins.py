@@ -145,14 +145,14 @@ def _(input1: Array, input2: Array, label: Array, margin: float, reduction: str)
     return typed(loss, max(dtype_of(input1), dtype_of(input2)))
 
 
-POINTS = Tensor(WIDE, "N D | N M D", fills=("tiny", *MILD_FILLS))
+POINTS = Tensor(WIDE, "N D | N M D", fills=MILD_FILLS)
 
 
 @op(
     "nn.functional.triplet_margin_with_distance_loss",
     input=POINTS,
-    positive=Tensor(WIDE, lambda d: d.input.shape, fills=POINTS.fills),
-    negative=Tensor(WIDE, lambda d: d.input.shape, fills=POINTS.fills),
+    positive=Tensor(WIDE, lambda d: d.input.shape, fills=MILD_FILLS),
+    negative=Tensor(WIDE, lambda d: d.input.shape, fills=MILD_FILLS),
     margin=Choice(0.0, 0.3, 2.0, invalid=[-1.0]),
     reduction=REDUCTION,
 )

@@ -46,15 +46,15 @@ def _blank(x: Array, *shape: int) -> Array:
     return x.new_zeros(shape) + x.flatten()[:0].sum()
 
 
-def _taps(start: Array, length: Array, bins: int, ratio: int, size: int) -> tuple[Array, Array]:
-    """Along one axis, the pixels that each bin reads and their weights."""
-    count = ratio if ratio > 0 else max(math.ceil(length / bins), 1)
-    at = (start + (torch.arange(bins * count, dtype=start.dtype) + 0.5) * (length / bins / count)).reshape(bins, count)
-    share = ((at >= -1) & (at <= size) & ((length > 0) | (ratio > 0))).to(at.dtype) / count
+def _taps(starts: Array, lengths: Array, bins: int, count: int, size: int) -> tuple[Array, Array]:
+    """Along one axis, the pixels that `count` samples a bin read, and their weights: [box, bin, tap]."""
+    steps = torch.arange(bins * count, dtype=starts.dtype).reshape(bins, count) + 0.5
+    at = starts[:, None, None] + steps * (lengths[:, None, None] / bins / count)
+    share = ((at >= -1) & (at <= size)).to(at.dtype) / count
     at = at.clamp(0, size - 1)
     low = at.floor()
-    pixels = torch.cat([low, (low + 1).clamp(max=size - 1)], 1).long()
-    return pixels, torch.cat([(1 - (at - low)) * share, (at - low) * share], 1)
+    pixels = torch.cat([low, (low + 1).clamp(max=size - 1)], 2).long()
+    return pixels, torch.cat([(1 - (at - low)) * share, (at - low) * share], 2)
 
 
 @op(
@@ -79,19 +79,22 @@ def roi_align(
         return _blank(x, len(boxes), channels, *bins)
     edges = boxes.to(x.dtype) * spatial_scale - aligned / 2
     lengths = (edges[:, 2:] - edges[:, :2]).clamp(min=-torch.inf if aligned else 1)
-    pixels, weights, counts = [], [], [0]
-    for owner, start, length in zip(owners, edges, lengths):
-        rows, row_weights = _taps(start[1], length[1], bins[0], sampling_ratio, height)
-        columns, column_weights = _taps(start[0], length[0], bins[1], sampling_ratio, width)
-        pixels.append((((owner * height + rows) * width)[:, None, :, None] + columns[:, None]).flatten())
-        weights.append((row_weights[:, None, :, None] * column_weights[:, None]).flatten())
-        counts += [rows.shape[1] * columns.shape[1]] * math.prod(bins)
+    samples = (lengths / torch.tensor(bins[::-1])).ceil().long().clamp(min=0)
+    grids, kinds = (samples.fill_(sampling_ratio) if sampling_ratio > 0 else samples).unique(dim=0, return_inverse=True)
+    order, pixels, weights, counts = kinds.argsort(stable=True), [], [], [0]
+    for (across, down), same in zip(grids.tolist(), order.split(kinds.bincount().tolist())):
+        rows, row_weights = _taps(edges[same, 1], lengths[same, 1], bins[0], down, height)
+        columns, column_weights = _taps(edges[same, 0], lengths[same, 0], bins[1], across, width)
+        rows = (torch.tensor(owners)[same, None, None] * height + rows) * width
+        pixels.append((rows[:, :, None, :, None] + columns[:, None, :, None]).flatten())
+        weights.append((row_weights[:, :, None, :, None] * column_weights[:, None, :, None]).flatten())
+        counts += [4 * across * down] * (len(same) * math.prod(bins))
     # One weighted gather for all the boxes: slicing x for each would make its whole gradient each time.
     table, starts = x.permute(0, 2, 3, 1).reshape(-1, channels), torch.tensor(counts[:-1]).cumsum(0)
     pooled = functional.embedding_bag(
         torch.cat(pixels), table, starts, mode="sum", per_sample_weights=torch.cat(weights)
     )
-    return pooled.reshape(len(boxes), *bins, channels).permute(0, 3, 1, 2)
+    return pooled.reshape(len(boxes), *bins, channels)[order.argsort()].permute(0, 3, 1, 2)
 
 
 @roi_align.numpy
