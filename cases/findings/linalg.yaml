@@ -108,6 +108,17 @@ cases:
     args: [{shape: [19], fill: constant}]
     grad: false
 
+  - name: cov-of-one-observation
+    api: paddle.linalg.cov
+    args: [{shape: [1, 4]}]
+    kwargs: {rowvar: false, ddof: false}
+    grad: false
+
+  - name: det-of-vector
+    api: paddle.linalg.det
+    args: [{shape: [2]}]
+    grad: false
+
   - name: eigenvalue-batch-grad
     api: [paddle.linalg.eigh, paddle.linalg.eigvalsh, paddle.linalg.eig]
     args: [{shape: [2, 3, 3], dtype: float64}]

@@ -26,6 +26,15 @@ cases:
     api: paddle.isin
     args: [{shape: [5]}, {shape: []}]
 
+  - name: isin-tiny
+    api: paddle.isin
+    args: [{values: [1.0e-20, 1.0], dtype: float64}, {values: [3.0e-20, 2.0], dtype: float64}]
+
+  - name: unique-consecutive-axis-out-of-range
+    api: paddle.unique_consecutive
+    args: [{shape: [6]}]
+    kwargs: {axis: -2}
+
   - name: unique-nan-extras
     api: paddle.unique
     args: [{values: [3.0, .nan, 2.0, .nan]}]
@@ -63,6 +72,11 @@ cases:
   - name: histogramdd-list-of-edges
     api: paddle.histogramdd
     args: [{shape: [5, 1]}]
+    kwargs: {bins: [{values: [-3.0, 0.0, 3.0]}]}
+
+  - name: histogramdd-of-no-points
+    api: paddle.histogramdd
+    args: [{shape: [0, 1]}]
     kwargs: {bins: [{values: [-3.0, 0.0, 3.0]}]}
 
   - name: histogram-without-bins

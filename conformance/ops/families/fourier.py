@@ -137,11 +137,22 @@ def _declare_transforms(kind: str) -> None:
         declaration.numpy(lambda x, s, axes, norm: _scipy_transform(kind, x, s, axes, norm))
 
 
+class _Rolled(Axis):
+    """torch and NumPy both roll a repeated axis twice."""
+
+    def check(self, name: str, value: Any, args: dict[str, Any]) -> None:
+        axes = value if isinstance(value, list | tuple) else [value]
+        for axis in axes:
+            super().check(name, axis, args)
+        rank = max(args["x"].ndim, 1)
+        may_refuse(len(axes) > 1 and len({axis % rank for axis in axes}) < len(axes), "an axis is repeated")
+
+
 def _declare_shift(name: str) -> None:
     @op(
         f"fft.{name}",
         x=Tensor((*WIDE, *COMPLEX, *INDEX), "...+"),
-        axes=Axis("x", many=True),
+        axes=_Rolled(many=True),
         exact=True,
         aliases=ALIASES,
     )

@@ -9,12 +9,12 @@ import numpy as np
 from conformance.declare import (
     COMPLEX,
     FLOAT,
+    INDEX,
     OMIT,
     WIDE,
     Array,
     Choice,
     Draw,
-    Drawn,
     Tensor,
     Tensors,
     Values,
@@ -133,6 +133,19 @@ def _contraction(d: Draw) -> tuple[str, str, Any]:
     return d.pick("contraction", CONTRACTIONS)
 
 
+class _Axes(Tensor):
+    """A tensor stays one, since a 1-D tensor of one axis does not mean what a number does."""
+
+    def draw(self, d: Draw, name: str) -> Any:
+        return _contraction(d)[2]
+
+
+def _as_lists(axes: Any) -> Any:
+    if isinstance(axes, list | tuple):
+        return [_as_lists(item) for item in axes]
+    return axes if isinstance(axes, int) else axes.tolist()
+
+
 def _axes_values(v: Values) -> Any:
     """Axes of equal length in both operands, for a call that gives only the shape of `axes`."""
     x, y = v.args.x.shape, v.args.y.shape
@@ -148,6 +161,7 @@ def _axes_values(v: Values) -> Any:
 
 
 def _paired_axes(x: Array, y: Array, axes: Any) -> tuple[list[int], list[int]]:
+    axes = _as_lists(axes)
     if isinstance(axes, int):
         require(0 <= axes <= min(x.ndim, y.ndim), f"{axes} axes cannot be contracted")
         return list(range(x.ndim - axes, x.ndim)), list(range(axes))
@@ -164,7 +178,7 @@ def _paired_axes(x: Array, y: Array, axes: Any) -> tuple[list[int], list[int]]:
     "tensordot",
     x=Tensor((*WIDE, "float16"), lambda d: d.shape_from(_contraction(d)[0])),
     y=Tensor((*WIDE, "float16"), lambda d: d.shape_from(_contraction(d)[1])),
-    axes=Drawn(lambda d: _contraction(d)[2], values=_axes_values, invalid=[-1, 5, [[0, 0], [0, 0]], [[7], [0]]]),
+    axes=_Axes(INDEX, values=_axes_values, invalid=[-1, 5, [[0, 0], [0, 0]], [[7], [0]]]),
     undefined=lambda a: 1 in (*a.x.shape, *a.y.shape) and _holds_infinity(a.x, a.y),
     examples=['Tensor([2,3,4],"float32"), Tensor([2,3,5],"float32"), Tensor([2],"int64")'],
 )

@@ -31,6 +31,7 @@ def _by_rows(x: Array, rowvar: bool) -> Array:
     x=Tensor(WIDE, _samples, fills=("ties", "constant")),
     fweights=Tensor(INDEX, _observations, values=lambda v: v.integers(1, 4), optional=True, grad=False),
     aweights=Tensor(WIDE, _observations, values=lambda v: v.uniform(1, 4), optional=True, grad=False),
+    differentiable=lambda a: a.x.ndim not in (1, 2) or _by_rows(a.x, a.rowvar).shape[1] > 1,
 )
 def cov(x: Array, rowvar: bool = True, ddof: bool = True, fweights: Array = None, aweights: Array = None) -> Array:
     """One variable gives a 0-d result."""

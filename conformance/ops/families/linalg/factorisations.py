@@ -29,6 +29,7 @@ from conformance.ops.families.linalg.matrices import (
     refusable_if_empty,
     require_matrices,
     require_square,
+    rotations,
     spectrum,
     structured,
     triangle,
@@ -59,6 +60,7 @@ def _svd_invariants(out: list[Array], a: Any) -> dict[str, Array]:
     invariants=_svd_invariants,
     gauge=True,
     differentiable=_svd_derivatives,
+    terms=rotations,
     outputs=3,
 )
 def svd(x: Array, full_matrices: bool = False) -> tuple[Array, ...]:
@@ -78,6 +80,7 @@ def _(x: Array, full_matrices: bool) -> tuple[Array, ...]:
     x=matrix("... m n", dtypes=WIDE, fills=ANY_RANK),
     normwise=True,
     differentiable=lambda a: apart(np.linalg.svdvals(a.x)),
+    terms=rotations,
 )
 def svdvals(x: Array) -> Array:
     require_matrices(x)
@@ -166,6 +169,7 @@ _SELF_ADJOINT: dict[str, Any] = {
     "differentiable": lambda a: apart(np.linalg.eigvalsh(a.x, a.UPLO), from_zero=False),
     "UPLO": Choice("L", "U", invalid=["X"]),
     "normwise": True,
+    "terms": rotations,
 }
 
 
@@ -220,6 +224,7 @@ def _eigenvalue_gradient(out: list[Array], cotangents: list[Array], a: Any) -> d
     normwise=True,
     loose=(0, 1),
     invariants=_eig_invariants,
+    terms=rotations,
     grad=(0,),
     gradient=_eigenvalue_gradient,
     outputs=2,
@@ -239,6 +244,7 @@ eig.numpy(lambda x: tuple(output.astype(complex) for output in np.linalg.eig(x))
     normwise=True,
     loose=(0,),
     invariants=lambda out, a: {"sorted eigenvalues": _in_order(out[0])},
+    terms=rotations,
     grad=False,
 )
 def eigvals(x: Array) -> Array:

@@ -15,6 +15,7 @@ from conformance.ops.families.linalg.matrices import (
     of_rank,
     refusable_if_empty,
     require_matrices,
+    rotations,
     structured,
 )
 
@@ -90,6 +91,7 @@ def _options(centred: Callable[[Any], Array]) -> dict[str, Any]:
         ),
         "niter": Choice(0, 1, 4, invalid=[-1]),
         "normwise": True,
+        "terms": rotations,
         "loose": (0, 1, 2),
         "invariants": invariants,
         "properties": lambda out, a: {"S descends to no less than 0": (np.diff(out[1], append=0) <= 0).all()},

@@ -22,6 +22,11 @@ def capped(pattern: str, most: int = 65) -> Callable[[Draw], Sequence[int]]:
     return lambda d: [min(size, most) for size in d.shape_from(pattern, pattern)]
 
 
+def rotations(a: Any) -> int:
+    """The terms of an iterative factorisation, which sweeps over each row and column many times."""
+    return int(16 * max(a.x.shape[-2:]))
+
+
 def adjoint(x: Array) -> Array:
     return x.swapaxes(-1, -2).conj()
 

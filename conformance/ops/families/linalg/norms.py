@@ -30,6 +30,7 @@ from conformance.ops.families.linalg.matrices import (
     capped,
     require_matrices,
     require_square,
+    rotations,
     well_conditioned,
 )
 
@@ -51,6 +52,11 @@ def _axes(x: Array, axis: Any) -> tuple[int, ...]:
 def _has_slope(elements: Array, p: Any) -> bool:
     """Below order 1, a power is infinitely steep at 0."""
     return p is None or isinstance(p, str) or not -INF < p < 1 or bool(np.all(elements))
+
+
+def _of_nothing(a: Any) -> bool:
+    """The formula gives no elements a norm of negative order only as a limit."""
+    return not a.x.size and isinstance(a.p, int | float) and a.p < 0
 
 
 def p_norm(x: Array, p: float, axis: Any, keepdim: bool = False) -> Array:
@@ -81,6 +87,7 @@ class _Wider(DType):
     p=VECTOR_ORDERS,
     axis=Axis("x", many=True),
     dtype=_Wider(("float64",)),
+    undefined=_of_nothing,
     differentiable=lambda a: _has_slope(a.x, a.p),
     aliases=ALIASES,
 )
@@ -163,6 +170,7 @@ def _is_plane(axis: Any) -> bool:
     p=_norm_order,
     axis=_AxisOrPlane(many=True),
     dtype=DType(("float64",)),
+    undefined=_of_nothing,
     differentiable=lambda a: _is_plane(a.axis) or _has_slope(a.x, a.p),
     aliases=ALIASES,
 )
@@ -192,7 +200,7 @@ def _(x: Array, p: Any, axis: Any, keepdim: bool, dtype: Any) -> Array:
         values=well_conditioned,
     ),
     p=Choice(*MATRIX_ORDERS, invalid=[3, "max"]),
-    terms=lambda a: a.x.shape[-1] * a.x.shape[-2],
+    terms=rotations,
     formula_scale=lambda a: 1.0,  # the derivatives of the two norms cancel
 )
 def cond(x: Array, p: Any = None) -> Array:

@@ -33,6 +33,7 @@ from conformance.ops.families.linalg.matrices import (
     refusable_if_empty,
     require_matrices,
     require_square,
+    rotations,
     structured,
     triangle,
     triangular,
@@ -231,7 +232,7 @@ def _full_rank(v: Values) -> Array:
     ),
     hermitian=lambda d: d.pick("hermitian", (False, True)) or d.dtype_from(LAPACK, "x") not in WIDE,
     rcond=Choice(1e-6, 0.45, tensor=True, values=lambda v: 1e-6),
-    terms=lambda a: a.x.shape[-1] * a.x.shape[-2],
+    terms=rotations,
     normwise=True,
 )
 def pinv(x: Array, rcond: Any = 1e-15, hermitian: bool = False) -> Array:
@@ -305,6 +306,7 @@ def _(x: Array, tol: Any, hermitian: bool, atol: Any, rtol: Any) -> Array:
     rcond=[1e-5],
     driver=Choice(*DRIVERS, invalid=["gesv"]),
     normwise=True,
+    terms=rotations,
     grad=False,
     also_dtypes=lambda a: ("int32", "int64"),
 )
