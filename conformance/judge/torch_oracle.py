@@ -41,7 +41,8 @@ def from_torch(tensor: Any) -> Array:
         name = str(tensor.dtype).rpartition(".")[2]
         if name == "complex32":
             return tensor.detach().to(torch.complex64).numpy(force=True)
-        return tensor.detach().view(torch.int16 if name == "bfloat16" else torch.uint8).numpy().view(numpy_dtype(name))
+        bits = tensor.detach().view(torch.int16 if name == "bfloat16" else torch.uint8)
+        return bits.numpy(force=True).view(numpy_dtype(name))  # forced, since a zero gradient may have no storage
 
 
 class TorchOracle:

@@ -91,7 +91,7 @@ class Borrowed:
         return answer
 
     def in_own_order(self, args: Mapping[str, Any]) -> inspect.BoundArguments:
-        return inspect.BoundArguments(self.own, {own: args[name] for own, name in self.inner.items()})  # type: ignore[arg-type]
+        return inspect.BoundArguments(self.own, {own: args[name] for own, name in self.inner.items()})
 
     def declaration(self, answer: Answer, options: Mapping[str, Any]) -> Declaration:
         """As yet unnamed. `options` are as those of `op`, and replace the family's."""
@@ -102,7 +102,8 @@ class Borrowed:
             param.tensor = False  # that a tensor may stand for a number is Paddle's habit
         described |= {self.inner[own]: registry.as_param(options[own]) for own in self.inner if own in options}
         rest = {key: value for key, value in options.items() if key not in self.inner}
-        changes = {"also_dtypes": None} | {key: rest.pop(key) for key in _COMPARISON & rest.keys()}
+        changes: dict[str, Any] = {"also_dtypes": None, **{key: rest.pop(key) for key in _COMPARISON & rest.keys()}}
+        kept: dict[str, Any] = {"promotes": source.promotes, "grad": source.grad, "outputs": source.outputs}
         renamed = {name: own for own, name in self.inner.items() if name != own}
         return Declaration(
             "",
@@ -111,5 +112,5 @@ class Borrowed:
             replace(source.comparison, **changes),
             aliases={own: name for name, own in renamed.items()} | rest.pop("aliases", {}),
             renamed=renamed | dict.fromkeys(self.hidden, ""),
-            **{"promotes": source.promotes, "grad": source.grad, "outputs": source.outputs} | rest,
+            **kept | rest,
         )

@@ -63,7 +63,8 @@ class PaddleDialect:
         if len(outputs) == 1:
             return [f"{outputs[0]}.backward({cotangents[0]})"]
         return [
-            f"pairs = [pair for pair in zip([{', '.join(outputs)}], [{', '.join(cotangents)}]) if not pair[0].stop_gradient]",
+            f"pairs = zip([{', '.join(outputs)}], [{', '.join(cotangents)}])",
+            "pairs = [pair for pair in pairs if not pair[0].stop_gradient]",
             "paddle.autograd.backward(*map(list, zip(*pairs)))",
         ]
 

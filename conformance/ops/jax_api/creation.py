@@ -33,9 +33,7 @@ reuse(
     lambda start, stop=None, step=None, dtype=None: ...,
     None,
     names={"stop": "end"},
-    by_numpy=lambda start, stop, step, dtype: np.arange(
-        *([start] if stop is None else [start, stop]), step=step, dtype=dtype
-    ),
+    by_numpy=lambda start, stop, step, dtype: np.arange(start, stop, step, dtype=dtype),
     terms=lambda a: 1 + abs(((a.end or 0) - a.start) / (a.step or 1)),
 )
 

@@ -7,6 +7,7 @@ import numpy as np
 from conformance.declare import COMPLEX, FLOAT, NUMERIC, REAL, WIDE, Array, Param, Tensor, dtype_of, torch, typed
 from conformance.inputs.arrays import limits, numpy_dtype
 from conformance.ops.borrowing import family_of
+from conformance.ops.families.elementwise.forms import with_value
 from conformance.ops.jax_api.promotion import common, inexact, numeric
 from conformance.ops.jax_api.reuse import ANY, ORDERED, WHOLE, reuse
 
@@ -31,12 +32,31 @@ def _are_integers(a: Any) -> bool:
     return np.result_type(a.x, a.y).kind in "biu"
 
 
-for _name in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "exp", "expm1", "log", "log2", "log10", "log1p", "sqrt"):
-    reuse(_name, _name, _one, inexact)
+def _off_branch_cuts(a: Any) -> bool:
+    """Every cut lies on the real or the imaginary axis."""
+    return bool(not np.iscomplexobj(a.x) or np.all((np.real(a.x) != 0) & (np.imag(a.x) != 0)))
+
+
+def _off_the_origin(a: Any) -> bool:
+    return bool(np.all((np.asarray(a.x) != 0) | (np.asarray(a.y) != 0)))
+
+
+def _cube_root(x: Array, /) -> Array:
+    """torch has none, and a power of 1/3 loses digits."""
+    root = torch.from_numpy(np.asarray(np.cbrt(x.detach().double().numpy())))
+    return with_value((x / (3 * root**2)).to(x.dtype), root)
+
+
 for _name in ("sin", "cos", "tan", "sinh", "cosh", "tanh"):
-    reuse(f"a{_name} arc{_name}", f"a{_name}", _one, inexact)
+    reuse(_name, _name, _one, inexact)
+    reuse(f"a{_name} arc{_name}", f"a{_name}", _one, inexact, differentiable=_off_branch_cuts)
+for _name in ("log", "log2", "log10", "log1p", "sqrt"):
+    reuse(_name, _name, _one, inexact, differentiable=_off_branch_cuts)
+for _name in ("exp", "expm1"):
+    reuse(_name, _name, _one, inexact)
+reuse("cbrt", "sinh", _cube_root, inexact, ORDERED)
 reuse("reciprocal", "reciprocal", _one, inexact)
-reuse("sinc", "sinc", _one, inexact, ORDERED)
+reuse("sinc", "sinc", _one, inexact, ORDERED, formula_scale=lambda a: np.abs(a.x) > 1)  # pi * x is rounded
 reuse("deg2rad", "deg2rad", _one, inexact, ORDERED)
 reuse("rad2deg", "rad2deg", _one, inexact, ORDERED)
 reuse("exp2", "exp", lambda x, /: torch.exp2(x), inexact)
@@ -62,6 +82,7 @@ reuse(
 )
 for _name in ("floor", "ceil", "trunc"):
     reuse(_name, _name, _one, dtypes=ORDERED)
+reuse("rint", "round", _one, dtypes=FLOAT)
 for _name in ("isnan", "isinf", "isfinite", "logical_not"):
     reuse(_name, _name, _one)
 for _name in ("isposinf", "isneginf"):
@@ -116,13 +137,24 @@ reuse(
     NUMBERS,
     by_numpy=lambda x1, x2: np.power(x1, np.abs(x2) if x2.dtype.kind == "i" and x2.ndim else x2),
     doc="An integer to a negative power in an array, or to one that overflows, may give anything.",
+    differentiable=lambda a: _off_the_origin(a) and _off_branch_cuts(a),
     undefined=_left_open("pow", lambda a: _are_integers(a) & (np.real(a.y) < 0)),
 )
 for _name in ("maximum", "minimum", "fmax", "fmin"):
     reuse(_name, _name, _two, dtypes=ORDERED)
 for _name in ("hypot", "logaddexp", "heaviside", "copysign"):
     reuse(_name, _name, _two, inexact, ORDERED)
-reuse("atan2 arctan2", "atan2", _two, inexact, ORDERED, undefined=None)
+reuse("logaddexp2", "logaddexp", lambda x1, x2, /: torch.logaddexp2(x1, x2), inexact, ORDERED)
+
+
+def _angle_of(x1: Array, x2: Array, /) -> Array:
+    """Scaled, since torch's gradient is zero where the squares underflow."""
+    scale = torch.maximum(x1.abs(), x2.abs()).detach()
+    scale = torch.where((scale > 0) & scale.isfinite(), scale, 1)
+    return with_value(torch.atan2(x1 / scale, x2 / scale).clone(), torch.atan2(x1, x2))
+
+
+reuse("atan2 arctan2", "atan2", _angle_of, inexact, ORDERED, undefined=None, differentiable=_off_the_origin)
 reuse("nextafter", "nextafter", _two, None, ("float32", "float64"), by_numpy=lambda x1, x2: _next_after(x1, x2))
 for _name in ("gcd", "lcm"):
     reuse(_name, _name, lambda x1, x2: ..., dtypes=WHOLE)
@@ -169,10 +201,3 @@ reuse("where", "where", lambda condition, x=None, y=None, /: ..., by_numpy=lambd
 
 def _where(condition: Array, x: Array, y: Array) -> Any:
     return np.where(*(item for item in (condition, x, y) if item is not None))
-
-
-reuse("rint", "round", _one, dtypes=FLOAT)
-reuse(
-    "cbrt", "sinh", lambda x, /: x.sign() * x.abs() ** (1 / 3), inexact, ORDERED, differentiable=lambda a: np.all(a.x)
-)
-reuse("logaddexp2", "logaddexp", lambda x1, x2, /: torch.logaddexp2(x1, x2), inexact, ORDERED)

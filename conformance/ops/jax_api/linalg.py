@@ -47,8 +47,13 @@ def _symmetrised(a: Array) -> Array:
 for _name in ("inv", "det"):
     _factorising(_name, lambda a: ...)
 for _name in ("eig", "eigvals"):
-    _by_numpy = family_of(f"linalg.{_name}").numpy_answer
-    _factorising(_name, lambda a: ..., by_numpy=_by_numpy, doc="The outputs are always complex, and in any order.")
+    _factorising(
+        _name,
+        lambda a: ...,
+        by_numpy=family_of(f"linalg.{_name}").numpy_answer,
+        doc="The outputs are always complex, and in any order.",
+        grad=False,
+    )
 _factorising("slogdet", lambda a: tuple(torch.linalg.slogdet(a)), outputs=2)
 _factorising("solve", lambda a, b: torch.linalg.solve(a, b) if b.ndim == 1 else ...)
 _factorising("matrix_power", lambda a, n: ...)

@@ -15,6 +15,7 @@ from conformance.declare import (
     Unspecified,
     dtype_of,
     may_refuse,
+    require,
     torch,
     typed,
 )
@@ -120,6 +121,7 @@ def _filler(dtype: Any) -> Any:
 def _gather(function: Any, a: Array, indices: Array, axis: int | None, mode: str | None) -> Array:
     """In either library, by moving the elements' positions with NumPy's `function`."""
     a, axis = (a.reshape(-1), 0) if axis is None else (a, axis)
+    require(a.shape[axis] or not np.prod(np.shape(indices)) or function is not np.take, "the axis is empty")
     inside, outside = _resolved(indices, a.shape[axis], mode)
     positions = function(np.arange(np.prod(a.shape, dtype=int)).reshape(tuple(a.shape)), inside, axis)
     if function is np.take:

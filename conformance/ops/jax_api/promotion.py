@@ -74,7 +74,7 @@ def as_complex(dtype: str) -> str:
     return "complex128" if real_part(dtype) == "float64" else "complex64"
 
 
-STATED = {
+STATED: dict[Rule, str] = {
     promoted: "Operands promote by JAX's lattice, in which Python's numbers are weak.",
     numeric: "Operands promote by JAX's lattice, and booleans to int32.",
     inexact: "Operands promote by JAX's lattice; then 64-bit integers give float64, and narrower ones float32.",

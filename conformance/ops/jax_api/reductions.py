@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import FLOAT, OMIT, REAL, Array, Choice, DType, may_refuse, require, torch, typed
+from conformance.declare import FLOAT, OMIT, REAL, Array, Choice, DType, dtype_of, may_refuse, require, torch, typed
+from conformance.inputs.arrays import limits, numpy_dtype
 from conformance.ops.jax_api.promotion import counted, inexact, summed
 from conformance.ops.jax_api.reuse import ANY, ORDERED, reuse
 
@@ -57,13 +58,22 @@ def _moment(name: str) -> None:
         inexact,
         ddof=[1, 2],
         correction=lambda d: OMIT if d.ddof else d.pick("correction", (OMIT, 1, 0.5)),
-        doc="With no degree of freedom left the result is NaN or infinite.",
-        undefined=lambda a: np.size(a.x) and np.size(a.x) <= (a.correction or a.ddof) * _results(a),
+        doc="As in NumPy, squares may overflow or underflow. With no degree of freedom the result is left open.",
+        undefined=lambda a: _lacks_freedom(a) or _squares_leave_range(a.x),
     )
 
 
-def _results(a: Any) -> int:
-    return int(np.size(np.sum(a.x, tuple(a.axis) if isinstance(a.axis, list) else a.axis)))
+def _lacks_freedom(a: Any) -> bool:
+    results = np.size(np.sum(a.x, tuple(a.axis) if isinstance(a.axis, list) else a.axis))
+    return bool(0 < np.size(a.x) <= (a.correction or a.ddof) * results)
+
+
+def _squares_leave_range(x: Array) -> bool:
+    _, smallest, largest = limits(
+        numpy_dtype("float64" if inexact(dtype_of(x)) in ("float64", "complex128") else "float32")
+    )
+    size = np.abs(x[np.isfinite(x)]).max(initial=0)
+    return bool(size and not np.sqrt(smallest) < size < np.sqrt(largest / x.size) / 2)
 
 
 _moment("var")

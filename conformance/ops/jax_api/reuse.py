@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from conformance.declare import ALL, INT, REAL, Array, Param, Tensor, Tensors, U
 from conformance.inputs.arrays import limits, numpy_dtype
 from conformance.ops import registry
 from conformance.ops.borrowing import Borrowed
-from conformance.ops.declaration import REQUIRED, Hook
+from conformance.ops.declaration import REQUIRED, Comparison, Hook
 from conformance.ops.jax_api import promotion
 from conformance.ops.jax_api.answers import Answers
 
@@ -92,9 +93,7 @@ def reuse(
     unique = comparison.exact or comparison.either is not None or not operands
     answers = Answers(specification, gradient_carrier, operands, rule, unique, "dtype" in borrowed.inner)
     if not comparison.signed_zeros or comparison.elementwise:  # moving an element does not flush it
-        comparison = replace(
-            comparison, undefined=_or_subnormal(comparison.undefined, operands, comparison.elementwise)
-        )
+        comparison = replace(comparison, undefined=_left_open(comparison, operands, bool(declaration.grad)))
     declaration.comparison = replace(comparison, either=None)
     for api in apis.split():
         registry.register(replace(declaration, name=f"jax.numpy.{api}"))
@@ -115,18 +114,22 @@ def _as_numpy(name: str, bound: inspect.BoundArguments) -> Any:
     return getattr(getattr(np, module) if module else np, last)(*args, **kwargs)
 
 
-def _or_subnormal(undefined: Hook | None, operands: Sequence[str], elementwise: bool) -> Hook:
+def _left_open(comparison: Comparison, operands: Sequence[str], smooth: bool) -> Hook:
+    """Adds to `undefined` what depends on a subnormal number, or on arithmetic with a complex infinity."""
+
+    def doubtful(array: Array) -> Array:
+        smallest = 0 if dtype_of(array) == "float16" else limits(numpy_dtype(dtype_of(array)))[1]
+        mask = np.any([(part != 0) & (np.abs(part) < smallest) for part in (array.real, array.imag)], 0)
+        if array.dtype.kind == "c" and smooth and not comparison.exact:
+            mask = mask | ~np.isfinite(array)
+        return mask if comparison.elementwise else mask.any()
+
     def hook(a: Any) -> Any:
-        masks: list[Array] = [False]
-
-        def look(leaf: Any) -> None:
-            if isinstance(leaf, np.ndarray) and is_inexact(dtype_of(leaf)) and dtype_of(leaf) != "float16":
-                smallest = limits(numpy_dtype(dtype_of(leaf)))[1]
-                tiny = [(part != 0) & (np.abs(part) < smallest) for part in (leaf.real, leaf.imag)]
-                masks.append(masks.pop() | (tiny[0] | tiny[1] if elementwise else np.any(tiny)))
-
-        map_leaves([getattr(a, name) for name in operands], look)
-        own = undefined(a) if undefined else False
-        return [item | masks[0] for item in own] if isinstance(own, list | tuple) else own | masks[0]
+        leaves: list[Any] = []
+        map_leaves([getattr(a, name) for name in operands], leaves.append)
+        floats = [leaf for leaf in leaves if isinstance(leaf, np.ndarray) and is_inexact(dtype_of(leaf))]
+        mask = reduce(np.logical_or, map(doubtful, floats), np.False_)
+        own = comparison.undefined(a) if comparison.undefined else False
+        return [item | mask for item in own] if isinstance(own, list | tuple) else own | mask
 
     return hook

@@ -44,7 +44,10 @@ mirror(
     "sort",
     "sort",
     lambda input, dim=-1, descending=False, *, stable=False: ...,
-    **_INDEXED | {"properties": lambda out, a: _selected(out, a) | _ORDER.properties(out[1:], a)},
+    loose=(1,),
+    grad=(0,),
+    gradient=_own_gradient,
+    properties=lambda out, a: _selected(out, a) | _ORDER.properties(out[1:], a),
 )
 mirror("argsort", "argsort", lambda input, dim=-1, descending=False, *, stable=False: ...)
 mirror("topk", "topk", lambda input, k, dim=-1, largest=True, sorted=True: ...)

@@ -27,7 +27,8 @@ for _name in ("tril", "triu", "diag"):
     mirror(_name, _name, lambda input, diagonal=0: ...)
 
 _ALONG: dict[str, Any] = {"names": {"input": "arr", "index": "indices", "src": "values"}}
-_SCATTERED = _ALONG | {"src": Tensor(family_of("put_along_axis").params["arr"].dtypes, lambda d: d.indices.shape)}  # type: ignore[attr-defined]
+_SCATTERED_DTYPES = family_of("put_along_axis").params["arr"].dtypes  # type: ignore[attr-defined]
+_SCATTERED: dict[str, Any] = {**_ALONG, "src": Tensor(_SCATTERED_DTYPES, lambda d: d.indices.shape)}
 _ADDING = {"broadcast": False, "reduce": "add"}
 _DISTINCT = replace(family_of("index_add").params["index"], distinct=lambda a: True)  # type: ignore[call-arg]
 

@@ -90,11 +90,9 @@ for _rank, _shape in ((2, "n c h+4 w+4"), (3, "n c d+4 h+4 w+4")):
         kernel_size=[2],
         output_size=lambda d: 2,
     )
-for _name, _signature in {
-    "cauchy_": lambda self, median=0, sigma=1: ...,
-    "exponential_": lambda self, lambd=1: ...,
-    "log_normal_": lambda self, mean=1, std=2: ...,
-    "random_": lambda self, low=0, /, to=None: ...,
-}.items():
-    _any_draw(f"Tensor.{_name}", _signature, self=_DATA, writes="self")
+_IN_PLACE: dict[str, Any] = {"self": _DATA, "writes": "self"}
+_any_draw("Tensor.cauchy_", lambda self, median=0, sigma=1: ..., **_IN_PLACE)
+_any_draw("Tensor.exponential_", lambda self, lambd=1: ..., **_IN_PLACE)
+_any_draw("Tensor.log_normal_", lambda self, mean=1, std=2: ..., **_IN_PLACE)
+_any_draw("Tensor.random_", lambda self, low=0, /, to=None: ..., **_IN_PLACE)
 _any_draw("Tensor.geometric_", lambda self, p: ..., self=_DATA, p=lambda d: 0.3, writes="self")
