@@ -79,7 +79,7 @@ class Judge:
         else:
             actual, narrow = from_reply(reply), reply.get("autocast")
             if narrow and answer.outcome is not None:
-                actual, expected = at_precision(narrow, actual, answer.outcome)
+                actual, expected = at_precision(narrow, call, actual, answer.outcome)
                 answer = Answer(expected, answer.refusal)
             judgement = self._answered_call(call, answer, actual)
             if narrow:

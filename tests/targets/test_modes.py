@@ -75,6 +75,7 @@ def test_autocast_is_judged_at_its_own_precision():
             'torch.mm(Tensor([7, 300],"float32"), Tensor([300, 5],"float32"), )',
             'torch.nn.functional.conv2d(Tensor([1, 2, 5, 5],"float32"), Tensor([3, 2, 3, 3],"float32"), )',
             'torch.nn.functional.mse_loss(Tensor([9],"bfloat16"), Tensor([9],"bfloat16"), )',
+            'torch.mm(Tensor([2, 4],"float16"), Tensor([4, 3],"float16"), )',
         )
         untouched, wrong = run(f"torch.{TANH}", product)
         script = run.script(product)

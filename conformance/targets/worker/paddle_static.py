@@ -27,6 +27,8 @@ def _program(tensors):  # type: ignore[no-untyped-def]
 
 def run_static(paddle: Any, call: Callable[[list[Any]], Any], tensors: list[Any]) -> Any:
     """With full_graph, since otherwise a graph of a few ops is judged too small to be worth compiling."""
+    if any(tensor.is_sparse() for tensor in tensors):
+        raise TypeError("a sparse input stays sparse only in dynamic graph mode")
     _calls[:] = [paddle.jit.not_to_static(call)]
     backend = "CINN" if paddle.is_compiled_with_cinn() else None
     with plain_errors():

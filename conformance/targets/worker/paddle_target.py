@@ -146,7 +146,11 @@ class PaddleTarget(Target):
             self.paddle.device.synchronize()
 
     def backward(self, outputs: list[Any], cotangents: list[Any], inputs: list[Any]) -> list[Any]:
-        live = [pair for pair in zip(outputs, cotangents) if pair[1] is not None and not pair[0].stop_gradient]
+        live = [
+            pair
+            for pair in zip(outputs, cotangents)
+            if pair[1] is not None and not getattr(pair[0], "stop_gradient", True)
+        ]
         if not live:
             return [None] * len(inputs)
         ends = [output.to_dense() if output.is_sparse() else output for output, _ in live]

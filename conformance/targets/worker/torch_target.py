@@ -148,7 +148,11 @@ class TorchTarget(Target):
             getattr(self.torch, self._device.type).synchronize()
 
     def backward(self, outputs: list[Any], cotangents: list[Any], inputs: list[Any]) -> list[Any]:
-        live = [pair for pair in zip(outputs, cotangents) if pair[1] is not None and pair[0].requires_grad]
+        live = [
+            pair
+            for pair in zip(outputs, cotangents)
+            if pair[1] is not None and getattr(pair[0], "requires_grad", False)
+        ]
         if not live:
             return [None] * len(inputs)
         ends = [output if output.layout == self.torch.strided else output.to_dense() for output, _ in live]
