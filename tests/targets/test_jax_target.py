@@ -6,6 +6,10 @@ from target_kit import fails_only_with_the_fault, needs, session
 from conformance.cases.dtypes import ITEM_SIZE
 from conformance.inputs.aspects import USUAL_ASPECTS
 from conformance.inputs.sweep import sweep_cases
+from conformance.judge.call import Call
+from conformance.judge.compare import Comparer
+from conformance.judge.torch_oracle import TorchOracle
+from conformance.judge.verdict import NUMPY, consult
 from conformance.ops import registry
 from conformance.ops.binding import bind
 from conformance.ops.jax_api import promotion
@@ -50,6 +54,25 @@ def test_every_borrowed_declaration_can_be_swept(framework):
         assert cases, name
         for case in cases:
             bind(declaration, case.args, case.kwargs)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_every_function_has_an_answer_on_which_torch_and_numpy_agree():
+    """A family that changes under a borrowed declaration shows here, with no need of JAX."""
+    oracle, unanswered, faults = TorchOracle(lambda entering: None), [], []
+    for name in registry.names("jax"):
+        declaration, answered = registry.find(name), False
+        for case in sweep_cases(declaration, USUAL_ASPECTS[:1], 3):
+            call = Call(case, declaration, 0, gradients=False)
+            call.generate()
+            answer = consult(oracle, call)
+            if answer.outcome is not None and not answer.refusal and not answer.outcome.refusable:
+                comparer = Comparer(call, NUMPY.evaluate(call), answer.outcome, None, 1 << 30)
+                comparer.forward()
+                faults += [(case.call, fault.finding.message) for fault in comparer.faults]
+                answered = True
+        unanswered += [] if answered else [name]
+    assert not unanswered and not faults
 
 
 @needs("jax")

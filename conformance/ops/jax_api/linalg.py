@@ -5,13 +5,22 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import COMPLEX, WIDE, Array, Tensor, Unspecified, may_refuse, torch
+from conformance.declare import COMPLEX, OMIT, WIDE, Array, Tensor, Unspecified, may_refuse, torch
 from conformance.ops.borrowing import family_of
 from conformance.ops.jax_api.promotion import inexact, summed
 from conformance.ops.jax_api.reuse import reuse
 
 LAPACK = (*WIDE, *COMPLEX)
 _has_svd_derivative: Any = family_of("linalg.svd").comparison.differentiable
+# The operands' shapes, and axes that suit them. Paddle's forms differ from NumPy's.
+_CONTRACTIONS = (
+    ("m i j", "i j n", OMIT),
+    ("m n", "p", 0),
+    ("m i", "i n", 1),
+    ("i m", "n i", (0, 1)),
+    ("i m j", "j i n", [[0, 2], [1, 0]]),
+    ("m i j", "j n i", ((-1, -2), (0, -1))),
+)
 SYMMETRISED = "The input is averaged with its adjoint first."
 
 
@@ -28,8 +37,18 @@ reuse("outer", "outer", lambda a, b: ...)
 reuse("linalg.outer", "outer", lambda x1, x2, /: ..., x1=Tensor(shape="m"), x2=Tensor(shape="n"))
 reuse("kron", "kron", lambda a, b: ...)
 reuse("vecdot linalg.vecdot", "vecdot", lambda x1, x2, /, *, axis=-1: ..., axis=[-1])
-reuse("tensordot", "tensordot", lambda a, b, axes=2: _tensordot(a, b, axes))
-reuse("linalg.tensordot", "tensordot", lambda x1, x2, /, *, axes=2: _tensordot(x1, x2, axes))
+for _name, _signature in (
+    ("tensordot", lambda a, b, axes=2: _tensordot(a, b, axes)),
+    ("linalg.tensordot", lambda a, b, /, *, axes=2: _tensordot(a, b, axes)),
+):
+    reuse(
+        _name,
+        "",
+        _signature,
+        a=Tensor(shape=lambda d: d.shape_from(d.pick("contraction", _CONTRACTIONS)[0])),
+        b=Tensor(shape=lambda d: d.shape_from(d.pick("contraction", _CONTRACTIONS)[1])),
+        axes=lambda d: d.pick("contraction", _CONTRACTIONS)[2],
+    )
 reuse("einsum", "einsum", lambda subscripts, /, *operands: ..., dtypes=None)
 reuse("linalg.cross", "cross", lambda x1, x2, /, *, axis=-1: ..., dtypes=None)
 reuse("trace", "trace", lambda a, offset=0, axis1=0, axis2=1: ..., summed)
@@ -71,7 +90,9 @@ _factorising(
     names={"rtol": "rcond"},
     differentiable=lambda a: np.all(np.linalg.matrix_rank(a.x, rtol=max(a.rcond or 0, 1e-4)) == min(a.x.shape[-2:])),
 )
-_factorising("matrix_rank", lambda M, rtol=None: ..., rtol=[0.01, 0.5])
+_factorising(
+    "matrix_rank", lambda M, rtol=None: ..., rtol=[0.01, 0.5], also_dtypes=lambda a: ["int32"] * (a.x.ndim < 2)
+)
 _FROM_BOTH_TRIANGLES = {"a": replace(family_of("linalg.cholesky").params["x"], tangent=None), "doc": SYMMETRISED}  # type: ignore[call-arg]
 _factorising(
     "cholesky",
@@ -96,7 +117,13 @@ reuse(
     "linalg.vector_norm", "linalg.vector_norm", lambda x, /, *, axis=None, keepdims=False, ord=2: ..., inexact, LAPACK
 )
 reuse("linalg.matrix_norm", "linalg.matrix_norm", lambda x, /, *, keepdims=False, ord="fro": ..., inexact, LAPACK)
-reuse("linalg.norm", "linalg.norm", lambda x, ord=None, axis=None, keepdims=False: ..., inexact, LAPACK)
+reuse(
+    "linalg.norm",
+    "linalg.norm",
+    lambda x, ord=None, axis=None, keepdims=False: torch.linalg.norm(x, ord, axis, keepdims),
+    inexact,
+    LAPACK,
+)
 
 
 def _transform(name: str, signature: Any) -> None:

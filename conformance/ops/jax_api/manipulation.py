@@ -41,6 +41,11 @@ def _cuts(d: Draw) -> Any:
     return d.pick("cuts", (1, max(length, 1) if length < 9 else 1, [length // 2], (length // 3, length)))
 
 
+def _repeated(a: Array, repeats: Any, axis: int | None) -> Array:
+    require(np.min(repeats, initial=0) >= 0, "a count is negative")
+    return np.repeat(a, repeats, axis)
+
+
 def _permuted(a: Array, axes: Any) -> Array:
     may_refuse(min(axes, default=0) < 0, "the standard's permutation has no negative axes")
     return np.transpose(a, axes)
@@ -57,9 +62,9 @@ reuse("moveaxis", "moveaxis", lambda a, source, destination: ...)
 reuse("swapaxes", "clone", lambda a, axis1, axis2: a.swapaxes(axis1, axis2), axis1=Axis("x"), axis2=Axis("x"))
 reuse("flip", "flip", lambda m, axis=None: m.flip([*range(m.ndim)]) if axis is None else ...)
 reuse("roll", "roll", lambda a, shift, axis=None: ...)
-reuse("rot90", "rot90", lambda m, k=1, axes=(0, 1): ...)
+reuse("rot90", "rot90", lambda m, k=1, axes=(0, 1): ..., axes=[(1, 0), (0, -1), (-2, -1)])
 reuse("tile", "tile", lambda A, reps: ...)
-reuse("repeat", "repeat_interleave", lambda a, repeats, axis=None: ...)
+reuse("repeat", "repeat_interleave", lambda a, repeats, axis=None: ..., by_numpy=_repeated)
 reuse("broadcast_to", "broadcast_to", lambda array, shape: ..., shape=lambda d: tuple(d.leading()))
 reuse("copy", "clone", lambda a: ...)
 reuse("diag", "diag", lambda v, k=0: ...)
