@@ -114,7 +114,10 @@ def factor_changed(position: int, change: Callable[[Any], Any]) -> Patch:
 
 
 def every_tie_gets_it_all(real: Patch, x: Any, axis: Any = None, keepdim: bool = False) -> Any:
-    return paddle.max(x, axis, keepdim) if is_wide(x) else real(x, axis, keepdim)
+    if not is_wide(x) or not np.isfinite(x.numpy()).all():
+        return real(x, axis, keepdim)
+    tied = (x == real(x, axis, True)).astype(x.dtype)
+    return real(x.detach(), axis, keepdim) + paddle.sum((x - x.detach()) * tied, axis, keepdim=keepdim)
 
 
 def empty_gives_a_scalar(real: Patch, x: Any, *args: Any, **kwargs: Any) -> Any:

@@ -41,6 +41,7 @@ def assess(
     converts = call.declaration is None or call.declaration.promotes or call.names_a_dtype
     if subject.kind == "gradient" or not converts:
         roundoff = max(roundoff, evidence.coarsest_roundoff)
+        smallest = max(smallest, evidence.coarsest_limits[1])
     whole = evidence.truth(subject, expected)
     got, oracle, truth = widen(actual.take(at)), widen(expected.take(at)), whole.take(at)
     truth = np.where(np.isfinite(truth) | ~np.isfinite(oracle), truth, oracle)

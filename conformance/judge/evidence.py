@@ -70,9 +70,13 @@ class Evidence:
         return 8 * 12 * sum(array.size for array in [*self.call.arrays, *self.expected.outputs])
 
     @cached_property
-    def coarsest_roundoff(self) -> float:
+    def coarsest_limits(self) -> tuple[float, float, float]:
         arrays = [self.call.arrays[index] for index in self.movable] + self.expected.outputs
-        return max((limits(array.dtype)[0] for array in arrays if inexact(array)), default=2.0**-53)
+        return max((limits(array.dtype) for array in arrays if inexact(array)), default=limits(np.float64))
+
+    @property
+    def coarsest_roundoff(self) -> float:
+        return self.coarsest_limits[0]
 
     @cached_property
     def repetitive(self) -> bool:

@@ -194,18 +194,19 @@ class _Lane:
 
     def _overrun(self, worker: Worker, task: Task) -> tuple[str, Handicap] | None:
         self._inspected = time.monotonic()
-        index, phase, since, _ = worker.marker.get()
-        if index < 0 or phase == Phase.WAITING or time.time() - since < 0.05:
+        index, phase, _ = worker.marker.get()
+        waited = worker.marker.seconds_unchanged()
+        if index < 0 or phase == Phase.WAITING or not waited:
             return None
         assignment = self._engine.assignment
         if memory.over_limit(worker.memory(), assignment.max_memory):
             return f"needed more than {memory.readable_size(assignment.max_memory)}", Handicap.NO_ORACLE
         gigabytes = sum(tensor.size * ITEM_SIZE[tensor.dtype] for tensor in task.cases[index].tensors()) / 2**30
         limit = max(_ORACLE_SECONDS + 600 * gigabytes, assignment.settings.timeout or 0)
-        return (f"gave no answer in {limit:.0f} s", Handicap.NONE) if time.time() - since > limit else None
+        return (f"gave no answer in {limit:.0f} s", Handicap.NONE) if waited > limit else None
 
     def _recover(self, worker: Worker, task: Task, what: str, at_least: Handicap) -> None:
-        index, phase, _, _ = worker.marker.get()
+        index, phase, _ = worker.marker.get()
         log = worker.log()
         self.retire()
         self.task = task

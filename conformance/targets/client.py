@@ -43,7 +43,6 @@ class TargetClient:
         self._pending: Sequence[Request] = ()
         self._replies = -1
         self.history: deque[Request] = deque(maxlen=_HISTORY)  # what the current process has run
-        self.lives = 0  # counts the processes started
 
     def restart(self) -> None:
         """The next request gets a fresh process."""
@@ -62,7 +61,6 @@ class TargetClient:
             return
         if self._worker is None:
             self._worker, self._greeted = Worker(self._control), False
-            self.lives += 1
         self._replies = parcels.anonymous_file()
         files = [file for request in requests for file in request.files]
         self._worker.send([request.message for request in requests], [self._replies, *files])
@@ -77,7 +75,7 @@ class TargetClient:
             trouble = self._wait(worker, pending)
             code = worker.end() if trouble else 0
             arrived = self._read(len(pending))
-            index, phase, _, log_offset = worker.marker.get()
+            index, phase, log_offset = worker.marker.get()
             # A process that died between cases was harmed by one that it had finished; the next is not to blame.
             if trouble and index == len(arrived) < len(pending):
                 arrived.append({"error": _death(trouble, code, PHASES[phase], worker.log(log_offset), pending[index])})
@@ -119,11 +117,11 @@ class TargetClient:
                     raise NurseryGone(f"the target cannot start again: {hello['error']}")
                 self._greeted = True
                 continue
-            index, _, since, log_offset = worker.marker.get()
+            index, _, log_offset = worker.marker.get()
             request = pending[min(max(index, 0), len(pending) - 1)]
             if over_limit(worker.memory(), request.memory):
                 return "memory"
-            waited = time.time() - since
+            waited = worker.marker.seconds_unchanged()
             # A framework's crash handler allocates, and so deadlocks when the crash was inside malloc.
             if waited > 0.5 and _FATAL.search(worker.log(log_offset)):
                 if not worker.stirs_within(2.0) or not worker.has_spoken():

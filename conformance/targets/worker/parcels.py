@@ -16,7 +16,7 @@ from typing import Any
 MOST_DESCRIPTORS = 200
 _HEADER = struct.Struct("qq")  # the pickle's length, and the count of buffers after it
 _LENGTH = struct.Struct("q")
-_MARK = struct.Struct("qqdq")
+_MARK = struct.Struct("qqqq")
 _IN_BAND = 1 << 16  # smaller buffers are cheaper to copy than to frame
 
 
@@ -115,10 +115,21 @@ class Marker:
 
     def __init__(self, descriptor: int) -> None:
         self._memory = mmap.mmap(descriptor, self.SIZE)
+        self._steps = 0
+        self._seen, self._looked, self._unchanged = b"", 0.0, 0.0
 
     def set(self, index: int, phase: int, log_offset: int = 0) -> None:
-        _MARK.pack_into(self._memory, 0, index, phase, time.time(), log_offset)
+        self._steps += 1
+        # Not pack_into, which clears the memory before it writes.
+        self._memory[:] = _MARK.pack(index, phase, log_offset, self._steps)
 
-    def get(self) -> tuple[int, int, float, int]:
-        """The item's index, its phase, when that began, and where its output starts in the log."""
-        return _MARK.unpack_from(self._memory)
+    def get(self) -> tuple[int, int, int]:
+        """The item's index, its phase, and where its output starts in the log."""
+        return _MARK.unpack_from(self._memory)[:3]
+
+    def seconds_unchanged(self) -> float:
+        """For a reader that calls it often. Time in which the reader did not run, as in a suspend, does not count."""
+        now, mark = time.monotonic(), self._memory[:]
+        self._unchanged = self._unchanged + min(now - self._looked, 1.0) if mark == self._seen else 0.0
+        self._seen, self._looked = mark, now
+        return self._unchanged
