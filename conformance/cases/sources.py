@@ -132,4 +132,5 @@ def read_call(text: str, source: str) -> Case | BadLine:
 def bundled_suite() -> Path:
     """The suite inside an installed package, or the checkout's `cases` folder."""
     package = Path(__file__).resolve().parent.parent
-    return package / "suite" if (package / "suite").is_dir() else package.parent / "cases"
+    suite = package / "suite" if (package / "suite").is_dir() else package.parent / "cases"
+    return suite.relative_to(Path.cwd()) if suite.parent == Path.cwd() else suite

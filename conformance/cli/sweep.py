@@ -61,7 +61,4 @@ def command(
     if emit is not None:
         click.echo(f"Wrote {emit_cases(sweep, plan, emit):,} cases to {emit}.")
         return 0
-    status = execute(plan, sweep.cases, (len(apis) + source.estimate()) * sweep.budget)
-    if sweep.refused:
-        click.echo(sweep.summary())
-    return status
+    return execute(plan, sweep.cases, (len(apis) + source.estimate()) * sweep.budget)

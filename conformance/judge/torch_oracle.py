@@ -45,6 +45,15 @@ def from_torch(tensor: Any) -> Array:
         return bits.numpy(force=True).view(numpy_dtype(name))  # forced, since a zero gradient may have no storage
 
 
+def gradients_of(outputs: Sequence[Any], cotangents: Sequence[Any], inputs: Sequence[Any]) -> Sequence[Any]:
+    """torch.autograd.grad with allow_unused, less its Python checks, which import SymPy and cost as much as the pass."""
+    engine = torch.autograd.Variable._execution_engine
+    found: Sequence[Any] = engine.run_backward(
+        tuple(outputs), tuple(cotangents), False, False, tuple(inputs), True, False
+    )
+    return found
+
+
 class TorchOracle:
     name = "torch"
 
@@ -115,12 +124,14 @@ class TorchOracle:
         if declaration is None or call.unmodelled:
             raise Refusal("unspecified", call.unmodelled or f"{call.case.api} is not declared, so it has no oracle")
         tensors = {id(array): to_torch(array) for array in arrays}
-        Evaluation.input_dtypes = {id(tensors[id(array)]): given.spec.dtype for array, given in zip(arrays, call.inputs)}
+        Evaluation.input_dtypes = {
+            id(tensors[id(array)]): given.spec.dtype for array, given in zip(arrays, call.inputs)
+        }
         tracked = [tensors[id(arrays[index])].requires_grad_() for index in call.tracked] if gradients else []
         leaves: list[Any] = []
         try:
             if call.comparison.random or call.comparison.normwise:
-                torch.manual_seed(call.cotangent_seed)
+                torch.default_generator.manual_seed(call.cotangent_seed)
             args = plain_arguments(declaration, call.arguments(arrays), lambda array: tensors[id(array)], dtype)
             result, updated = answer_call(declaration, declaration.torch_answer, args)
             structure = flatten(result, torch.is_tensor, leaves)
@@ -130,7 +141,7 @@ class TorchOracle:
                 check_fits(declaration, arrays[call.written[0]], outputs[0])
         except Exception as error:
             raise _refusal(error) from None
-        if any([tensor._version for tensor in tensors.values()]):
+        if any(tensor._version for tensor in tensors.values()):
             raise Refusal("failed", "the torch answer changed its inputs")
         outcome = Outcome(structure, [narrowed(output) for output in outputs] if narrowed else outputs, python)
         outcome.oracle, outcome.refusable = self, Evaluation.refusable
@@ -151,7 +162,7 @@ class TorchOracle:
                 weights.append(weight.real * leaf.detach() if call.comparison.gauge else weight)
         self._in_backward(True)
         try:
-            found = torch.autograd.grad(ends, tracked, weights, allow_unused=True) if ends else [None] * len(tracked)
+            found = gradients_of(ends, weights, tracked) if ends else [None] * len(tracked)
         except (RuntimeError, ValueError, IndexError) as error:
             outcome.backward_error = first_line(error)
             return

@@ -60,6 +60,8 @@ class Sweep:
             while bad_lines:
                 yield bad_lines.pop()
         yield from bad_lines
+        if self.refused:
+            print(f"The oracle refused {self.refused:,} of the {self.drawn:,} calls drawn as valid.", file=sys.stderr)
 
     def _tasks(self, bad_lines: list[BadLine]) -> Iterator[Task]:
         for api in self.apis:
@@ -93,9 +95,6 @@ class Sweep:
             refusals[reason] += 1
             if INVALID in self.aspects and refusals[reason] <= _PER_REFUSAL * (2 if validity == "invalid" else 1):
                 yield replace(case, tags=(*case.tags[:-1], INVALID))
-
-    def summary(self) -> str:
-        return f"The oracle refused {self.refused:,} of the {self.drawn:,} calls drawn as valid; those are not run as valid."
 
 
 def emit_cases(sweep: Sweep, plan: Plan, path: Path) -> int:

@@ -22,6 +22,7 @@ _HISTORY_BYTES = 1 << 18  # larger ones are not kept
 _NATIVE_FRAME = re.compile(r"^\d+\s+(?:void )?((?:phi::|paddle::)?[\w:]*(?:Kernel|Functor|GradNode)\w*)", re.MULTILINE)
 _FATAL = re.compile(r"^Fatal Python error: (Seg|Abort|Bus|Float|Illegal)", re.MULTILINE)
 _SIGNALS = {"Seg": "SIGSEGV", "Abort": "SIGABRT", "Bus": "SIGBUS", "Float": "SIGFPE", "Illegal": "SIGILL"}
+_NOISE = re.compile(r'^(Extension modules: |  File ".*conformance/targets/worker/).*\n', re.MULTILINE)
 _PYTHON_FRAME = re.compile(r'File "([^"]+)", line (\d+) in (\w+)')
 
 
@@ -133,7 +134,7 @@ class TargetClient:
 
 
 def _death(trouble: str, code: int, phase: str, log: str, request: Request) -> dict[str, str]:
-    log = re.sub(r"\nExtension modules: .*\n", "", log)
+    log = _NOISE.sub("", log)
     error = {"type": trouble, "phase": phase, "traceback": log.strip(), "category": trouble}
     if trouble == "memory":
         return error | {"message": f"the target grew past {readable_size(request.memory)}"}
@@ -142,7 +143,7 @@ def _death(trouble: str, code: int, phase: str, log: str, request: Request) -> d
             "category": "memory",
             "message": "the system killed the target, as it does when memory runs out",
         }
-    frames = [frame for frame in _PYTHON_FRAME.findall(log) if "conformance/targets" not in frame[0]]
+    frames = _PYTHON_FRAME.findall(log)
     native = _NATIVE_FRAME.findall(log)
     error["site"] = native[-1] if native else f"{os.path.basename(frames[0][0])}:{frames[0][1]}" if frames else ""
     names, own = [frame[2] for frame in frames], request.message["api"].rpartition(".")[2]

@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 from msgspec.structs import replace
 
-from conformance.cases.dtypes import is_inexact
+from conformance.cases.dtypes import ITEM_SIZE, is_inexact
 from conformance.cases.identity import render, revise
 from conformance.cases.model import Case, TensorSpec
 from conformance.inputs.arrays import Array, widen
@@ -65,7 +65,7 @@ def _suspects(trial: Trial) -> Iterator[tuple[str, Iterable[Case]]]:
             (with_length(case, axes, 2) for size, axes in linked_axes(case) if size == longest),
         )
     for key, value in case.kwargs.items():
-        plain = isinstance(value, bool | str)
+        plain = isinstance(value, bool | str) and value not in ITEM_SIZE
         yield f"with {key}={render(value)}" if plain else f"with {key}", [without_keyword(case, key)]
     if isinstance(case.grad, tuple):
         yield "when some outputs get no gradient", [revise(case, grad=True)]
