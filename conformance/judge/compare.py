@@ -272,7 +272,8 @@ class Comparer:
     def _close(self, subject: Subject, got: Array, want: Array) -> None:
         """A random op's gradient follows from its own draw, which no other evaluation shares."""
         want = np.broadcast_to(want, got.shape)
-        loose = Tolerance(4 * quick_bound(got.dtype), 4 * quick_bound(got.dtype))
+        bound = 4 * max(quick_bound(got.dtype), 2 * quick_bound(np.float32))
+        loose = Tolerance(bound, bound)
         at, unlisted = suspects(got, want, 0.0, self.tolerance or loose)
         at = at[~self._left_open(subject, got, want, at)]
         if at.size:

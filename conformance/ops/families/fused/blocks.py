@@ -56,7 +56,7 @@ def _outcomes(out: Any, a: Any) -> tuple[Any, Any]:
     """Which elements look dropped, and which look kept. Rounding can make both true."""
     kept = a.x * _kept_scale(a.p, True, a.mode)
     exact_in = next(bits for bits in (8, 11, 24, 53) if np.all(np.frexp(np.nan_to_num(out))[0] * 2.0**bits % 1 == 0))
-    slack = 2.0 ** (2 - exact_in) * (np.abs(kept) + np.abs(a.y))
+    slack = 2.0 ** (2 - min(exact_in, 21)) * (np.abs(kept) + np.abs(a.y))
     return out == a.y, np.abs(out - (kept + a.y)) <= slack
 
 

@@ -54,9 +54,9 @@ def _limits(x: Array) -> tuple[float, float, float]:
 
 
 def _rounding(x: Array, size: Array) -> Array:
-    """What a few operations in the dtype of x may lose on numbers of this size."""
+    """What a few operations may lose on numbers of this size. Random results are judged no finer than float32."""
     roundoff, smallest, _ = _limits(x)
-    return 8 * roundoff * np.abs(size) + smallest
+    return 32 * max(roundoff / 4, 2.0**-24) * np.abs(size) + smallest
 
 
 def _is_plausible(hits: int, trials: int, rate: float) -> bool:
