@@ -85,7 +85,10 @@ def scale(work: Path, floor: str) -> None:
 
 def crash_list(work: Path, count: int, every: int) -> Path:
     apis = ("sin", "tanh", "sum", "cumsum")
-    lines = [(CRASH if every and n % every == 0 else SOUND).format(api=apis[n % 4], size=n // 4 + n % 4 * 2 + 1) for n in range(count)]
+    lines = [
+        (CRASH if every and n % every == 0 else SOUND).format(api=apis[n % 4], size=n // 4 + n % 4 * 2 + 1)
+        for n in range(count)
+    ]
     return written(work / "cases.yaml", lines)
 
 
@@ -104,7 +107,9 @@ def kills(work: Path) -> None:
     journal, sizes = work / "killed" / "results.jsonl", []
     for kill in range(20):
         before = journal.stat().st_size if journal.exists() else 0
-        process = subprocess.Popen(run(work, cases, "--resume", out="killed"), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        process = subprocess.Popen(
+            run(work, cases, "--resume", out="killed"), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
         # Three kills in four wait for progress, or most would fall in the imports.
         while kill % 4 and process.poll() is None and (not journal.exists() or journal.stat().st_size <= before):
             time.sleep(0.01)

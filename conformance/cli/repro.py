@@ -1,5 +1,6 @@
 """`conformance repro`."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -23,7 +24,7 @@ def command(folder: Path, wanted: str, form: str, original: bool, target_python:
     result = find_result(run, wanted)
     if form == "yaml" and result.api:
         shrunk = [group.shrunk for group in run.groups() if group.example.id == result.id and not original]
-        write_cases([case_of(next(filter(None, shrunk), result))], click.get_text_stream("stdout"))
+        write_cases([case_of(next(filter(None, shrunk), result))], sys.stdout)
         return 0
     shown, script, needs, _ = explanation_of(run, result, original, target_python)
     if form != "script":

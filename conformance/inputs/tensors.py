@@ -27,8 +27,8 @@ _rng = np.random.Generator(_bits)
 
 def reseed(seed: int) -> np.random.Generator:
     """The one generator, set to a state. Building a new one costs as much as a small case's inputs."""
-    state = {"state": seed * 0x2360ED051FC65DA44385DF649FCCF645 % 2**128, "inc": 0xDA3E39CB94B95BDB}
-    _bits.state = {"bit_generator": "PCG64", "state": state, "has_uint32": 0, "uinteger": 0}  # type: ignore[assignment]
+    state: Any = {"state": seed * 0x2360ED051FC65DA44385DF649FCCF645 % 2**128, "inc": 0xDA3E39CB94B95BDB}
+    _bits.state = {"bit_generator": "PCG64", "state": state, "has_uint32": 0, "uinteger": 0}
     return _rng
 
 

@@ -168,7 +168,9 @@ def _non_finite_excused(
         return odd
     overflows = np.isfinite(truth) & (np.abs(truth) + allowed > largest)
     excused = same(got, truth) | (np.isfinite(truth) & ~np.isfinite(oracle))
-    if got.dtype.kind == "c" or (not evidence.call.comparison.elementwise and evidence.finite_inputs):  # libraries differ over which parts of a complex infinity are NaN
+    if got.dtype.kind == "c" or (
+        not evidence.call.comparison.elementwise and evidence.finite_inputs
+    ):  # libraries differ over which parts of a complex infinity are NaN
         excused |= overflows | ~np.isfinite(oracle)
     else:
         excused |= overflows & (np.sign(got) == np.sign(truth))

@@ -168,7 +168,8 @@ class Call:
 
     def message(self, arrays: Sequence[Array] | None = None) -> tuple[dict[str, Any], list[int]]:
         """The request for a target, and the shared files that it refers to. Other `arrays` go contiguous."""
-        tensors, files = [], []
+        tensors = []
+        files: list[int] = []
         for index, tensor in enumerate(self.inputs):
             spec, strides = tensor.spec, tensor.strides
             data: Any

@@ -46,7 +46,7 @@ def from_torch(tensor: Any) -> Array:
 
 
 def gradients_of(outputs: Sequence[Any], cotangents: Sequence[Any], inputs: Sequence[Any]) -> Sequence[Any]:
-    """torch.autograd.grad with allow_unused, less its Python checks, which import SymPy and cost as much as the pass."""
+    """torch.autograd.grad with allow_unused, less its checks, which import SymPy and cost as much as the pass."""
     engine = torch.autograd.Variable._execution_engine
     found: Sequence[Any] = engine.run_backward(
         tuple(outputs), tuple(cotangents), False, False, tuple(inputs), True, False

@@ -223,7 +223,8 @@ class Tensors(Tensor):
 
     def draw_tensor(self, d: Draw, name: str) -> Value:
         items = []
-        for d.item in range(d.pick(f"{name} count", self.counts)):
+        for item in range(d.pick(f"{name} count", self.counts)):
+            d.item = item
             items.append(super().draw_tensor(d, name))
         d.item = 0
         return items

@@ -77,7 +77,7 @@ class TargetNursery(Nursery):
         hello = self._hello()
         if hello.get("missing") == self.name:
             raise UsageError(
-                f"{self.name} is not installed in {self.python}. Install it (pip install 'conformance[{self.name}]') or "
+                f"{self.name} is not installed in {self.python}. Add it (pip install 'conformance[{self.name}]') or "
                 f"name an environment that has it with --{self.role}-python; or use --{self.role} "
                 f"{'reference' if self.role == 'target' else 'torch'}, which needs no other framework"
             )

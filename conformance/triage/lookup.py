@@ -19,7 +19,7 @@ def find_result(folder: RunFolder, wanted: str) -> Result:
     for group in folder.groups():
         if group.id == wanted:
             return group.example
-    found = []
+    found: list[Result] = []
     for result in folder.results():
         if result.id == wanted:
             return result

@@ -20,8 +20,14 @@ from conformance.triage.literals import array_source, comment, is_narrow, scalar
 
 INLINE_BYTES = 1 << 22
 _TAKEN = {"np", "out", "paddle", "torch", "jax", "call", "pairs", "base64", "zlib", "ctypes", "faulthandler"}
-_TAKEN |= {"list", "slice", "complex", "map", "zip", "len", "type", "int", "float", "bool", "actual", "self"}
+_TAKEN |= {"list", "slice", "complex", "map", "zip", "len", "type", "int", "float", "bool", "structure", "self"}
 _HANG_SECONDS = 10
+_STRUCTURE_OF = [
+    "def structure(value):",
+    "    if isinstance(value, (list, tuple)):",
+    "        return '[' + ','.join(map(structure, value)) + ']'",
+    "    return 'None' if value is None else 'T'",
+]
 
 
 def script_for(trial: Trial, settings: Settings, needs: str = "", poisoned_heap: bool = False) -> str:
@@ -206,13 +212,8 @@ class _Script:
     def _fault(self, fault: Fault) -> list[str]:
         subject, kind = fault.subject, fault.finding.kind
         if subject is None:
-            want = self.expected.structure if self.expected else "T"
-            count = len(re.findall("T|None", want))
-            return [
-                f"assert len(out) == {count}, out"
-                if want.startswith("[")
-                else "assert not isinstance(out, (list, tuple)), out"
-            ]
+            structure = self.expected.structure if self.expected else "T"
+            return [*_STRUCTURE_OF, f"assert structure(out) == {structure!r}, structure(out)"]
         assert self.actual is not None
         if subject.kind == "invariant":
             return self._not_the_same_answer(self.actual)
@@ -262,10 +263,10 @@ class _Script:
         return [f"np.testing.assert_allclose({element}, {scalar(right)}, rtol=0, atol={allowed:.3g})"]
 
     def _not_the_same_answer(self, actual: Outcome) -> list[str]:
-        tests = [
-            f"np.array_equal({self.dialect.to_numpy(path, is_narrow(got))}, {array_source(got)}, equal_nan={inexact(got)})"
-            for path, got in zip(self._outputs(actual), actual.outputs)
-        ]
+        tests = []
+        for path, got in zip(self._outputs(actual), actual.outputs):
+            now = self.dialect.to_numpy(path, is_narrow(got))
+            tests.append(f"np.array_equal({now}, {array_source(got)}, equal_nan={inexact(got)})")
         note = "# Several answers are right, so this looks for the wrong one that was seen."
         return [note, f"assert not ({' and '.join(tests)}), 'the same wrong answer'"]
 

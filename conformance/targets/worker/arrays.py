@@ -20,7 +20,7 @@ _POOL = 8191
 def pack(dtype: str, array: Any) -> tuple[str, tuple[int, ...], Any]:
     if array.nbytes < 1 << 16:
         return dtype, array.shape, array.tobytes()
-    return dtype, array.shape, pickle.PickleBuffer(np.ascontiguousarray(array).reshape(-1).view(np.uint8))
+    return dtype, array.shape, pickle.PickleBuffer(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
 
 
 def unpack(dtype: str, shape: Sequence[int], data: Any) -> Any:

@@ -59,7 +59,7 @@ def _rounding(x: Array, size: Array) -> Array:
     return 32 * max(roundoff / 4, 2.0**-24) * np.abs(size) + smallest
 
 
-def _is_plausible(hits: int, trials: int, rate: float) -> bool:
+def _is_plausible(hits: Any, trials: Any, rate: float) -> bool:
     return not trials or min(special.bdtr(hits, trials, rate), special.bdtr(trials - hits, trials, 1 - rate)) > UNLIKELY
 
 
