@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from conformance.ops.allowed import is_listed
 from conformance.run.memory import over_limit, readable_size
 from conformance.targets.processes import NurseryGone, Worker, describe_exit
 from conformance.targets.worker import parcels
@@ -143,13 +144,13 @@ def _death(trouble: str, code: int, phase: str, log: str, request: Request) -> d
             "category": "memory",
             "message": "the system killed the target, as it does when memory runs out",
         }
-    frames = _PYTHON_FRAME.findall(log)
-    native = _NATIVE_FRAME.findall(log)
-    error["site"] = native[-1] if native else f"{os.path.basename(frames[0][0])}:{frames[0][1]}" if frames else ""
-    names, own = [frame[2] for frame in frames], request.message["api"].rpartition(".")[2]
-    if own in names[1:] and not names[0].startswith("_") and names[0] != own:
-        error["inside"] = names[0]
-    if trouble == "timeout":
+    if trouble == "timeout":  # where a loop happened to be is no site to group by
         return error | {"message": f"no answer after {request.timeout:g} s"}
+    frames, native = _PYTHON_FRAME.findall(log), _NATIVE_FRAME.findall(log)
+    error["site"] = native[-1] if native else f"{os.path.basename(frames[0][0])}:{frames[0][1]}" if frames else ""
+    api, names = request.message["api"], [frame[2] for frame in frames]
+    framework, own = api.partition(".")[0], api.rpartition(".")[2]
+    inner = names[: names.index(own)] if own in names else []
+    error["inside"] = next((name for name in inner if is_listed(f"{framework}.{name}")), "")
     cause = _SIGNALS[fatal[1]] if (fatal := _FATAL.search(log)) else describe_exit(code)
     return error | {"type": cause, "message": f"the process died ({cause})"}

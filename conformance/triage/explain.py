@@ -40,7 +40,12 @@ def explain(bench: Bench, subject: Trial, seconds: float, hangs: bool) -> Explan
 def _reads_fresh_memory(bench: Bench, trial: Trial) -> bool:
     """Whether the failure shows only because the target's heap is filled with a pattern."""
     assert trial.judgement is not None and trial.request is not None
-    arrays = [fault.actual for fault in trial.judgement.faults if fault.actual is not None]
+    actual = trial.judgement.actual
+    arrays = (
+        [array for array in (*actual.outputs, *(actual.gradients or {}).values()) if array is not None]
+        if actual
+        else []
+    )
     if any(array.nbytes < 1 << 24 and _POISONED in array.tobytes() for array in arrays):
         return True
     if trial.judgement.verdict == "timeout":
