@@ -89,3 +89,7 @@ cases:
   - name: yolo-loss-of-an-empty-grid
     api: paddle.vision.ops.yolo_loss
     args: [{shape: [2, 8, 0, 0]}, {shape: [2, 2, 4]}, {shape: [2, 2], dtype: int32}, [10, 13], [0], 3, 0.7, 8]
+
+  - name: nms-accepts-too-few-scores
+    api: paddle.vision.ops.nms
+    args: [{shape: [4, 4]}, 0.5, {shape: [3]}]

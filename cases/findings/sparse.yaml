@@ -49,3 +49,23 @@ cases:
   - name: sparse-pool-ties-each-get-the-gradient
     api: paddle.sparse.nn.functional.max_pool3d
     args: [{values: [[[[[1.0], [1.0]]]]]}, [1, 1, 2]]
+
+  - name: sparse-relu-loses-nan
+    api: paddle.sparse.nn.functional.relu
+    args: [{values: [.nan, 0.0, 1.0]}]
+
+  - name: sparse-pow-of-minus-infinity
+    api: paddle.sparse.pow
+    args: [{values: [-.inf, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]}, 3]
+
+  - name: sparse-asinh-gradient-overflows
+    api: paddle.sparse.asinh
+    args: [{shape: [64], range: [1.0e+20, 1.0e+21]}]
+
+  - name: sparse-abs-of-no-complex-element
+    api: paddle.sparse.abs
+    args: [{shape: [2], dtype: complex128, range: [0, 0]}]
+
+  - name: sparse-reshape-of-empty
+    api: paddle.sparse.reshape
+    args: [{shape: [0]}, [1, -1]]

@@ -63,6 +63,7 @@ def _resolved(x: Array, shape: Any) -> list[int]:
 )
 def reshape(x: Array, shape: Any) -> Array:
     """A 0 copies that dimension of x."""
+    may_refuse(not x.numel() and {0, -1} <= set(shape), "beside an empty tensor, a 0 might be a size")
     return stored(x).reshape(_resolved(x, shape))
 
 

@@ -70,7 +70,7 @@ def _convolved(x: Array, weight: Array, bias: Array, settings: tuple[Any, ...], 
     pads = _pads(centred if submanifold else padding, x.shape[1:-1], spans, strides)
     convolve = getattr(functional, f"conv{rank}d")
     # A spare channel of zeros on each side lets torch work where there is no other.
-    filters = functional.pad(weight, (0, 1, 0, 1)).permute(-1, -2, *range(rank))
+    filters = functional.pad(weight, (0, 1, 0, 1)).permute(-1, -2, *range(rank)).contiguous()
     out = convolve(functional.pad(features, [*pads, 0, 1]), filters, None, strides, 0, gaps)[:, :-1]
     out = out if bias is None else out + bias.reshape(len(bias), *[1] * rank)
     if not submanifold:

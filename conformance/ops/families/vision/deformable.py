@@ -79,7 +79,7 @@ def deform_conv2d(
     down = offset[:, 0::2].reshape(field) + rows[:, None, :, None]
     right = offset[:, 1::2].reshape(field) + columns[:, None, :]
     framed = functional.pad(x, (1, 1, 1, 1)).flatten(2).unflatten(1, (deformable_groups, channels // deformable_groups))
-    sampled = 0
+    sampled: Array = 0
     for below, beside in product((0, 1), repeat=2):
         row, column = down.detach().floor() + below, right.detach().floor() + beside
         share = (1 + (row - down) * (1 - 2 * below)) * (1 + (column - right) * (1 - 2 * beside))

@@ -25,7 +25,7 @@ def _scores(v: Values) -> Any:
 
 def _survivors(boxes: Array, threshold: float, pixel: float = 0, eta: float = 1, most: int | None = None) -> Array:
     """Greedy suppression, of boxes that are already in their order."""
-    worst, kept = boxes.new_zeros(len(boxes)), []
+    worst, kept = boxes.new_zeros(len(boxes)), list[int]()
     for index in range(len(boxes)):
         if not worst[index] > threshold or not kept:
             kept.append(index)
@@ -42,18 +42,18 @@ def _best_first(scores: Array) -> Array:
 
 @op(
     "vision.ops.nms",
-    boxes=Tensor(WIDE, "3*R 4", values=_picture_boxes),
+    boxes=Tensor(WIDE, "R+6 4", values=_picture_boxes),
     iou_threshold=[0.0, 0.5, 1.0],
-    scores=Tensor(WIDE, "3*R", values=_scores, optional=True),
+    scores=Tensor(WIDE, "R+6", values=_scores, optional=True),
     category_idxs=Dependent(
         ["int64"],
-        "3*R",
+        "R+6",
         values=lambda v: v.rng.choice(v.args.categories or [0], v.shape),
         when=lambda d: d.scores is not None,
         optional=True,
     ),
     categories=lambda d: OMIT if d.category_idxs is None else d.pick("categories", ([0, 1], [3, 1, 7])),
-    top_k=lambda d: d.pick("top_k", (OMIT, 1, d.dim("R"))) if d.aspect == "arguments" or d.categories else OMIT,
+    top_k=lambda d: d.pick("top_k", (OMIT, 1, 5)) if d.aspect == "arguments" or d.categories else OMIT,
     grad=False,
 )
 def nms(
@@ -80,12 +80,14 @@ def nms(
 def _(boxes: Array, threshold: float, scores: Array, category_idxs: Array, categories: Any, top_k: Any) -> Array:
     kinds = np.zeros(len(boxes)) if category_idxs is None else category_idxs
     areas, kept = np.prod(boxes[:, 2:] - boxes[:, :2], 1), list[int]()
+    is_kept = np.zeros(len(boxes), bool)
     for index in range(len(boxes)) if scores is None else np.argsort(-scores, kind="stable"):
-        rivals = [other for other in kept if kinds[other] == kinds[index]]
+        rivals = np.flatnonzero(is_kept & (kinds == kinds[index]))
         sides = np.minimum(boxes[rivals, 2:], boxes[index, 2:]) - np.maximum(boxes[rivals, :2], boxes[index, :2])
         shared = np.prod(sides.clip(0), 1)
         listed = category_idxs is None or kinds[index] in categories
         if listed and not np.any(shared / (areas[rivals] + areas[index] - shared) > threshold):
+            is_kept[index] = True
             kept.append(index)
     return np.array(kept[:top_k], np.int64)
 
