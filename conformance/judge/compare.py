@@ -241,7 +241,8 @@ class Comparer:
                 if call.random and want is not None:
                     self._close(subject, got, want)
                 elif not call.random and not self._suits_own_outputs(index, got):
-                    self.values(subject, self._tangent(index, got), np.zeros_like(like) if want is None else want)
+                    want = np.zeros_like(like) if want is None or want.shape != like.shape else want
+                    self.values(subject, self._tangent(index, got), self._tangent(index, want))
         if wanted is None and not call.random and any(call.arrays[index].size for index in found):
             why = self.expected.backward_error
             (self.doubts if why else self.notes).append(f"the gradients have no oracle: {why or 'NumPy has none'}")

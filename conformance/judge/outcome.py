@@ -23,6 +23,7 @@ class Outcome:
     notes: list[str] = field(default_factory=list)
     oracle: "Oracle | None" = None
     backward_error: str = ""  # why an oracle has no gradients
+    reply: dict[str, Any] | None = None  # of an oracle that is itself a target
 
 
 class Refusal(Exception):
@@ -71,6 +72,10 @@ def from_reply(reply: dict[str, Any]) -> Outcome:
     if "gradients" in reply:
         outcome.gradients = {index: packed and _array(*packed) for index, packed in reply["gradients"].items()}
     return outcome
+
+
+def same_reply(one: dict[str, Any], other: dict[str, Any]) -> bool:
+    return all(one.get(key) == other.get(key) for key in ("structure", "error", "outputs", "gradients", "changed"))
 
 
 def _array(dtype: str, shape: Sequence[int], data: Any) -> Array:

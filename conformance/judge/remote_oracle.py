@@ -42,7 +42,7 @@ class RemoteOracle:
         if "outputs" not in reply:
             raise _refusal(self.name, error or reply["error"])
         outcome = from_reply(reply)
-        outcome.oracle = self
+        outcome.oracle, outcome.reply = self, reply
         outcome.changed = {index: outcome.changed[index] for index in call.updated}
         outcome.backward_error = f"{error['type']}: {error['message'][:200]}" if error else ""
         if gradients and call.tracked:

@@ -10,10 +10,9 @@ from conformance.inputs.arrays import Array, inexact, widen
 from conformance.judge.autocast import at_precision
 from conformance.judge.call import Call
 from conformance.judge.compare import Comparer, Fault
-from conformance.judge.eager_oracle import EagerOracle
 from conformance.judge.evidence import value_of
 from conformance.judge.numpy_oracle import NumpyOracle
-from conformance.judge.outcome import Oracle, Outcome, Refusal, from_reply
+from conformance.judge.outcome import Oracle, Outcome, Refusal, from_reply, same_reply
 from conformance.judge.pins import pinned, side_effects
 from conformance.judge.values import number
 from conformance.records import Error
@@ -73,9 +72,12 @@ class Judge:
     target_is_reference: bool = False
 
     def judge(self, call: Call, answer: Answer, reply: dict[str, Any]) -> Judgement:
-        error = reply.get("error")
+        error, peer = reply.get("error"), answer.outcome.reply if answer.outcome else None
         if error is not None and "outputs" not in reply:
             judgement = self._failed_call(call, answer, error)
+        elif peer and not error and call.case.expect is None and same_reply(reply, peer):
+            # Between two builds the question is whether they agree, so a fault that they share is no finding.
+            judgement = Judgement("pass", actual=from_reply(reply))
         else:
             actual, narrow = from_reply(reply), reply.get("autocast")
             if narrow and answer.outcome is not None:
@@ -112,8 +114,9 @@ class Judge:
             return Judgement("rejected", refusal.why)
         if lacks:
             return Judgement("unsupported", said)
-        eager_answers = expected is not None and isinstance(expected.oracle, EagerOracle)
-        if not eager_answers and (excuse := call.why_refusable() or (expected.refusable if expected else "")):
+        # What another build or mode answers is a regression here, whether or not it is documented.
+        peer_answers = expected is not None and expected.reply is not None
+        if not peer_answers and (excuse := call.why_refusable() or (expected.refusable if expected else "")):
             return Judgement("rejected", f"{excuse}; {said}")
         if expected is None:
             assert refusal is not None

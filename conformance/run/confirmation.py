@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from conformance.judge.outcome import same_reply
 from conformance.judge.verdict import Judgement
 from conformance.run.bench import Bench
 from conformance.run.trials import Trial
@@ -58,11 +59,7 @@ def _fresh_run(bench: Bench, requests: Sequence[Request]) -> list[dict[str, Any]
 
 def _fails_alike(bench: Bench, trial: Trial, reply: dict[str, Any]) -> bool:
     assert trial.reply is not None and trial.judgement is not None
-    return _content(reply) == _content(trial.reply) or bench.judged(trial, reply).signature == trial.judgement.signature
-
-
-def _content(reply: dict[str, Any]) -> list[Any]:
-    return [reply.get(key) for key in ("outputs", "gradients", "changed", "structure", "error")]
+    return same_reply(reply, trial.reply) or bench.judged(trial, reply).signature == trial.judgement.signature
 
 
 def _culprit(bench: Bench, trial: Trial) -> str:
@@ -92,7 +89,7 @@ def check_stability(bench: Bench, trials: Sequence[Trial], runs: int) -> None:
         for trial, reply in zip(steady, _fresh_run(bench, [_request(trial) for trial in steady])):
             assert trial.reply is not None and trial.call is not None
             again = bench.judged(trial, reply)
-            varies = not trial.call.random and "outputs" in reply and _content(reply) != _content(trial.reply)
+            varies = not trial.call.random and "outputs" in reply and not same_reply(reply, trial.reply)
             if again.verdict in _REPEATED or (varies and not trial.call.comparison.undefined):
                 how = f"{again.verdict}: {again.reason}" if again.verdict in _REPEATED else "other bits than run 1"
                 trial.judgement = Judgement("flaky", f"run {run} of {runs} gave {how}", again.faults, error=again.error)

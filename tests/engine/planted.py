@@ -64,6 +64,7 @@ def paddle_faults():
         "scaled": lambda real, x, **kwargs: real(x, **kwargs) * 1.001,
         "through float32": lambda real, x: real(x.astype("float32")).astype(x.dtype),
         "one ulp": lambda real, x: with_values(real(x), np.nextafter(real(x).numpy(), np.inf)),
+        "one ulp of each": lambda real, x: [y * (1 + 2.0**-23) for y in real(x)],
         "sequential": sequential,
         "gradient off": lambda real, x: real(x).detach() + 1.004 * (real(x) - real(x).detach()),
         "no gradient": lambda real, x: real(x.detach()),

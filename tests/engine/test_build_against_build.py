@@ -7,6 +7,8 @@ def test_a_second_build_is_an_oracle_for_any_api(tool):
         'paddle.tanh(Tensor([9],"float32"), name="gradient off", )': "mismatch",
         'paddle.sum(Tensor([16384],"float32"), name="sequential", )': "pass",
         'paddle.add(Tensor([2],"float32"), Tensor([3],"float32"), )': "rejected",
+        'paddle.linalg.eigh(Tensor([3, 3],"float32"), name="one ulp of each", )': "pass",
+        'paddle.argmax(Tensor([3],"float32",values=[1.0,nan,3.0]), )': "pass",  # a fault of both builds
         'paddle.autograd.backward(Tensor([],"float32"), )': "invalid",
         'paddle.nn.functional.dropout1d(Tensor([2, 30, 4],"float32"), )': "pass",
     }
