@@ -7,6 +7,7 @@ import numpy as np
 
 from conformance.inputs.arrays import Array, limits, widen
 from conformance.judge.evidence import NUDGE, TRIALS, Evidence, Subject
+from conformance.ops.params import Tensor
 
 ULPS = 8
 FROM_OUTPUT = 4  # a gradient made from the output inherits its 8 roundoffs, doubled by a square
@@ -54,6 +55,9 @@ def assess(
     allowed = (ULPS * roundoff + accumulation) * _finite(sizes) + 2 * _finite(np.abs(oracle - truth)) + smallest
     if call.comparison.normwise:
         allowed += growth * _finite(sizes)
+    if not evidence.movable and terms > 1:  # integers cannot be nudged, but are rounded when they become floats
+        data = [tensor.array for tensor in call.inputs if isinstance(tensor.param, Tensor) and not tensor.param.values]
+        allowed += growth * max((_largest(array.astype(float)) for array in data), default=0.0)
     allowed += 4 * roundoff * _formula_scale(subject, whole, at, evidence)
     excused = _non_finite_excused(subject, got, oracle, truth, allowed, largest, evidence)
     result = Assessment(got, oracle, truth, allowed, ~(excused | (error <= allowed)), np.zeros(at.shape, bool))

@@ -1,5 +1,6 @@
 """From the target's reply and the oracle's answer to one verdict, and to who is to blame."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -103,7 +104,9 @@ class Judge:
             return Judgement(category, said, error=record)
         if category == "sticky":
             return Judgement("crash", f"a device error left the process unusable: {said}", error=record)
-        if category == "memory" and not both_refuse:
+        # Asking for terabytes on a small call is a wrong size in the kernel, and no shortage.
+        absurd = expected is not None and re.search(r"\d{13}", said) is not None
+        if category == "memory" and not both_refuse and not absurd:
             return Judgement("inconclusive", f"out of memory: {said}")
         if category == "set-up":
             return Judgement("inconclusive", f"the target could not make the inputs: {said}")

@@ -61,6 +61,7 @@ def test_a_planted_fault_is_caught(judge, call, verdict, kinds, phase):
         'linalg.svd(Tensor([4, 3],"float64"), name="flipped")',
         'abs(Tensor([3],"float32"), name="prints")',
         'abs(Tensor([2, 3],"complex64"))',
+        'Tensor.__truediv__(Tensor([2],"uint8",values=[3,6]), -3)',
         'cast(Tensor([9],"float32"), "bfloat16")',
         *(
             f'abs(Tensor([2, 3],"float32",layout="{layout}"), name="needs a view")'

@@ -122,6 +122,11 @@ def overflowing_quotient(x: Any, y: Any) -> Any:
     return (x == np.iinfo(x.dtype).min) & (np.asarray(y) == -1) if x.dtype.kind == "i" else False
 
 
+def _for_division(x: Any, y: Any, rounding_mode: str | None) -> list[Any]:
+    """A true quotient is a float, so a number need not fit the tensor's integer dtype."""
+    return [float(operand) if type(operand) is int and not rounding_mode else operand for operand in (x, y)]
+
+
 @op(
     "divide div",
     x=Tensor(ALL, "*"),
@@ -133,7 +138,7 @@ def overflowing_quotient(x: Any, y: Any) -> Any:
 )
 def divide(x: Array, y: Array, *, rounding_mode: str | None = None) -> Array:
     """Integers give float32 unless the quotient is rounded."""
-    x, y = operands(x, y)
+    x, y = operands(*_for_division(x, y, rounding_mode))
     if rounding_mode is None:
         return x / y
     require(rounding_mode in ("trunc", "floor"), "the rounding mode is unknown")
@@ -147,7 +152,7 @@ def divide(x: Array, y: Array, *, rounding_mode: str | None = None) -> Array:
 @divide.numpy
 def _(x: Array, y: Array, rounding_mode: str | None = None) -> Array:
     return promoting(lambda x, y: x & y if rounding_mode and x.dtype == bool else numpy_quotient(x, y, rounding_mode))(
-        x, y
+        *_for_division(x, y, rounding_mode)
     )
 
 
