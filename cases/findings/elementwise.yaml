@@ -192,10 +192,6 @@ cases:
     api: [paddle.isclose, paddle.allclose]
     args: [{values: [1, inf]}, {values: [inf, -inf]}]
 
-  - name: number-left-of-booleans
-    api: paddle.Tensor.__ror__
-    args: [{values: [true, false], dtype: bool}, 5]
-
   - name: bitwise-not-ignores-out
     api: paddle.bitwise_not
     args: [{values: [1, 2], dtype: int64}]

@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from conformance.cases.dtypes import is_inexact
 from conformance.cases.identity import revise
 from conformance.cases.model import Case, TensorSpec
 from conformance.inputs.arrays import widen
@@ -55,6 +56,12 @@ def with_typical_values(trial: Trial) -> Case:
     return by_position(separated(trial.case), change)
 
 
+def _float_settings(trial: Trial) -> int:
+    """Counts the floats among indices and settings. Turning one into a float may fail alike, but is no valid call."""
+    free, inputs = free_tensors(trial), trial.call.inputs if trial.call else []
+    return sum(is_inexact(tensor.spec.dtype) for at, tensor in enumerate(inputs) if at not in free)
+
+
 class Shrinker:
     def __init__(self, trial: Trial, probe: Probe, seconds: float) -> None:
         self.best, self._probe = trial, probe
@@ -79,7 +86,7 @@ class Shrinker:
             return False
         self._tried.add(case.id)
         trial = self._probe(case)
-        if failure_of(trial) != self._failure:
+        if failure_of(trial) != self._failure or _float_settings(trial) > _float_settings(self.best):
             return False
         self.best = trial
         return True

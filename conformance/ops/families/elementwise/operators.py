@@ -5,7 +5,7 @@ from dataclasses import replace
 from types import SimpleNamespace
 from typing import Any
 
-from conformance.declare import INT, NUMERIC, Array, Declaration, Draw, Tensor, may_refuse, op
+from conformance.declare import INT, NUMERIC, Array, Declaration, Draw, Tensor, Unspecified, may_refuse, op, torch
 from conformance.ops.families.elementwise import arithmetic, logic, parts
 from conformance.ops.families.elementwise.forms import Function, adjusted, promoting
 
@@ -50,6 +50,8 @@ def operator(
         """A number takes the tensor's dtype, unless it is of a higher kind. Integer tensors need not be promoted."""
         may_refuse(numbers_refusable and isinstance(y, int), "the operator is not documented for numbers")
         may_refuse(numbers_only and not isinstance(y, int), "the operator is not documented for tensors")
+        if numbers_only and type(y) is int and x.dtype == torch.bool:
+            raise Unspecified("the result is documented to keep the tensor's dtype, which cannot hold the number")
         return compute(y, x) if reflected else compute(x, y)
 
     def left_open(a: Any) -> Any:
