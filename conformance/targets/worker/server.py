@@ -11,6 +11,7 @@ import os
 import platform
 import signal
 import socket
+import struct
 import sys
 import traceback
 import warnings
@@ -21,6 +22,7 @@ from conformance.targets.worker.loading import load
 from conformance.targets.worker.nursery import Work
 
 M_PERTURB, POISON = -6, 0xA5
+_SIGNAL_STACK = mmap.mmap(-1, 1 << 20, flags=mmap.MAP_PRIVATE)
 
 
 def warm_up(settings: dict[str, Any]) -> Work:
@@ -35,6 +37,7 @@ def warm_up(settings: dict[str, Any]) -> Work:
         # After the framework's own handlers, which these pass the signal on to.
         faulthandler.enable(all_threads=False)
         faulthandler.register(signal.SIGUSR2, all_threads=False)
+        _enlarge_signal_stack()
         parcels.send(channel, hello)
         if target is not None:
             _serve(channel, target)
@@ -74,6 +77,13 @@ def _start(settings: dict[str, Any], only_if_it_forks: bool) -> tuple[Any, dict[
             "missing": missing,
             "traceback": traceback.format_exc(),
         }
+
+
+def _enlarge_signal_stack() -> None:
+    """The framework's handler runs on faulthandler's small stack, and overflows it before it prints its traceback."""
+    if sys.platform == "linux":
+        address = ctypes.addressof(ctypes.c_char.from_buffer(_SIGNAL_STACK))
+        ctypes.CDLL(None).sigaltstack(struct.pack("PiN", address, 0, len(_SIGNAL_STACK)), None)
 
 
 def _poison_heap(on: bool) -> None:
