@@ -1,5 +1,6 @@
 """The inputs of a case: values from its id and the seed, laid out as it asks."""
 
+import contextlib
 import math
 import mmap
 import os
@@ -124,10 +125,12 @@ def _fill(tensor: Input, v: Values) -> None:
         tensor.file = anonymous_file(tensor.nbytes)
         weakref.finalize(tensor, os.close, tensor.file)
         tensor.storage = np.frombuffer(mmap.mmap(tensor.file, tensor.nbytes), dtype)
-        if tensor.strides is None and spec.values is None and tensor.param.values is None:
-            tensor.array = tensor.storage.reshape(spec.shape)
-            _fill_in_chunks(tensor, v)
-            return
+        in_pieces = tensor.param.values is None or getattr(tensor.param, "chunked", False)
+        if tensor.strides is None and spec.values is None and in_pieces:
+            with contextlib.suppress(LookupError):  # the maker needs another argument whole
+                _fill_in_chunks(tensor, v)
+                tensor.array = tensor.storage.reshape(spec.shape)
+                return
     values = _values(tensor, v)
     if tensor.strides is None and tensor.file is None:
         tensor.array = tensor.storage = values
@@ -174,4 +177,6 @@ def _fill_in_chunks(tensor: Input, v: Values) -> None:
             flat[start : start + count] = flat[0]
             continue
         part.spec = replace(tensor.spec, shape=(count,))
-        flat[start : start + count] = _values(part, Values(part.spec, v.rng, v.domain, v.args))
+        piece = Values(part.spec, v.rng, v.domain, v.args)
+        piece.spec = tensor.spec  # a maker may choose its values by the size of the whole
+        flat[start : start + count] = _values(part, piece)

@@ -35,7 +35,8 @@ class Values:
 
     def array(self, name: str) -> Any:
         """Another argument with its values: an array, a list of them, or the plain value."""
-        assert self._array is not None
+        if self._array is None:
+            raise LookupError(f"the values of {name} are not at hand")
         return self._array(name)
 
     def uniform(self, low: float, high: float, shape: Sequence[int] | None = None) -> Any:

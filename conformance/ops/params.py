@@ -196,6 +196,7 @@ class Tensor(Param):
     tangent: Callable[[Any, Any], Any] | None = None  # (gradient, a): the part that counts, for a symmetric matrix, say
     mixes: bool = False  # it holds tensors of several dtypes as a matter of course, as a subscript does
     contiguous: bool = False  # the API works on its storage, so sweeps try no other layout
+    chunked: bool = False  # `values` can make a huge tensor one flat piece at a time
     form: str = ""  # the target gets it sparse: "csr", "coo", "coo unsorted", or "coo rows" with a dense last axis
 
     def swept_fills(self) -> Sequence[str]:

@@ -124,6 +124,11 @@ def test_an_exploding_output_costs_one_case(tool):
     assert tool.verdicts() == {line(1, "explodes"): "inconclusive", line(2): "pass"}
 
 
+def test_a_maker_fills_a_large_tensor_in_pieces(tool):
+    tool.quick("--call", 'paddle.any(Tensor([2, 40000001],"bool"), axis=1)', "--max-memory", "500MB")
+    assert tool.results()[0]["verdict"] == "pass"
+
+
 def test_large_tensors_are_compared_to_their_last_element(tool):
     size = 9_000_001
     tool.write("calls.txt", line(size), line(size, "doubles"))

@@ -67,7 +67,7 @@ def count_in(v: Values, axis: str) -> int:
     """In a maker: how many of the tensor's elements go into each result, if the call gives its axes plainly."""
     axes = getattr(v.args, axis)
     items = axes if isinstance(axes, list | tuple) else [axes]
-    return count_of(v.spec, axes) if all(isinstance(item, int) for item in items) else v.size
+    return count_of(v.spec, axes) if all(isinstance(item, int) for item in items) else v.spec.size
 
 
 def factors(dtypes: tuple[str, ...], axis: str) -> Tensor:

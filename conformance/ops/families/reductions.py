@@ -255,16 +255,20 @@ def _mostly(usual: bool) -> Tensor:
     return adjusted(TESTED, adjust)
 
 
+def _truth(x: Array) -> Array:
+    return x if x.dtype == torch.bool else x != 0  # comparing booleans with 0 would copy them as int64
+
+
 @op("all", x=_mostly(True), axis=AXES, grad=False)
 def all_(x: Array, axis: Axes = None, keepdim: bool = False) -> Array:
     """An empty list means every axis."""
-    return torch.all(x != 0, axes_of(x, axis), keepdim)
+    return torch.all(_truth(x), axes_of(x, axis), keepdim)
 
 
 @op("any", x=_mostly(False), axis=AXES, grad=False, aliases=INPUT_DIM)
 def any_(x: Array, axis: Axes = None, keepdim: bool = False) -> Array:
     """An empty list means every axis."""
-    return torch.any(x != 0, axes_of(x, axis), keepdim)
+    return torch.any(_truth(x), axes_of(x, axis), keepdim)
 
 
 all_.numpy(lambda x, axis, keepdim: np.all(x, axes_of(x, axis), keepdims=keepdim))

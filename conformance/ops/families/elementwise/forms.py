@@ -59,7 +59,7 @@ def with_value(carrier: Array, value: Array) -> Array:
 
 def adjusted(dtypes: Sequence[str], adjust: Callable[[Values, Any], Any], shape: str = "...", **more: Any) -> Tensor:
     """A tensor that takes every fill, and then has `adjust(v, values)` applied."""
-    return Tensor(dtypes, shape, values=lambda v: adjust(v, _full(v)), fills=FILLS[1:], **more)
+    return Tensor(dtypes, shape, values=lambda v: adjust(v, _full(v)), fills=FILLS[1:], chunked=True, **more)
 
 
 def is_plain(v: Values) -> bool:
