@@ -8,9 +8,8 @@ import click
 
 from conformance.cli.options import RUN_OPTIONS, make_plan, with_options
 from conformance.errors import UsageError
-from conformance.inputs.aspects import DEFAULT_BUDGET, SHARES, USUAL_ASPECTS
+from conformance.inputs.aspects import COMPILING_BUDGET, DEFAULT_BUDGET, SHARES, USUAL_ASPECTS, VARIANT_BUDGET
 
-_VARIANT_BUDGET = 60
 _SMALL_TIMEOUT = 5.0
 
 
@@ -22,7 +21,7 @@ _SMALL_TIMEOUT = 5.0
 @click.option(
     "--budget",
     type=click.IntRange(1, 1_000_000),
-    help=f"Cases for each API, or variants of each call.  [default: {DEFAULT_BUDGET}, {_VARIANT_BUDGET}]",
+    help=f"Cases for each API ({DEFAULT_BUDGET}; in JAX {COMPILING_BUDGET}), or variants of each call ({VARIANT_BUDGET}).",
 )
 @click.option("--emit", type=click.Path(path_type=Path), help="Write the cases as YAML, and run nothing.")
 @with_options(RUN_OPTIONS)
@@ -37,6 +36,7 @@ def command(
 ) -> int:
     """Generate edge cases for APIs (globs allowed), or variants of the cases in files, and run them."""
     from conformance.cases.sources import CaseSource
+    from conformance.inputs.sweep import usual_budget
     from conformance.ops import FRAMEWORKS, registry
     from conformance.plugins import load_declarations
     from conformance.run.coordinator import execute
@@ -53,12 +53,12 @@ def command(
     apis = matching([word for word in subjects if word not in paths])
     if everything:
         apis = registry.names(options["target"] if options["target"] in FRAMEWORKS else "paddle")
-    sweep = Sweep(apis, source, aspects, budget or (DEFAULT_BUDGET if apis else _VARIANT_BUDGET))
+    sweep = Sweep(apis, source, aspects, budget)
     plan = make_plan(
         options, lambda: source.frameworks() | {api.partition(".")[0] for api in apis}, small_timeout=_SMALL_TIMEOUT
     )
-    plan.fingerprint = {"aspects": aspects, "budget": sweep.budget}
+    plan.fingerprint = {"aspects": aspects, "budget": budget or max(map(usual_budget, apis), default=VARIANT_BUDGET)}
     if emit is not None:
         click.echo(f"Wrote {emit_cases(sweep, plan, emit):,} cases to {emit}.")
         return 0
-    return execute(plan, sweep.cases, (len(apis) + source.estimate()) * sweep.budget)
+    return execute(plan, sweep.cases, sweep.estimate(source.estimate()))

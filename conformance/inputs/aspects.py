@@ -16,3 +16,5 @@ SHARES = {
 }
 USUAL_ASPECTS = tuple(aspect for aspect in SHARES if aspect != "big")
 DEFAULT_BUDGET = 300
+VARIANT_BUDGET = 60
+COMPILING_BUDGET = 50  # for a framework that compiles each shape

@@ -10,17 +10,19 @@ from msgspec.structs import replace
 from conformance.cases.identity import make_case, revise
 from conformance.cases.line import parse_line
 from conformance.cases.model import Case, TensorSpec, Value, map_leaves, tensors_in
-from conformance.inputs.aspects import INVALID, SHARES
+from conformance.inputs.aspects import COMPILING_BUDGET, DEFAULT_BUDGET, INVALID, SHARES
 from conformance.inputs.draw import Draw, PairCoverage
 from conformance.inputs.variants import (
     BIG,
     LARGE_SIZES,
     bad_shapes,
+    changed,
     fills_for,
     layouts_for,
     variants_of,
     with_fill,
 )
+from conformance.ops import COMPILES_EACH_SHAPE
 from conformance.ops.binding import bind
 from conformance.ops.declaration import REQUIRED, Declaration
 from conformance.ops.params import Tensor
@@ -32,8 +34,19 @@ FRUITLESS_DRAWS = 25  # in a row, after which an aspect has nothing more to give
 Arguments = dict[str, Value]
 
 
+def usual_budget(api: str) -> int:
+    return COMPILING_BUDGET if _compiles(api) else DEFAULT_BUDGET
+
+
+def _compiles(api: str) -> bool:
+    return api.partition(".")[0] in COMPILES_EACH_SHAPE
+
+
 def sweep_cases(declaration: Declaration, aspects: Sequence[str], budget: int) -> list[Case]:
-    """About `budget` cases, each tagged with its aspect. The same declaration always gives the same cases."""
+    """About `budget` cases, each tagged with its aspect. The same declaration always gives the same cases.
+
+    Where each shape is compiled, the other fills of a case cost next to nothing, and come on top of the budget.
+    """
     found: dict[str, Case] = {}
     total_share = sum(SHARES[aspect] for aspect in aspects)
     for aspect in aspects:
@@ -44,9 +57,27 @@ def sweep_cases(declaration: Declaration, aspects: Sequence[str], budget: int) -
             if case is not None and case.id not in found:
                 found[case.id] = case
                 wanted, fruitless = wanted - 1, 0
+                if aspect == "values" and _compiles(declaration.name):
+                    found |= {other.id: other for other in _refilled(declaration, case) if other.id not in found}
             if not wanted or fruitless >= FRUITLESS_DRAWS:
                 break
     return list(found.values())
+
+
+def _refilled(declaration: Declaration, case: Case) -> Iterator[Case]:
+    """The case with each fill in the tensors that have one."""
+    try:
+        arguments = bind(declaration, case.args, case.kwargs).args
+    except Unspecified:
+        return
+    given = {name: arguments[name] for name in declaration.params if name in arguments}
+    params = {id(spec): declaration.params[name] for name in given for spec in tensors_in(given[name]) if spec.fill}
+    for fill in sorted({fill for param in params.values() for fill in fills_for(param)}):
+
+        def refill(spec: TensorSpec, fill: str = fill) -> Any:
+            return with_fill(spec, params[id(spec)], fill) if id(spec) in params else spec
+
+        yield changed(case, refill)
 
 
 def _candidates(declaration: Declaration, aspect: str) -> Iterator[Case | None]:
@@ -140,8 +171,8 @@ def _big(d: Draw, declaration: Declaration, arguments: Arguments) -> Arguments |
 
 
 def _filled(declaration: Declaration, arguments: Arguments, fill: str, names: Sequence[str]) -> Arguments | None:
-    changed = {name: with_fill(arguments[name], declaration.params[name], fill) for name in names}
-    return arguments | changed if any(changed[name] != arguments[name] for name in names) else None
+    filled = {name: with_fill(arguments[name], declaration.params[name], fill) for name in names}
+    return arguments | filled if any(filled[name] != arguments[name] for name in names) else None
 
 
 def _values(d: Draw, declaration: Declaration, arguments: Arguments) -> Arguments | None:
@@ -151,7 +182,8 @@ def _values(d: Draw, declaration: Declaration, arguments: Arguments) -> Argument
         return None
     # One choice, so that each dtype meets each fill at both sizes.
     offered = sorted({fill for name in names for fill in fills[name]})
-    fill, roomy = d.pick("fill", [(fill, roomy) for fill in offered for roomy in (True, False)])
+    rooms = (True,) if _compiles(declaration.name) else (True, False)
+    fill, roomy = d.pick("fill", [(fill, roomy) for fill in offered for roomy in rooms])
     where = d.pick("fill in", ["all", *names]) if len(names) > 1 else "all"
     # Enough elements for special values to meet each other, in vector bodies as well as their tails.
     if d.sizes and roomy:
@@ -175,8 +207,8 @@ def _layouts(d: Draw, declaration: Declaration, arguments: Arguments) -> Argumen
 
         return map_leaves(arguments[name], change)
 
-    changed = arguments | {name: laid_out(name) for name in names if where in ("all", name)}
-    return changed if changed != arguments else None
+    viewed = arguments | {name: laid_out(name) for name in names if where in ("all", name)}
+    return viewed if viewed != arguments else None
 
 
 def _gradient(d: Draw, declaration: Declaration, arguments: Arguments) -> Arguments | None:

@@ -1,5 +1,6 @@
 """What one side gave for a call, and what an oracle says when it has no answer."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
@@ -80,6 +81,11 @@ def same_reply(one: dict[str, Any], other: dict[str, Any]) -> bool:
 
 def _array(dtype: str, shape: Sequence[int], data: Any) -> Array:
     return np.array(data) if dtype == PYTHON else np.ndarray(shape, numpy_dtype(dtype), data)
+
+
+def without_sizes(why: str) -> str:
+    """What the refusals of one rule have in common."""
+    return re.sub(r"\[.*?\]|-?\d+", "", why)
 
 
 def first_line(error: BaseException) -> str:

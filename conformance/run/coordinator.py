@@ -210,15 +210,22 @@ def _run(
                 if isinstance(case, BadLine):
                     record([result_for_unreadable(case)])
                     continue
-                batch.append(case)
-                if len(batch) == size:
+                shares_a_program = engine.assignment.slow and 0 < len(batch) < _BATCH and _alike(batch[-1], case)
+                if len(batch) >= size and not shares_a_program:
                     yield task(batch)
                     batch = []
+                batch.append(case)
             if batch:
                 yield task(batch)
 
         for _, results in engine.map(tasks()):
             record(results)
+
+
+def _alike(one: Case, other: Case) -> bool:
+    """Whether what a target compiled for one case is likely to serve the other."""
+    first, second = ([(tensor.shape, tensor.dtype) for tensor in case.tensors()] for case in (one, other))
+    return one.api == other.api and first == second
 
 
 def _retest(folder: RunFolder, engine: BaseEngine, old: list[Result], advance: Callable[[Result], None]) -> None:

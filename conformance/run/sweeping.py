@@ -3,7 +3,6 @@
 import difflib
 import fnmatch
 import io
-import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,9 +16,10 @@ from conformance.cases.selection import selects
 from conformance.cases.writer import write_cases
 from conformance.errors import UsageError
 from conformance.folder import replacing
-from conformance.inputs.aspects import INVALID
-from conformance.inputs.sweep import sweep_cases
+from conformance.inputs.aspects import DEFAULT_BUDGET, INVALID, VARIANT_BUDGET
+from conformance.inputs.sweep import sweep_cases, usual_budget
 from conformance.inputs.variants import variants_of
+from conformance.judge.outcome import without_sizes
 from conformance.ops import registry
 from conformance.run.coordinator import Plan
 from conformance.run.engine import Engine
@@ -49,9 +49,16 @@ class Sweep:
     apis: Sequence[str]
     seeds: Iterable[Case | BadLine]  # cases to make variants of
     aspects: Sequence[str]
-    budget: int
+    budget: int | None  # None for the usual ones
     drawn: int = 0  # calls that were meant to be valid
     refused: int = 0  # and how many of them the oracle refused
+
+    @property
+    def variant_budget(self) -> int:
+        return self.budget or (DEFAULT_BUDGET if self.apis else VARIANT_BUDGET)
+
+    def estimate(self, seeds: int) -> int:
+        return sum(self.budget or usual_budget(api) for api in self.apis) + seeds * self.variant_budget
 
     def cases(self, engine: BaseEngine) -> Iterator[Case | BadLine]:
         bad_lines: list[BadLine] = []
@@ -68,7 +75,7 @@ class Sweep:
             declaration = registry.find(api)
             assert declaration is not None
             try:
-                yield Task("screen", sweep_cases(declaration, self.aspects, self.budget))
+                yield Task("screen", sweep_cases(declaration, self.aspects, self.budget or usual_budget(api)))
             except Exception as error:
                 raise UsageError(
                     f"the declaration of {api} cannot be swept: {type(error).__name__}: {error}"
@@ -76,7 +83,7 @@ class Sweep:
         for seed in self.seeds:
             if isinstance(seed, BadLine):
                 bad_lines.append(seed)
-            elif variants := variants_of(seed, registry.find(seed.api), self.aspects, self.budget):
+            elif variants := variants_of(seed, registry.find(seed.api), self.aspects, self.variant_budget):
                 yield Task("screen", variants)
 
     def _kept(self, cases: Sequence[Case], screenings: Sequence[Screening]) -> Iterator[Case]:
@@ -91,7 +98,7 @@ class Sweep:
                 yield case
                 continue
             self.refused += 1
-            reason = re.sub(r"\[.*?\]|-?\d+", "", why)
+            reason = without_sizes(why)
             refusals[reason] += 1
             if INVALID in self.aspects and refusals[reason] <= _PER_REFUSAL * (2 if validity == "invalid" else 1):
                 yield replace(case, tags=(*case.tags[:-1], INVALID))

@@ -1,6 +1,5 @@
 """Shrinking a failing case while it fails the same way."""
 
-import re
 import time
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -12,6 +11,7 @@ from conformance.cases.identity import revise
 from conformance.cases.model import Case, TensorSpec
 from conformance.inputs.arrays import widen
 from conformance.inputs.variants import changed, separated
+from conformance.judge.outcome import without_sizes
 from conformance.ops.params import Tensor
 from conformance.run.trials import Trial
 from conformance.triage.simplify import plainer, rounder, smaller
@@ -25,7 +25,7 @@ def failure_of(trial: Trial) -> tuple[Any, ...]:
     judgement = trial.judgement
     assert judgement is not None
     error = judgement.error
-    rule = re.sub(r"\[.*?\]|-?\d+", "", judgement.reason.partition(", but ")[2])
+    rule = without_sizes(judgement.reason.partition(", but ")[2])
     return (
         judgement.signature,
         error and (error.type, error.phase, error.site if judgement.verdict == "target_error" else ""),

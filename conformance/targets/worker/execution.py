@@ -32,10 +32,11 @@ def execute(target: Target, request: dict[str, Any], enter: Callable[[int], None
             target.seed(request["seed"])
         phase = FORWARD
         enter(phase)
+        _, args, kwargs = target.arguments = request["api"], request["args"], request["kwargs"]
 
         def call(given: list[Any]) -> Any:
-            args = [_decode(value, given, target) for value in request["args"]]
-            return function(*args, **{key: _decode(value, given, target) for key, value in request["kwargs"].items()})
+            decoded = [_decode(value, given, target) for value in args]
+            return function(*decoded, **{key: _decode(value, given, target) for key, value in kwargs.items()})
 
         result = target.forward(call, tensors, tracked)
         if result is None and request["written"]:

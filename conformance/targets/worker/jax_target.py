@@ -34,6 +34,7 @@ class JaxTarget(Target):
         import jaxlib
 
         self.jax, self._build = jax, fingerprint(jaxlib)
+        self._compiled: dict[str, Callable[..., Any]] = {}
         jax.config.update("jax_enable_x64", True)
         jax.config.update("jax_default_matmul_precision", "highest")
         if self.device == "cpu":
@@ -81,16 +82,19 @@ class JaxTarget(Target):
 
     def forward(self, call: Callable[[list[Any]], Any], tensors: list[Any], tracked: list[int]) -> Any:
         self._recorded = call, tensors, tracked
-        return self._run(call, tensors)
+        return self._run(repr(self.arguments), call, tensors)
 
-    def _run(self, function: Callable[..., Any], *arguments: Any) -> Any:
+    def _run(self, key: str, function: Callable[..., Any], *arguments: Any) -> Any:
+        """Functions with the same key do the same, so a case with only new values compiles nothing."""
         jax = self.jax
         # JAX has no autocast. The nearest thing is to let products round their operands.
         precision = jax.default_matmul_precision(self.autocast_dtype) if self.mode == "amp" else nullcontext()
         if self.mode == "compiled" and jax.config.jax_disable_jit and not self.notes:
             self.notes.append(f"{NOT_COMPILED}: jax_disable_jit is set")
+        if self.mode == "compiled":
+            function = self._compiled.setdefault(key, jax.jit(function))
         with jax.default_device(self._device), precision:
-            return jax.block_until_ready((jax.jit(function) if self.mode == "compiled" else function)(*arguments))
+            return jax.block_until_ready(function(*arguments))
 
     def backward(self, outputs: list[Any], cotangents: list[Any], inputs: list[Any]) -> list[Any]:
         call, tensors, tracked = self._recorded
@@ -106,7 +110,8 @@ class JaxTarget(Target):
             return self.jax.vjp(differentiated, *[given[index] for index in tracked])[1](weights)
 
         # JAX pulls back by the Jacobian's transpose, and the judge by its conjugate transpose.
-        gradients = self._run(pulled_back, tensors, [self._conjugate(cotangents[index]) for index in ends])
+        conjugates = [self._conjugate(cotangents[index]) for index in ends]
+        gradients = self._run(repr((self.arguments, tracked, ends)), pulled_back, tensors, conjugates)
         return [self._conjugate(gradient) for gradient in gradients]
 
     def _conjugate(self, tensor: Any) -> Any:

@@ -42,6 +42,7 @@ class Target:
     def __init__(self, device: str, mode: str) -> None:
         self.device, self.mode = device, mode
         self.notes: list[str] = []  # about the current case, such as a mode that did not take effect
+        self.arguments: object = None  # the current call apart from its tensors, which a compiler may use as a key
 
     def start(self) -> None:
         """Import the framework and select the device. Raise if the device is not there."""
