@@ -18,7 +18,7 @@ from conformance.reports import text
 from conformance.run.conclusion import SECONDS_A_GROUP
 from conformance.run.coordinator import Plan, is_for_another
 from conformance.run.engine import Engine
-from conformance.run.tasks import Task, result_for_unreadable
+from conformance.run.tasks import Task, explaining, result_for_unreadable
 
 _SUFFIXES = (".yaml", ".yml", ".txt")
 
@@ -40,7 +40,7 @@ class Runner:
             self.plan: Plan = make_plan(self._options, set)
         except UsageError as error:
             raise pytest.UsageError(f"conformance: {error}") from None
-        self._shrink_left = self.plan.shrink_seconds
+        self._shrink_left = self.plan.seconds_to_shrink(0.0)
         self._roots: list[Path] | None = None
         if config.args_source != pytest.Config.ArgsSource.ARGS:
             # Not the whole project, in which requirements.txt and mkdocs.yml would be taken for case files.
@@ -88,10 +88,9 @@ class Runner:
             self._trouble = str(error)
             raise
 
-    def script_for(self, case: Case, result: Result) -> str:
+    def script_for(self, result: Result) -> str:
         began = time.monotonic()
-        seconds = 0.0 if result.verdict == "flaky" else max(0.0, min(SECONDS_A_GROUP, self._shrink_left))
-        (explanation,) = self.engine().answer(Task("explain", [case], seconds, result.verdict == "timeout"))
+        (explanation,) = self.engine().answer(explaining(result, max(0.0, min(SECONDS_A_GROUP, self._shrink_left))))
         self._shrink_left -= time.monotonic() - began
         needs = f" It fails {explanation.needs}." if explanation.needs else ""
         return f"A script that shows it follows.{needs}\n\n{explanation.script}"
@@ -169,7 +168,7 @@ class CaseItem(pytest.Item):
         if result.error is not None and result.error.traceback:
             lines += ["", text.clip(result.error.traceback, 3000)]
         if isinstance(self.case, Case) and result.failed and result.verdict != "invalid":
-            lines += ["", self._runner.script_for(self.case, result)]
+            lines += ["", self._runner.script_for(result)]
         return "\n".join(lines)
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:

@@ -46,7 +46,7 @@ RUN_OPTIONS = [
     click.option("--allow", multiple=True, metavar="PATTERN", help="Also allow these undeclared APIs."),
     click.option("--plugin", "plugins", multiple=True, metavar="MODULE", help="More declarations."),
     click.option("--shrink/--no-shrink", default=True, help="Whether to shrink failures before writing scripts."),
-    click.option("--shrink-seconds", type=_SIZE, default=120.0, show_default=True, help="For all groups together."),
+    click.option("--shrink-seconds", type=_SIZE, help="For all groups.  [default: 120, or a quarter of a longer run]"),
     click.option("--resume", is_flag=True, help="Go on with the run in --out."),
     click.option("--retest", metavar="VERDICT,...", help="Rerun these results of the finished run in --out."),
     click.option("--shard", metavar="I/N", help="Only the I-th of N parts, counting from 1."),

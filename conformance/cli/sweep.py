@@ -21,7 +21,7 @@ _SMALL_TIMEOUT = 5.0
 @click.option(
     "--budget",
     type=click.IntRange(1, 1_000_000),
-    help=f"Cases for each API ({DEFAULT_BUDGET}; in JAX {COMPILING_BUDGET}), or variants of each call ({VARIANT_BUDGET}).",
+    help=f"Cases for each API ({DEFAULT_BUDGET}; in JAX {COMPILING_BUDGET}), or variants of a call ({VARIANT_BUDGET}).",
 )
 @click.option("--emit", type=click.Path(path_type=Path), help="Write the cases as YAML, and run nothing.")
 @with_options(RUN_OPTIONS)

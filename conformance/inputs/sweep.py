@@ -38,6 +38,11 @@ def usual_budget(api: str) -> int:
     return COMPILING_BUDGET if _compiles(api) else DEFAULT_BUDGET
 
 
+def expected_count(api: str, budget: int) -> int:
+    """For a progress bar."""
+    return budget * 5 // 3 if _compiles(api) else budget
+
+
 def _compiles(api: str) -> bool:
     return api.partition(".")[0] in COMPILES_EACH_SHAPE
 

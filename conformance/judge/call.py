@@ -39,6 +39,8 @@ class Call:
             self._bind(declaration)
         elif case.api.endswith(("__setitem__", ".set_value")) or (case.api[-1:] == "_" and case.api[-2:] != "__"):
             self.written = [0] if self.inputs else []
+        else:
+            self.written = [self.inputs.index(tensor) for tensor in inputs_in(self.kwargs.get("out"))]
 
         self.through = case.grad if gradients else False
         if declaration is not None and declaration.grad is not True and self.through:

@@ -114,9 +114,13 @@ def value_finding(wrong: Wrong, like: Array, subject: str, phase: str, kind: str
         )
     count, worst = wrong.at.size + wrong.unlisted, elements[0]
     allowed_text = "exactly" if worst.allowed == "exact" else f"within {worst.allowed}"
+    # The allowance lies around the truth, which is far from the oracle's own value where that overflows.
+    first = wrong.worst_first[0]
+    on_truth = wrong.truth is not None and worst.allowed != "exact"
+    right = number(wrong.truth[first], like.dtype) if wrong.truth is not None and on_truth else worst.expected
     message = (
         f"{subject}: {count} of {like.size} elements wrong; at {worst.index} "
-        f"{worst.actual}, expected {worst.expected} {allowed_text}"
+        f"{worst.actual}, expected {right} {allowed_text}"
     )
     return Finding(kind, phase, message, subject, list(like.shape), count, elements, _error_map(wrong, like.shape))
 

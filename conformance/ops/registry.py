@@ -63,6 +63,14 @@ def op(
     return declare
 
 
+def synonym(name: str, of: str) -> None:
+    """Another name under `paddle.` for a declared API, which must have been imported. Its method comes along."""
+    source = _declared.get(f"paddle.{of}") or _derived[f"paddle.{of}"]
+    for full_name in (f"paddle.{name}", f"paddle.Tensor.{name}"):
+        if is_listed(full_name):
+            _derived.setdefault(full_name, dataclasses.replace(source, name=full_name, derived=[]))
+
+
 def register(declaration: Declaration) -> None:
     if declaration.name in _declared:
         redeclared.append(declaration.name)
@@ -93,6 +101,8 @@ def load(framework: str) -> None:
     )
     for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
         importlib.import_module(module.name)
+    if framework == "paddle":
+        importlib.import_module("conformance.ops.synonyms")
 
 
 def as_param(description: Any) -> Param:

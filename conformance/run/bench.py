@@ -24,6 +24,7 @@ _BATCH_BYTES = 1 << 23
 _SMALL_BYTES = 1 << 20
 _BIG_BYTES = 1 << 29  # a case that needs this much waits until no other lane has one
 _AFTER_A_HANG = 1.0  # seconds for a small case of an API that is known to hang
+_SLOWEST_PACE = 2000  # elements a second, so that a slow kernel is not taken for one that hangs
 
 
 class Bench:
@@ -153,11 +154,12 @@ class Bench:
     def request(self, call: Call, timeout: float | None = None) -> Request:
         assignment, small = self.assignment, call.nbytes < _SMALL_BYTES
         if assignment.slow and small and self.settings.device == "cpu":  # its first call includes a compilation
-            usual = 10.0 if timeout or call.case.api in self.hanging else 60.0
+            usual = 4 * (_AFTER_A_HANG if timeout or call.case.api in self.hanging else self.settings.small_timeout)
         elif assignment.slow or self.settings.mode == "compiled":
             usual = 300.0
         elif small and self.settings.device == "cpu":
-            usual = timeout or (_AFTER_A_HANG if call.case.api in self.hanging else self.settings.small_timeout)
+            usual = self.settings.small_timeout + sum(tensor.spec.size for tensor in call.inputs) // _SLOWEST_PACE
+            usual = timeout or (_AFTER_A_HANG if call.case.api in self.hanging else min(usual, 120.0))
         else:
             usual = 120.0 + 120 * call.nbytes / 2**30
         limit = self.settings.timeout or usual

@@ -11,7 +11,7 @@ from conformance.records import Result, RunInfo
 from conformance.reports.build import write_reports
 from conformance.reports.terminal import print_summary
 from conformance.run import journal
-from conformance.run.tasks import Explanation, Task, case_of
+from conformance.run.tasks import Explanation, Task, explaining
 from conformance.triage.baseline import updated, write_baseline
 from conformance.triage.gate import Gatekeeper
 from conformance.triage.grouping import Cluster, Key, cluster_key, merge
@@ -37,9 +37,8 @@ def explain_with(workers: Workers, seconds: float, status: Callable[[str], None]
                 sorted(wanted.values(), key=lambda cluster: (not cluster.new, -cluster.count))
             ):
                 status(f"writing repro scripts: {done + 1} of {len(wanted)}")
-                left = deadline - time.monotonic() if cluster.new and cluster.example.verdict != "flaky" else 0.0
-                share, hangs = max(0.0, min(SECONDS_A_GROUP, left)), cluster.example.verdict == "timeout"
-                yield Task("explain", [case_of(cluster.example)], share, hangs)
+                left = deadline - time.monotonic() if cluster.new else 0.0
+                yield explaining(cluster.example, max(0.0, min(SECONDS_A_GROUP, left)))
 
         for task, (explanation,) in workers.map(tasks()):
             wanted[task.cases[0].id].explanation = explanation

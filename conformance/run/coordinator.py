@@ -42,10 +42,14 @@ class Plan:
     resume: bool = False
     retest: tuple[str, ...] = ()
     scheduler: str | None = None
-    shrink_seconds: float = 120.0
+    shrink_seconds: float | None = None
     fingerprint: dict[str, Any] = field(default_factory=dict)  # other options that a resumed run must match
     may_change: tuple[str, ...] = ()  # settings that it need not match
     observe: Callable[[Result], None] = lambda _: None  # told of each new result, once that is in the journal
+
+    def seconds_to_shrink(self, run_seconds: float) -> float:
+        """By default a long run, which finds more groups, gets more."""
+        return max(120.0, run_seconds / 4) if self.shrink_seconds is None else self.shrink_seconds
 
 
 # Gets the started engine, which a sweep needs for screening.
@@ -90,9 +94,8 @@ def execute(plan: Plan, cases: CaseStream, estimate: int) -> int:
                             folder.journal_file, engine, stream, estimate // shards, advance, plan.gate.known_failures()
                         )
                     info.seconds = round(info.seconds + time.monotonic() - began, 2)
-                    summarise = conclude(
-                        folder, info, plan.gate, explain_with(engine, plan.shrink_seconds, progress.status)
-                    )
+                    explain = explain_with(engine, plan.seconds_to_shrink(info.seconds), progress.status)
+                    summarise = conclude(folder, info, plan.gate, explain)
             except KeyboardInterrupt:
                 print(f"Interrupted. The results so far are in {plan.out}; add --resume to go on.", file=sys.stderr)
                 raise

@@ -70,8 +70,10 @@ def _answer(bench: Bench, task: Task, handicaps: dict[int, tuple[Handicap, str]]
     if task.kind == "screen":
         return [bench.screen(trials.pop(0)) for _ in task.cases]
     if task.kind == "explain":
-        from conformance.triage.explain import explain
+        from conformance.triage.explain import explain, explain_flaky
 
+        if task.after is not None:
+            return [explain_flaky(bench, trial, task.after) for trial in trials]
         return [explain(bench, trial, task.seconds, task.hangs) for trial in trials]
     results = _judge(bench, [trial for trial in trials if trial.case.id not in task.risky])
     if task.risky:

@@ -17,7 +17,7 @@ from conformance.cases.writer import write_cases
 from conformance.errors import UsageError
 from conformance.folder import replacing
 from conformance.inputs.aspects import DEFAULT_BUDGET, INVALID, VARIANT_BUDGET
-from conformance.inputs.sweep import sweep_cases, usual_budget
+from conformance.inputs.sweep import expected_count, sweep_cases, usual_budget
 from conformance.inputs.variants import variants_of
 from conformance.judge.outcome import without_sizes
 from conformance.ops import registry
@@ -58,7 +58,8 @@ class Sweep:
         return self.budget or (DEFAULT_BUDGET if self.apis else VARIANT_BUDGET)
 
     def estimate(self, seeds: int) -> int:
-        return sum(self.budget or usual_budget(api) for api in self.apis) + seeds * self.variant_budget
+        swept = sum(expected_count(api, self.budget or usual_budget(api)) for api in self.apis)
+        return swept + seeds * self.variant_budget
 
     def cases(self, engine: BaseEngine) -> Iterator[Case | BadLine]:
         bad_lines: list[BadLine] = []

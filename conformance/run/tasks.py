@@ -44,6 +44,7 @@ class Task(NamedTuple):
     seconds: float = 0.0  # that "explain" may spend on shrinking
     hangs: bool = False  # the case to explain is known to hang, so it gets a short timeout
     risky: frozenset[str] = frozenset()  # ids that may corrupt the target, so "judge" keeps them from the others
+    after: str | None = None  # the case to explain is flaky: the call that makes it fail, or "" if none is known
 
 
 class Screening(NamedTuple):
@@ -68,6 +69,13 @@ def result_for(case: Case, verdict: str, reason: str = "") -> Result:
 
 def result_for_unreadable(line: BadLine) -> Result:
     return Result(line.id, "unreadable line", "", line.text, line.source, [], "invalid", [], line.problem)
+
+
+def explaining(result: Result, seconds: float = 0.0) -> Task:
+    """A failure that comes and goes cannot be shrunk."""
+    if result.verdict == "flaky":
+        return Task("explain", [case_of(result)], after=result.culprit)
+    return Task("explain", [case_of(result)], seconds, result.verdict == "timeout")
 
 
 def case_of(result: Result) -> Case:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from conformance.cases.line import parse_line
 from conformance.cases.model import Case
 from conformance.records import FAILING
 from conformance.run.bench import Bench
@@ -9,7 +10,7 @@ from conformance.run.tasks import Explanation
 from conformance.run.trials import Trial
 from conformance.targets.worker.server import POISON
 from conformance.triage.needs import needs_of
-from conformance.triage.script import script_for
+from conformance.triage.script import repeating_script, script_for
 from conformance.triage.shrink import Shrinker, failure_of
 
 _PROBE_SECONDS = 0.4  # a small case that takes longer is taken to hang, until a proper try says otherwise
@@ -35,6 +36,15 @@ def explain(bench: Bench, subject: Trial, seconds: float, hangs: bool) -> Explan
     script = script_for(best, bench.settings, needs, failed and _reads_fresh_memory(bench, best))
     bench.spare.restart()
     return Explanation(best.result(), script, needs, bool(seconds) and failed)
+
+
+def explain_flaky(bench: Bench, subject: Trial, culprit: str) -> Explanation:
+    trials = []
+    for case in [*([parse_line(culprit)] if culprit else []), subject.case]:
+        bench.spare.restart()
+        trials.append(bench.probe(case, subject))
+    bench.spare.restart()
+    return Explanation(trials[-1].result(), repeating_script(trials, bench.settings))
 
 
 def _reads_fresh_memory(bench: Bench, trial: Trial) -> bool:

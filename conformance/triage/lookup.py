@@ -10,7 +10,7 @@ from conformance.inputs import GENERATOR_VERSION
 from conformance.records import Result
 from conformance.run.engine import Engine
 from conformance.run.settings import Settings
-from conformance.run.tasks import Explanation, Task, case_of
+from conformance.run.tasks import Explanation, explaining
 
 
 def find_result(folder: RunFolder, wanted: str) -> Result:
@@ -44,5 +44,5 @@ def explanation_of(folder: RunFolder, result: Result, original: bool, target_pyt
         raise UsageError(f"{folder.path} was run with other input values than this release makes; run the case again")
     settings = msgspec.convert(info.settings | ({"target_python": target_python} if target_python else {}), Settings)
     with Engine(settings, 1) as engine:
-        explanation: Explanation = engine.answer(Task("explain", [case_of(result)]))[0]
+        explanation: Explanation = engine.answer(explaining(result))[0]
     return explanation

@@ -2,6 +2,7 @@
 
 import keyword
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -19,9 +20,11 @@ from conformance.triage.dialects import DIALECTS, PaddleDialect
 from conformance.triage.literals import array_source, comment, is_narrow, scalar
 
 INLINE_BYTES = 1 << 22
-_TAKEN = {"np", "out", "paddle", "torch", "jax", "call", "pairs", "base64", "zlib", "ctypes", "faulthandler"}
+_TAKEN = {"np", "out", "paddle", "torch", "jax", "call", "pairs", "base64", "zlib", "ctypes", "faulthandler", "range"}
 _TAKEN |= {"list", "slice", "complex", "map", "zip", "len", "type", "int", "float", "bool", "structure", "self"}
 _HANG_SECONDS = 10
+_ROUNDS = 200
+_POISON_HEAP = f"ctypes.CDLL(None).mallopt({M_PERTURB}, {POISON})  # glibc fills fresh memory, so reading it shows"
 _STRUCTURE_OF = [
     "def structure(value):",
     "    if isinstance(value, (list, tuple)):",
@@ -35,17 +38,35 @@ def script_for(trial: Trial, settings: Settings, needs: str = "", poisoned_heap:
     assert judgement is not None
     head = [comment(f"{case.api}: {judgement.verdict}" + f", {needs}" * bool(needs))]
     head += [comment(judgement.reason)] if judgement.reason else []
-    dialect = DIALECTS.get(case.api.partition(".")[0], PaddleDialect)(settings)
-    if any(note.startswith(NOT_COMPILED) for note in judgement.notes):
+    dialect = _dialect(trial, settings)
+    return _assembled(head, dialect, [_POISON_HEAP] * poisoned_heap + _body(trial, dialect))
+
+
+def repeating_script(trials: Sequence[Trial], settings: Settings) -> str:
+    """For a flaky case, which is the last of the trials. Any before it leave the process harmed."""
+    after = "".join(f", after {trial.case.api}" for trial in trials[:-1])
+    head = [comment(f"{trials[-1].case.api}: flaky{after}"), "# The failure comes and goes, so one pass proves little."]
+    dialect = _dialect(trials[-1], settings)
+    rounds = _indented([line for trial in trials for line in _body(trial, dialect)])
+    return _assembled(head, dialect, [_POISON_HEAP, f"for _ in range({_ROUNDS}):", *rounds])
+
+
+def _dialect(trial: Trial, settings: Settings) -> PaddleDialect:
+    assert trial.judgement is not None
+    dialect = DIALECTS.get(trial.case.api.partition(".")[0], PaddleDialect)(settings)
+    if any(note.startswith(NOT_COMPILED) for note in trial.judgement.notes):
         dialect.mode = "eager"
-    body = (
+    return dialect
+
+
+def _body(trial: Trial, dialect: PaddleDialect) -> list[str]:
+    return (
         _Script(trial, dialect).lines() if trial.request is not None else ["raise SystemExit('the case did not run')"]
     )
-    if poisoned_heap:
-        body.insert(
-            0, f"ctypes.CDLL(None).mallopt({M_PERTURB}, {POISON})  # glibc fills fresh memory, so reading it shows"
-        )
-    body = dialect.set_up() + body
+
+
+def _assembled(head: list[str], dialect: PaddleDialect, statements: list[str]) -> str:
+    body = dialect.set_up() + statements
     text = "\n".join(body)
     modules = [
         module for module in ("base64", "ctypes", "faulthandler", "zlib") if re.search(rf"\b{module}\.\w+\(", text)

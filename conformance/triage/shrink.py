@@ -1,5 +1,6 @@
 """Shrinking a failing case while it fails the same way."""
 
+import operator
 import time
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -56,10 +57,14 @@ def with_typical_values(trial: Trial) -> Case:
     return by_position(separated(trial.case), change)
 
 
-def _float_settings(trial: Trial) -> int:
-    """Counts the floats among indices and settings. Turning one into a float may fail alike, but is no valid call."""
-    free, inputs = free_tensors(trial), trial.call.inputs if trial.call else []
-    return sum(is_inexact(tensor.spec.dtype) for at, tensor in enumerate(inputs) if at not in free)
+def _irregularities(trial: Trial) -> tuple[int, ...]:
+    """What puts a call outside the documented use. Such a call may fail alike, but shows no fault of a regular one."""
+    call, answer, free = trial.call, trial.answer, free_tensors(trial)
+    if call is None or answer is None:
+        return 0, 0, 0
+    float_settings = sum(is_inexact(tensor.spec.dtype) for at, tensor in enumerate(call.inputs) if at not in free)
+    refusable = bool(call.why_refusable() or (answer.outcome and answer.outcome.refusable))
+    return float_settings, answer.outcome is None, refusable
 
 
 class Shrinker:
@@ -86,7 +91,8 @@ class Shrinker:
             return False
         self._tried.add(case.id)
         trial = self._probe(case)
-        if failure_of(trial) != self._failure or _float_settings(trial) > _float_settings(self.best):
+        stranger = any(map(operator.gt, _irregularities(trial), _irregularities(self.best)))
+        if stranger or failure_of(trial) != self._failure:
             return False
         self.best = trial
         return True

@@ -108,6 +108,9 @@ def test_the_case_that_corrupted_the_process_is_named(tool):
     tool.quick("calls.txt", "--jobs", 1, status=1)
     (flaky,) = [result for result in tool.results() if result["verdict"] != "pass"]
     assert (flaky["verdict"], flaky["call"], flaky["culprit"]) == ("flaky", line(5, "suffers"), line(2, "corrupts"))
+    script = (tool.folder / "reports" / "latest" / flaky["repro"]).read_text()
+    compile(script, "script", "exec")
+    assert script.index("for _ in range(") < script.index("name='corrupts'") < script.index("name='suffers'")
 
 
 def test_repeat_finds_a_result_that_varies(tool):

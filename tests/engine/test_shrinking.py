@@ -75,3 +75,11 @@ def test_a_script_passes_once_the_fault_is_gone(engine, tmp_path, call):
 @settings(derandomize=True, database=None)
 def test_any_text_stays_a_comment(text):
     assert compile(comment(text + "\nraise SystemExit").encode(), "script", "exec").co_names == ()
+
+
+def test_a_valid_call_that_crashes_does_not_shrink_to_an_invalid_one(engine):
+    call = 'paddle.take_along_axis(Tensor([4, 5],"float64"), Tensor([4, 5],"int64"), 1, name="dies")'
+    shrunk = parse_line(explain(engine, call).result.call)
+    arr, indices = shrunk.tensors()
+    assert (arr.size, indices.size, indices.dtype) == (1, 1, "int64")
+    assert arr.ndim == indices.ndim > shrunk.args[2]

@@ -74,3 +74,12 @@ def test_variants_of_a_call_are_valid_and_read_back(tool):
 def test_the_two_answers_of_every_api_agree(tool):
     tool("sweep", "--all", "--target", "reference", "--budget", 12, "--no-shrink")
     assert sum(result["verdict"] == "pass" for result in tool.results()) > 3000
+
+
+def test_a_sweep_of_jax_tries_every_fill_at_the_shapes_that_it_compiles():
+    fills = {}
+    for case in sweep("jax.numpy.sin", "values", budget=4):
+        (tensor,) = case.tensors()
+        fills.setdefault((tensor.shape, tensor.dtype), set()).add(tensor.fill)
+    assert len(fills) <= 4
+    assert all(found >= set(FILLS[1:]) - {"extremes"} for found in fills.values())

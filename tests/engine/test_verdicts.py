@@ -125,3 +125,25 @@ def test_a_crash_carries_paddles_own_traceback(judge):
     result = judge('paddle.linalg.pca_lowrank(Tensor([17, 4],"float64"), q=4)')
     assert (result.verdict, result.phase, result.error.type) == ("crash", "backward", "SIGSEGV")
     assert "C++ Traceback" in result.error.traceback
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        'nanmedian(Tensor([3],"int64",values=[72299573,1,2147483647]))',
+        'nn.functional.cosine_similarity(Tensor([2, 35],"float64"), Tensor([2, 35],"float64",fill="tiny"), axis=-1)',
+        'cdist(Tensor([26, 1],"float32",range=[2.0,2.5]), Tensor([3, 1],"float32",range=[2.6,2.7]))',
+        'gammaincc(Tensor([1],"float64",values=[1e-8]), Tensor([1],"float64",values=[1e-185]))',
+        'nn.functional.group_norm(Tensor([2, 35, 5, 3],"float32",fill="constant",grad=False), 1, epsilon=0.0009765625)',
+        'nn.functional.adaptive_log_softmax_with_loss(Tensor([3, 5],"float32"), Tensor([3],"int64"), '
+        'Tensor([5, 3],"float32"), list[list[Tensor([5, 2],"float32"),Tensor([2, 1],"float32")]], list[2])',
+    ],
+)
+def test_rounding_and_open_conventions_are_no_faults(judge, call):
+    result = judge(f"paddle.{call}")
+    assert result.verdict == "pass", result.reason
+
+
+def test_an_undeclared_api_may_write_to_out(judge):
+    out = 'tuple(Tensor([3],"int64"),Tensor([3],"int64"))'
+    assert judge(f'paddle.compat.median(Tensor([3, 3],"int64"), dim=1, out={out})').verdict == "inconclusive"

@@ -116,3 +116,12 @@ def test_a_wrong_gradient_is_caught_and_its_script_shows_it(run):
     call = 'jax.numpy.sinh(Tensor([3],"complex64"), )'
     assert [(finding.kind, finding.phase) for finding in run(call).findings] == [("value", "backward")]
     fails_only_with_the_fault(run.script(call), "plant_in_jax")
+
+
+def test_no_derivative_is_demanded_where_there_is_none(run):
+    special = 'Tensor([35],"float64",fill="special")'
+    lines = [
+        f"jax.numpy.copysign({special}, {special})",
+        'jax.numpy.cumulative_prod(Tensor([5, 2],"complex64"), axis=0, dtype="float64")',
+    ]
+    assert run.failing(lines) == []

@@ -6,6 +6,7 @@ import numpy as np
 
 from conformance.declare import FLOAT, OMIT, REAL, Array, Choice, DType, dtype_of, may_refuse, require, torch, typed
 from conformance.inputs.arrays import limits, numpy_dtype
+from conformance.ops.families.reducing import cast
 from conformance.ops.jax_api.promotion import counted, inexact, summed
 from conformance.ops.jax_api.reuse import ANY, ORDERED, reuse
 
@@ -108,7 +109,7 @@ _running("cumprod")
 def _cumulative(name: str, identity: int) -> None:
     def answer(x: Array, /, *, axis: int | None = None, dtype: Any = None, include_initial: bool = False) -> Array:
         require(axis is not None or x.ndim <= 1, "an axis must be given")
-        result = getattr(torch, f"cum{name}")(torch.atleast_1d(x), axis or 0, dtype=dtype)
+        result = getattr(torch, f"cum{name}")(torch.atleast_1d(cast(x, dtype)), axis or 0)
         shape = list(result.shape)
         shape[axis or 0] = int(include_initial)
         return torch.cat([result.new_full(shape, identity), result], axis or 0)

@@ -104,7 +104,7 @@ def full(
 
 
 @full.numpy
-def _(shape: Any, fill_value: Any, dtype: Any, **placement: Any) -> Array:
+def numpy_full(shape: Any, fill_value: Any, dtype: Any, **placement: Any) -> Array:
     dtype = dtype or (np.complex128 if isinstance(fill_value, complex) else np.float32)
     return np.full(_sizes(shape), numpy_scalar(fill_value, dtype))
 

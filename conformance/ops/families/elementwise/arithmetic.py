@@ -150,7 +150,7 @@ def divide(x: Array, y: Array, *, rounding_mode: str | None = None) -> Array:
 
 
 @divide.numpy
-def _(x: Array, y: Array, rounding_mode: str | None = None) -> Array:
+def numpy_divide(x: Array, y: Array, rounding_mode: str | None = None) -> Array:
     return promoting(lambda x, y: x & y if rounding_mode and x.dtype == bool else numpy_quotient(x, y, rounding_mode))(
         *_for_division(x, y, rounding_mode)
     )

@@ -143,6 +143,7 @@ SIGNED_BY_ANOTHER = (*REAL, *BOOL)
     elementwise=True,
     exact=True,
     signed_zeros=True,
+    differentiable=lambda a: not np.any((a.x == 0) & (a.y == 0)),  # there the kink of x meets the jump of y
     inplace=True,
 )
 def copysign(x: Array, y: Array) -> Array:
@@ -184,6 +185,11 @@ def _declare_incomplete_gamma(name: str) -> None:
         """For small y the upper function is one minus a series."""
         return np.where((name == "gammaincc") & (y < np.maximum(x, 1.1)), 1, by_scipy(x, y))
 
+    def density_terms(a: Any) -> Array:
+        """The derivative is an exponential, whose relative error is the absolute one of the terms in its exponent."""
+        terms = [(a.x - 1) * np.log(a.y), -a.y, -special.gammaln(a.x)]
+        return np.exp(sum(terms)) * (np.abs(np.log(a.y)) + sum(map(np.abs, terms)))
+
     binary(
         name,
         by_scipy,
@@ -194,6 +200,7 @@ def _declare_incomplete_gamma(name: str) -> None:
         promotes=False,
         undefined=lambda a: (a.x <= 0) | (a.y < 0) | ~np.isfinite(a.x),
         formula_scale=lambda a: GAMMA_ITERATIONS * summed(a.x, a.y),
+        gradient_scale=density_terms,
     )
 
 

@@ -112,7 +112,7 @@ def _(x: Array, y: Array, bias: Array, trans_x: bool, trans_y: bool, activation:
 
 
 @op(
-    f"{FUSED}.swiglu",
+    f"{FUSED}.swiglu nn.functional.swiglu",
     x=Tensor(FLOAT, "... 2*D"),
     y=Tensor(FLOAT, "... 2*D", optional=True),
 )

@@ -219,6 +219,11 @@ def _short_vectors(a: Any) -> Array:
     return (np.minimum(*norms) < a.eps) | (norms[0] * norms[1] < a.eps)
 
 
+def _short_but_not_zero(a: Any) -> Array:
+    first, second = (np.any(x, a.axis if x.ndim else None) for x in np.broadcast_arrays(a.x1, a.x2))
+    return _short_vectors(a) & first & second
+
+
 @forked(
     "cosine_similarity",
     x1=Tensor(WIDE, "...+", fills=DATA_FILLS),
@@ -226,11 +231,12 @@ def _short_vectors(a: Any) -> Array:
     axis=Axis("x1"),
     eps=[2.0**-20],
     either=_short_vectors,
+    undefined=_short_but_not_zero,
     formula_scale=lambda a: 1.0,
     aliases={"dim": "axis"},
 )
 def cosine_similarity(x1: Array, x2: Array, axis: int = 1, eps: float = 1e-8) -> Array:
-    """Eps may bound each norm or their product."""
+    """How eps bounds the norms is not documented, so vectors that short are compared only where one is zero."""
     require_broadcast(x1.shape, x2.shape)
     may_refuse(x1.ndim != x2.ndim, "x1 and x2 differ in rank")
     if not is_numpy(x1):

@@ -4,7 +4,22 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import FLOAT, OMIT, WIDE, Array, Axis, Draw, DType, Tensor, functional, require, special, torch
+from conformance.declare import (
+    FLOAT,
+    OMIT,
+    WIDE,
+    Array,
+    Axis,
+    Draw,
+    DType,
+    Tensor,
+    functional,
+    may_refuse,
+    op,
+    require,
+    special,
+    torch,
+)
 from conformance.ops.families.layers.common import (
     EVERY_FORMAT,
     HALF,
@@ -39,6 +54,20 @@ def softmax(x: Array, axis: int = -1, dtype: Any = None) -> Array:
 
 
 softmax.numpy(numpy_softmax)
+
+
+def _usual_dim(rank: int, dim: int | None) -> int:
+    may_refuse(dim is None, "the default axis is documented only as PyTorch's")
+    return int(rank not in (0, 1, 3)) if dim is None else dim
+
+
+@op("softmax special.softmax compat.nn.functional.softmax", input=Tensor(FLOAT), dim=Axis("input"), dtype=DType(FLOAT))
+def torch_style_softmax(input: Array, dim: int | None = None, dtype: Any = None) -> Array:
+    """As in PyTorch, the default axis is 0 at ranks 0, 1 and 3, and otherwise 1."""
+    return softmax(input, _usual_dim(input.ndim, dim), dtype)
+
+
+torch_style_softmax.numpy(lambda input, dim, dtype: numpy_softmax(input, _usual_dim(input.ndim, dim)))
 layer("softmax_", x=Tensor(FLOAT), axis=Axis("x"), writes="x")(softmax.torch_answer).numpy(numpy_softmax)
 
 

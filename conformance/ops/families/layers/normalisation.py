@@ -45,6 +45,10 @@ def _channels(d: Draw) -> list[int]:
     return [d.x.shape[-1 if is_last(d.data_format) else 1]]
 
 
+def _in_a_channel(a: Any) -> int:
+    return int(a.x.size // max(a.x.shape[-1 if is_last(a.data_format) else 1], 1))
+
+
 def _affine_tensor() -> Tensor:
     # An infinite scale may be folded into the shift or not, which moves the NaNs.
     return Tensor(WIDE, _channels, optional=True, fills=FINITE_FILLS)
@@ -109,6 +113,7 @@ def _layer_tensor() -> Tensor:
     bias=_layer_tensor(),
     epsilon=EPSILONS[:1],
     aliases=ALIASES,
+    terms=lambda a: math.prod(_listed(a.normalized_shape)),
 )
 def layer_norm(
     x: Array, normalized_shape: Any, weight: Array | None = None, bias: Array | None = None, epsilon: float = 1e-5
@@ -140,6 +145,7 @@ class _EpsilonOrWeight(Tensor):
     bias=_affine_tensor(),
     data_format=one_of(*EVERY_FORMAT[1:]),
     aliases=ALIASES,
+    terms=lambda a: a.x.size // max(len(a.x) * a.num_groups, 1),
 )
 def group_norm(
     x: Array, num_groups: int, epsilon: Any = 1e-5, weight: Any = None, bias: Any = None, data_format: str = "NCHW"
@@ -170,6 +176,7 @@ class _Obsolete(Tensor):
     bias=_affine_tensor(),
     eps=EPSILONS[:1],
     data_format=["NC", "NCL", "NCDHW"],
+    terms=lambda a: _in_a_channel(a) // max(len(a.x), 1),
 )
 def instance_norm(
     x: Array,
@@ -201,6 +208,7 @@ def instance_norm(
     data_format=one_of(*EVERY_FORMAT),
     use_global_stats=[True, False],
     updates=("running_mean", "running_var"),
+    terms=_in_a_channel,
 )
 def batch_norm(
     x: Array,

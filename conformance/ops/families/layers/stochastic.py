@@ -180,6 +180,21 @@ _declare_channel_dropout(2)
 _declare_channel_dropout(3)
 
 
+@forked(
+    "dropout1d",
+    x=Tensor(HALF, "N C L | C L"),
+    aliases=INPUT,
+    **_dropping(lambda a: _plain_line(a.p), lambda a: range(a.x.ndim - 1)),
+)
+def dropout1d(x: Array, p: float = 0.5, training: bool = True, inplace: bool = False) -> Array:
+    """One draw for each channel of each sample. `inplace` is documented to do nothing."""
+    if not training:
+        may_refuse(x.ndim not in (2, 3), "x must have 2 or 3 dimensions")
+        return x * 1
+    require(x.ndim in (2, 3), "x must have 2 or 3 dimensions")
+    return _dropped(x, p, _plain_line(p), range(x.ndim - 1))
+
+
 def _alpha_line(p: float) -> Line:
     """Keeps a mean of 0 and a variance of 1."""
     if p == 1:

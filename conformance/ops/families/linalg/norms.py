@@ -247,6 +247,14 @@ def _cancelling_squares(a: Any) -> Array:
     return squares / _numpy_p_norm(a.x[..., :, None, :] - a.y[..., None, :, :], 2, -1)
 
 
+def _cancelling_slopes(a: Any) -> Array:
+    """The gradient divides by that distance, and so shares its relative error."""
+    if not _uses_products(a.x, a.y, a.p, a.compute_mode):
+        return 0.0
+    relative = _cancelling_squares(a) / _numpy_p_norm(a.x[..., :, None, :] - a.y[..., None, :, :], 2, -1)
+    return relative[np.isfinite(relative)].max(initial=0.0)
+
+
 @op(
     "cdist",
     x=Tensor(WIDE, "* r m", fills=IN_RANGE),
@@ -257,6 +265,7 @@ def _cancelling_squares(a: Any) -> Array:
         invalid=["fast"],
     ),
     formula_scale=_cancelling_squares,
+    gradient_scale=_cancelling_slopes,
     differentiable=lambda a: a.p >= 1 or _has_slope(a.x[..., :, None, :] != a.y[..., None, :, :], a.p),
 )
 def cdist(x: Array, y: Array, p: float = 2.0, compute_mode: str = COMPUTE_MODES[0]) -> Array:

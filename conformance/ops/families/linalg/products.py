@@ -186,6 +186,7 @@ def _declare_scaled_sum(name: str, batch: str) -> None:
         beta=[0.3, -2.0, 0.0],
         alpha=[0.7, -3.0],
         undefined=lambda a: (a.beta == 0) & ~np.isfinite(a.input),
+        inplace=True,
     )
     def scaled_sum(input: Array, x: Array, y: Array, beta: float = 1.0, alpha: float = 1.0) -> Array:
         """With beta 0, a NaN or infinity of the input may be kept or dropped."""

@@ -32,6 +32,10 @@ def adaptive_log_softmax_with_loss(
     """The cutoffs end with the number of classes. Returns each label's log-probability, and minus their mean."""
     require_rank(input, "input", 1, 2)
     require_shape(label, "label", input.shape[:-1])
+    if len(tail_weights) == len(cutoffs) and all(len(pair) == 2 and pair[1].ndim for pair in tail_weights):
+        may_refuse(True, "only the documentation's example leaves the number of classes out of the cutoffs")
+        require_indices(label, cutoffs[-1], "labels")
+        cutoffs = [*cutoffs, cutoffs[-1] + tail_weights[-1][1].shape[-1]]
     require(len(tail_weights) == len(cutoffs) - 1, "each cluster needs a pair of weights")
     require_shape(head_weight, "head_weight", (input.shape[-1], cutoffs[0] + len(tail_weights)))
     require_shape(head_bias, "head_bias", head_weight.shape[1:])

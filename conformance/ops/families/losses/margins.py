@@ -149,6 +149,43 @@ POINTS = Tensor(WIDE, "N D | N M D", fills=MILD_FILLS)
 
 
 @op(
+    "nn.functional.triplet_margin_loss",
+    input=Tensor(WIDE, "N D", fills=MILD_FILLS),
+    positive=Tensor(WIDE, "N D", fills=MILD_FILLS),
+    negative=Tensor(WIDE, "N D", fills=MILD_FILLS),
+    margin=Choice(0.25, 2.0, invalid=[-1.0]),
+    p=[1, 4.0],
+    epsilon=[0.0, 2.0**-10],
+    reduction=REDUCTION,
+)
+def triplet_margin_loss(
+    input: Array,
+    positive: Array,
+    negative: Array,
+    margin: float = 1.0,
+    p: float = 2,
+    epsilon: float = DISTANCE_EPSILON,
+    swap: bool = False,
+    reduction: str = "mean",
+) -> Array:
+    """Distances are those of pairwise_distance, along the last axis."""
+    require(margin >= 0, "the margin is negative")
+    _require_together(input, positive, negative)
+    pairs = ((input, positive), (input, negative), (positive, negative))
+    near, far, across = (functional.pairwise_distance(x, y, p, epsilon) for x, y in pairs)
+    return reduced((near - (torch.minimum(far, across) if swap else far) + margin).relu(), reduction)
+
+
+@triplet_margin_loss.numpy
+def numpy_triplet_margin_loss(
+    input: Array, positive: Array, negative: Array, margin: float, p: float, epsilon: float, swap: bool, reduction: str
+) -> Array:
+    pairs = ((input, positive), (input, negative), (positive, negative))
+    near, far, across = (np.linalg.norm(x - y + epsilon, p, axis=-1) for x, y in pairs)
+    return reduced(np.maximum(near - (np.minimum(far, across) if swap else far) + margin, 0), reduction)
+
+
+@op(
     "nn.functional.triplet_margin_with_distance_loss",
     input=POINTS,
     positive=Tensor(WIDE, lambda d: d.input.shape, fills=MILD_FILLS),
@@ -168,22 +205,47 @@ def triplet_margin_with_distance_loss(
     """The default distance is PairwiseDistance's: the 2-norm along the last axis of the difference plus 1e-6."""
     if distance_function is not None:
         raise Unspecified("a case cannot hold a function")
-    require(margin >= 0, "the margin is negative")
-    _require_together(input, positive, negative)
-    far = functional.pairwise_distance(input, negative, eps=DISTANCE_EPSILON)
-    if swap:
-        far = torch.minimum(far, functional.pairwise_distance(positive, negative, eps=DISTANCE_EPSILON))
-    near = functional.pairwise_distance(input, positive, eps=DISTANCE_EPSILON)
-    return reduced((near - far + margin).relu(), reduction)
+    return triplet_margin_loss(input, positive, negative, margin, swap=swap, reduction=reduction)
 
 
 @triplet_margin_with_distance_loss.numpy
 def _(
     input: Array, positive: Array, negative: Array, function: Any, margin: float, swap: bool, reduction: str
 ) -> Array:
-    pairs = ((input, positive), (input, negative), (positive, negative))
-    near, far, across = (np.linalg.norm(x - y + DISTANCE_EPSILON, axis=-1) for x, y in pairs)
-    return reduced(np.maximum(near - (np.minimum(far, across) if swap else far) + margin, 0), reduction)
+    return numpy_triplet_margin_loss(input, positive, negative, margin, 2, DISTANCE_EPSILON, swap, reduction)
+
+
+def _label_lists(v: Values) -> Any:
+    """Distinct classes, and then -1 to the end of the row."""
+    kept = np.arange(v.shape[-1]) < v.rng.integers(0, v.shape[-1] + 1, (*v.shape[:-1], 1))
+    return np.where(kept, v.distinct(v.shape[-1], -1), -1)
+
+
+@op(
+    "nn.functional.multi_label_margin_loss",
+    input=Tensor(WIDE, "N C", fills=MILD_FILLS),
+    label=Tensor(INDEX, "N C", values=_label_lists),
+    reduction=REDUCTION,
+    formula_scale=lambda a: 1.0,
+)
+def multi_label_margin_loss(input: Array, label: Array, reduction: str = "mean") -> Array:
+    """A row of labels ends at its first -1."""
+    require_rank(input, "input", 2)
+    require_shape(label, "label", input.shape)
+    require(((label >= -1) & (label < input.shape[1])).all(), "a label is neither a class nor -1")
+    may_refuse(not input.numel(), "there are no samples or no classes")
+    if not input.numel():
+        return reduced(input.sum(1) / input.shape[1], reduction)
+    return reduced(functional.multilabel_margin_loss(input, label.long(), reduction="none"), reduction)
+
+
+@multi_label_margin_loss.numpy
+def _(input: Array, label: Array, reduction: str) -> Array:
+    losses = np.zeros(len(input))
+    for row, (scores, labels) in enumerate(zip(input, label)):
+        named = labels[np.cumprod(labels >= 0) > 0]
+        losses[row] = np.maximum(1 - scores[named, None] + np.delete(scores, named), 0).sum()
+    return reduced(losses / input.shape[1], reduction)
 
 
 @op(

@@ -11,6 +11,7 @@ from conformance.cases.dtypes import ITEM_SIZE, is_float, is_integer
 from conformance.declare import ALL, COMPLEX, OMIT, WIDE, Array, Draw, Tensor, Tensors, may_refuse, op, require, torch
 from conformance.inputs.arrays import numpy_dtype
 from conformance.ops.families.manipulation.common import (
+    INPUT,
     MOST,
     PaddleDType,
     moves,
@@ -21,14 +22,14 @@ from conformance.ops.families.manipulation.common import (
 from conformance.ops.families.manipulation.slicing import as_strided, numpy_view, some_offset, some_view
 
 
-def _not_representable(a: Any) -> Any:
+def not_representable(a: Any) -> Any:
     if not is_integer(a.dtype) or a.x.dtype.kind not in "fc":
         return False
     limits, whole = np.iinfo(a.dtype), np.trunc(a.x.real)
     return ~((whole >= limits.min) & (whole < limits.max + 1.0))
 
 
-def _rounded_twice(a: Any) -> Any:
+def rounded_twice(a: Any) -> Any:
     """A narrow float may be reached directly or through float32."""
     if not is_float(a.dtype):
         return False
@@ -40,8 +41,8 @@ def _rounded_twice(a: Any) -> Any:
     "cast Tensor.astype",
     x=Tensor(ALL),
     dtype=PaddleDType(ALL, invalid=["float33"]),
-    undefined=_not_representable,
-    either=_rounded_twice,
+    undefined=not_representable,
+    either=rounded_twice,
     inplace=True,
     reshapes=True,
 )
@@ -50,7 +51,9 @@ def cast(x: Array, dtype: Any) -> Array:
     return x != 0 if dtype == torch.bool else torch_scalar(x, dtype)
 
 
-cast.numpy(lambda x, dtype: x.astype(bool) if dtype == np.bool_ else numpy_scalar(x, dtype))
+@cast.numpy
+def numpy_cast(x: Array, dtype: Any) -> Array:
+    return x.astype(bool) if dtype == np.bool_ else numpy_scalar(x, dtype)
 
 
 @moves("clone", x=Tensor(ALL))
@@ -96,7 +99,7 @@ def assign(x: Any, output: Array = None) -> Array:
 assign.numpy(lambda x, output: np.array(x))
 
 
-@moves("as_complex", x=Tensor(WIDE, "... 2", contiguous=True))
+@moves("as_complex view_as_complex", aliases=INPUT, x=Tensor(WIDE, "... 2", contiguous=True))
 def as_complex(x: Array) -> Array:
     require(x.shape[-1:] == (2,), "the last axis must have size 2")
     return torch.complex(x[..., 0], x[..., 1])
@@ -105,7 +108,7 @@ def as_complex(x: Array) -> Array:
 as_complex.numpy(lambda x: np.array(x, order="C").view(np.result_type(x, np.complex64))[..., 0])
 
 
-@moves("as_real", x=Tensor(COMPLEX))
+@moves("as_real view_as_real", aliases=INPUT, x=Tensor(COMPLEX))
 def as_real(x: Array) -> Array:
     require(x.is_complex(), "x must be complex")
     return torch.view_as_real(x)

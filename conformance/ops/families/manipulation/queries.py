@@ -9,12 +9,15 @@ from conformance.cases.model import TensorSpec
 from conformance.declare import (
     ALL,
     INDEX,
+    NUMERIC,
+    REAL,
     Array,
     Draw,
     Drawn,
     Param,
     Tensor,
     Unspecified,
+    may_refuse,
     op,
     require,
     require_broadcast,
@@ -59,6 +62,22 @@ def is_complex(x: Array) -> Any:
     return x.is_complex()
 
 
+@op("is_floating_point", x=_ANY, aliases={"input": "x"}, grad=False)
+def is_floating_point(x: Array) -> Any:
+    return x.is_floating_point()
+
+
+@op("is_integer", x=_ANY, grad=False)
+def is_integer(x: Array) -> Any:
+    """Booleans are not integers."""
+    return not (x.is_floating_point() or x.is_complex() or x.dtype == torch.bool)
+
+
+@op("Tensor.element_size", x=_ANY, numpy_native=True, grad=False)
+def element_size(x: Array) -> Any:
+    return x.element_size()
+
+
 @op("Tensor.__len__", x=Tensor(ALL, "...+", fills=(), invalid=lambda d: [TensorSpec(())]), grad=False)
 def length(x: Array) -> Any:
     require(x.ndim, "a 0-d tensor has no length")
@@ -69,6 +88,23 @@ def length(x: Array) -> Any:
 def truth(x: Array) -> Any:
     require(x.numel() == 1, "only a tensor of one element has a truth value")
     return bool(x)
+
+
+def _declare_number(kind: type, dtypes: Sequence[str]) -> None:
+    @op(f"Tensor.__{kind.__name__}__", x=Tensor(dtypes, " | 1 | 1 1", fills=("huge", "tiny")), exact=True, grad=False)
+    def number(x: Array) -> Any:
+        require(x.numel() == 1, "only a tensor of one element is a number")
+        may_refuse(x.ndim, "NumPy converts only 0-d arrays")
+        if kind is int and not abs(x.item()) < 2**63:
+            raise Unspecified("a result holds no integer beyond 64 bits")
+        return kind(x.item())
+
+    number.numpy(lambda x: kind(x.item()))
+
+
+_declare_number(int, INDEX)
+_declare_number(float, REAL)
+_declare_number(complex, NUMERIC)
 
 
 @op("tolist", x=Tensor(ALL, capped(33, "...")), exact=True, grad=False)
@@ -82,6 +118,9 @@ numel.numpy(lambda x: np.int64(x.size))
 is_empty.numpy(lambda x: np.bool_(not x.size))
 dim.numpy(np.ndim)
 is_complex.numpy(np.iscomplexobj)
+is_floating_point.numpy(lambda x: x.dtype.kind == "f")
+is_integer.numpy(lambda x: x.dtype.kind in "iu")
+element_size.numpy(lambda x: x.itemsize)
 length.numpy(len)
 truth.numpy(bool)
 tolist.numpy(np.ndarray.tolist)

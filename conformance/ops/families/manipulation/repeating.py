@@ -22,7 +22,7 @@ from conformance.ops.families.manipulation.common import (
 )
 
 
-def _repeats(d: Draw) -> list[int]:
+def some_repeats(d: Draw) -> list[int]:
     count = max(d.x.ndim + d.pick("more repeats than axes", (0, -1, 1)), 0)
     pattern = d.pick("repeats", ((2, 1), (1, 3), (1, 1), (2, 2), (0, 2)))
     return [pattern[at % 2] for at in range(count)]
@@ -38,7 +38,7 @@ def _counts(rank: int, repeat_times: Any) -> list[int]:
 @moves(
     "tile",
     x=Tensor(MOST),
-    repeat_times=Sizes(_repeats, tensor=True, invalid=[[-1], [2, -2]]),
+    repeat_times=Sizes(some_repeats, tensor=True, invalid=[[-1], [2, -2]]),
     aliases={"input": "x", "dims": "repeat_times"},
 )
 def tile(x: Array, repeat_times: Any) -> Array:
