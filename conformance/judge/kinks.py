@@ -42,6 +42,9 @@ def settle(index: int, at: Array, found: Assessment, gradients: dict[int, Array 
         if _is_kink(one_low, one_high) or oracle_wrong:
             valid[position] = _between(got[position], one_low, one_high, allowed[position])
             overruled |= bool(valid[position] and oracle_wrong)
+        elif values[position] == 0:
+            near = _nearby_gradients(index, at[disputed[[position]]], truth[[position]], evidence, stillest=True)
+            valid[position] = (_is_kink(*near) & _between(got[position], *near, allowed[position])).item()
         if count >= 7 and not valid[unexplained[: count + 1]].any():
             break  # a plain fault: more differences would only lengthen the list
     if unexplained.size > MOST_DIFFERENCES and valid[unexplained[:MOST_DIFFERENCES]].all():
@@ -66,8 +69,13 @@ def _between(value: Array, low: Array, high: Array, allowed: Array) -> Array:
     return (value >= low - margin) & (value <= high + margin)
 
 
-def _nearby_gradients(index: int, at: Array, truth: Array, evidence: Evidence) -> tuple[Array, Array]:
-    """The range of the gradient at points close by, which is what the subgradients span."""
+def _nearby_gradients(
+    index: int, at: Array, truth: Array, evidence: Evidence, stillest: bool = False
+) -> tuple[Array, Array]:
+    """The range of the gradient at points close by, which is what the subgradients span.
+
+    With `stillest`, the zeros at `at` move least. Among many, chance would seldom make one the least in magnitude.
+    """
     low, high = truth.copy(), truth.copy()
     for trial in range(SAMPLES):
         rng = reseed(evidence.call.seed + 100 + trial)
@@ -75,6 +83,9 @@ def _nearby_gradients(index: int, at: Array, truth: Array, evidence: Evidence) -
         for moved in evidence.movable:
             array = arrays[moved]
             arrays[moved] = np.asarray(array + 1e-10 * _unit(array) * rng.uniform(-1, 1, array.shape))
+        if stillest:
+            arrays[index] = arrays[index].copy()
+            arrays[index].put(at, 1e-18 * (-1) ** trial)
         outcome = evidence.evaluate(arrays, gradients=True)
         gradient = (outcome.gradients or {}).get(index) if outcome else None
         if gradient is not None:

@@ -75,6 +75,7 @@ def paddle_faults():
         "shares 0.25 0.75": shares(0.25, 0.0, 0.75),
         "shares 1 1": shares(1.0, 0.0, 1.0),
         "shares 2 -1": shares(2.0, 0.0, -1.0),
+        "shared by the zeros": lambda real, x, p: real(x, p).detach() + (x * (x == 0).astype(x.dtype)).mean(),
         "slope 0.5": slope_at_zero(0.5),
         "slope 2": slope_at_zero(2.0),
         "reversed indices": lambda real, x, k: (real(x, k)[0], paddle.flip(real(x, k)[1], [-1])),

@@ -147,3 +147,9 @@ def test_rounding_and_open_conventions_are_no_faults(judge, call):
 def test_an_undeclared_api_may_write_to_out(judge):
     out = 'tuple(Tensor([3],"int64"),Tensor([3],"int64"))'
     assert judge(f'paddle.compat.median(Tensor([3, 3],"int64"), dim=1, out={out})').verdict == "inconclusive"
+
+
+def test_many_zeros_may_share_the_gradient_of_the_least_magnitude(judge):
+    values = ",".join(["0.0"] * 30 + ["1.0"])
+    call = f'linalg.vector_norm(Tensor([31],"float32",values=[{values}]), -math.inf, name="shared by the zeros")'
+    assert judge(f"paddle.{call}").verdict == "pass"

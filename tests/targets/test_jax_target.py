@@ -118,10 +118,14 @@ def test_a_wrong_gradient_is_caught_and_its_script_shows_it(run):
     fails_only_with_the_fault(run.script(call), "plant_in_jax")
 
 
-def test_no_derivative_is_demanded_where_there_is_none(run):
+def test_what_jax_leaves_open_is_not_demanded(run):
     special = 'Tensor([35],"float64",fill="special")'
     lines = [
         f"jax.numpy.copysign({special}, {special})",
         'jax.numpy.cumulative_prod(Tensor([5, 2],"complex64"), axis=0, dtype="float64")',
+        'jax.numpy.mean(Tensor([2],"int32",values=[16777217,0]), dtype="float64")',
+        'jax.numpy.pow(Tensor([1],"float32",values=[0.5]), Tensor([1],"float32",values=[128.0]))',
+        'jax.numpy.logaddexp(Tensor([35],"float32",range=[90,100]), Tensor([35],"float32",range=[80,90]))',
+        'jax.numpy.trapezoid(Tensor([35],"float64",fill="tiny"), x=Tensor([35],"float64"))',
     ]
     assert run.failing(lines) == []

@@ -223,7 +223,12 @@ SAMPLED: dict[str, Any] = {
 }
 
 
-@op("trapezoid", **SAMPLED)
+def _neighbouring_heights(a: Any) -> float:
+    """A point's derivative is the difference of the two panels beside it, which share its own height."""
+    return 0.0 if a.x is None else float(np.abs(a.y[np.isfinite(a.y)]).max(initial=0))
+
+
+@op("trapezoid", gradient_scale=_neighbouring_heights, **SAMPLED)
 def trapezoid(y: Array, x: Array = None, dx: float | None = None, axis: int = -1) -> Array:
     _check_samples(y, x, dx, axis)
     # With dx, torch subtracts the ends from the whole sum, which makes NaN of an infinite end.

@@ -42,7 +42,12 @@ class Answers:
                 found.append(promotion.WEAK.get(type(leaf)) or name_of(leaf))
 
         map_leaves([args[name] for name in self.operands], look)
-        return self.rule(promotion.common(found)) if self.rule and found else None
+        if not (self.rule and found):
+            return None
+        given, working = promotion.common(found), self.rule(promotion.common(found))
+        # Integers go straight to a dtype that the call names, and not through the default float.
+        named = self.takes_dtype and args["dtype"] is not None
+        return "float64" if named and is_inexact(working) and not is_inexact(given) else working
 
     def _specified(self, args: Arguments, name_of: Callable[[Any], str], named: str | None, named_is_wide: bool) -> Any:
         """NumPy's result, with each array as a Typed. One of a dtype that is only known widened is left plain."""

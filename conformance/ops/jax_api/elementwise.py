@@ -129,6 +129,17 @@ for _names, _family in (("floor_divide", "floor_divide"), ("remainder mod", "rem
         doc="An integer divided by zero may give anything.",
         undefined=_left_open(_family, lambda a: _are_integers(a) & (np.asarray(a.y) == 0)),
     )
+
+
+def _power_terms(a: Any) -> Array:
+    """A derivative is a power times y or log x. That power is rounded, and flushed to zero if it is subnormal."""
+    wide = any(isinstance(item, np.ndarray) and dtype_of(item) in ("float64", "complex128") for item in (a.x, a.y))
+    roundoff, smallest, _ = limits(numpy_dtype("float64" if wide else "float32"))
+    x, y = np.asarray(a.x, complex), np.asarray(a.y, complex)
+    flushed = smallest / roundoff * np.maximum(np.abs(y), np.abs(np.log(x + (x == 0))))
+    return 4 * np.minimum(np.abs(x**y), 1) + flushed
+
+
 reuse(
     "power pow",
     "pow",
@@ -138,6 +149,7 @@ reuse(
     by_numpy=lambda x1, x2: np.power(x1, np.abs(x2) if x2.dtype.kind == "i" and x2.ndim else x2),
     doc="An integer to a negative power in an array, or to one that overflows, may give anything.",
     differentiable=lambda a: _off_the_origin(a) and _off_branch_cuts(a),
+    gradient_scale=_power_terms,
     undefined=_left_open("pow", lambda a: _are_integers(a) & (np.real(a.y) < 0)),
 )
 for _name in ("maximum", "minimum", "fmax", "fmin"):

@@ -7,6 +7,7 @@ import numpy as np
 from conformance.declare import FLOAT, OMIT, REAL, Array, Choice, DType, dtype_of, may_refuse, require, torch, typed
 from conformance.inputs.arrays import limits, numpy_dtype
 from conformance.ops.families.reducing import cast
+from conformance.ops.families.scans import trapezoid
 from conformance.ops.jax_api.promotion import counted, inexact, summed
 from conformance.ops.jax_api.reuse import ANY, ORDERED, reuse
 
@@ -125,11 +126,19 @@ _cumulative("sum", 0)
 _cumulative("prod", 1)
 
 reuse("diff", "diff", lambda a, n=1, axis=-1, prepend=None, append=None: ...)
-reuse("trapezoid", "trapezoid", lambda y, x=None, dx=1.0, axis=-1: _trapezoid(y, x, dx, axis), inexact, FLOAT)
 
 
-def _trapezoid(y: Array, x: Array, dx: float, axis: int) -> Array:
-    return torch.trapezoid(y, dx=dx, dim=axis) if x is None else torch.trapezoid(y, x, dim=axis)
+def _trapezoid(y: Array, x: Array = None, dx: float = 1.0, axis: int = -1) -> Array:
+    return trapezoid(y, x, dx if x is None else None, axis)
+
+
+def _numpy_trapezoid(y: Array, x: Array, dx: float, axis: int) -> Array:
+    result = np.trapezoid(y, x, dx, axis)
+    may_refuse(x is not None and x.shape[axis if x.ndim > 1 else 0] != y.shape[axis], "x and y differ in length")
+    return result
+
+
+reuse("trapezoid", "trapezoid", _trapezoid, inexact, FLOAT, by_numpy=_numpy_trapezoid)
 
 
 for _name in ("argmax", "argmin"):

@@ -53,6 +53,7 @@ binary(
     lambda x, y: np.logaddexp(floating(x), floating(y)),
     COMMON,
     lambda x, y: torch.logaddexp(floating(x), floating(y)),
+    gradient_scale=lambda a: np.maximum(np.abs(np.logaddexp(a.x, a.y)), 4),  # exp(x - out), with out rounded
     doc="Integers give float32.",
     promotes=False,
 )
