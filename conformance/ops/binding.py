@@ -42,6 +42,11 @@ def _in_usual_order(
     return args[:at], dict(zip(names[at:], args[at:])) | kwargs
 
 
+def _says_nothing(extra: tuple[Value, ...]) -> bool:
+    """Whether further positional arguments are at most an `out` and a `dtype` of None, and a `name`."""
+    return len(extra) <= 3 and all(item is None for item in extra[:-1]) and isinstance(extra[-1], str | None)
+
+
 def bind(declaration: Declaration, args: tuple[Value, ...], kwargs: dict[str, Value]) -> Binding:
     """Raises Unspecified for an argument that the declaration does not model."""
     signature = declaration.signature
@@ -52,7 +57,7 @@ def bind(declaration: Declaration, args: tuple[Value, ...], kwargs: dict[str, Va
     extra = args[len(signature.positional) :]
     if signature.variadic:
         bound[signature.variadic] = extra
-    elif extra and not (len(extra) == 1 and (extra[0] is None or isinstance(extra[0], str))):  # that one is `name`
+    elif extra and not _says_nothing(extra):
         raise Unspecified(f"the declaration takes {len(signature.positional)} positional arguments, not {len(args)}")
 
     refusable, out = "", None

@@ -130,6 +130,7 @@ def test_a_crash_carries_paddles_own_traceback(judge):
 @pytest.mark.parametrize(
     "call",
     [
+        'bitwise_left_shift(Tensor([3],"int32"), Tensor([3],"int32"), True, None, None)',
         'nanmedian(Tensor([3],"int64",values=[72299573,1,2147483647]))',
         'nn.functional.cosine_similarity(Tensor([2, 35],"float64"), Tensor([2, 35],"float64",fill="tiny"), axis=-1)',
         'cdist(Tensor([26, 1],"float32",range=[2.0,2.5]), Tensor([3, 1],"float32",range=[2.6,2.7]))',

@@ -213,8 +213,11 @@ def flashmask_attention(
     rng_name: str = "",
     training: bool = True,
     softmax_scale: float | None = None,
+    block_mask: Any = None,
 ) -> Array:
     """Positions come before heads. As in FlashAttention, causal aligns the last query with the last key."""
+    if block_mask is not None:
+        raise Unspecified("the declaration does not model block_mask")
     if return_softmax_lse or return_seed_offset:
         raise Unspecified("the documentation gives the extra outputs no shape")
     require_rank(query, "query", 4)
