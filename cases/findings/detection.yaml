@@ -93,3 +93,7 @@ cases:
   - name: nms-accepts-too-few-scores
     api: paddle.vision.ops.nms
     args: [{shape: [4, 4]}, 0.5, {shape: [3]}]
+
+  - name: prior-box-of-no-pictures
+    api: paddle.vision.ops.prior_box
+    args: [{shape: [1, 1, 1, 1]}, {shape: [0, 1, 1, 1]}, [3.0]]

@@ -160,6 +160,11 @@ cases:
     kwargs: {min: 0}
     grad: false
 
+  - name: clip-limits-the-open-side
+    api: paddle.clip
+    args: [{values: [2147483647], dtype: int32}]
+    kwargs: {min: 0}
+
   - name: clip-in-place-of-integers
     api: paddle.Tensor.clip_
     args: [{values: [-3, 4], dtype: int64}]
@@ -209,3 +214,7 @@ cases:
   - name: add-n-gradient-of-0-d
     api: paddle.add_n
     args: [[{shape: []}, {shape: [1]}]]
+
+  - name: lcm-overflows
+    api: paddle.lcm
+    args: [{values: [2147483646], dtype: int32}, {values: [9], dtype: int32}]

@@ -146,3 +146,11 @@ cases:
   - name: multiplex-of-no-rows-backward
     api: paddle.multiplex
     args: [[{shape: [0, 2]}, {shape: [0, 2]}], {shape: [0, 1], dtype: int32}]
+
+  - name: scatter-extremes-lose-nan
+    api: paddle.scatter_reduce
+    args: [{values: [1.0]}, 0, {values: [0, 0], dtype: int64}, {values: [.nan, 2.0]}, amax]
+
+  - name: put-along-axis-product-gradient
+    api: paddle.put_along_axis
+    args: [{values: [1.0]}, {values: [0, 0], dtype: int64}, {values: [0.0, 2.0]}, 0, mul]

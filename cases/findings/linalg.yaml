@@ -235,3 +235,20 @@ cases:
   - name: matrix-rank-empty-tolerances
     api: paddle.linalg.matrix_rank
     args: [{shape: [0, 4]}, {shape: [2]}]
+
+  - name: matmul-of-empty-does-not-broadcast
+    api: paddle.matmul
+    args: [{shape: [3, 1, 2, 4]}, {shape: [4, 4, 0]}]
+
+  - name: addmm-in-place-grows-its-input
+    api: paddle.Tensor.addmm_
+    args: [{shape: [5, 1], grad: false}, {shape: [5, 0], grad: false}, {shape: [0, 3], grad: false}]
+
+  - name: solve-vector-beside-leading-one
+    api: paddle.linalg.solve
+    args: [{shape: [1, 3, 2, 2]}, {shape: [2]}]
+
+  - name: solve-right-takes-a-matrix-for-vectors
+    api: paddle.linalg.solve
+    args: [{shape: [3, 3, 3]}, {shape: [3, 3]}]
+    kwargs: {left: false}

@@ -151,3 +151,14 @@ cases:
   - name: swiglu-product-overflows
     api: paddle.incubate.nn.functional.swiglu
     args: [{values: [-1.0e+20, 1.0e+20]}]
+
+  - name: multi-margin-cancels
+    api: paddle.nn.functional.multi_margin_loss
+    args: [{values: [[1.0e+8, 0.0]]}, {values: [0], dtype: int64}]
+
+  - name: multi-label-margin-without-labels
+    api: paddle.nn.functional.multi_label_margin_loss
+    args: [{shape: [1, 2]}, {values: [[-1, -1]], dtype: int64}]
+
+  - name: adaptive-log-softmax-of-no-samples
+    call: 'paddle.nn.functional.adaptive_log_softmax_with_loss(Tensor([0, 2],"float32"), Tensor([0],"int64"), Tensor([2, 3],"float32"), list[list[Tensor([2, 2],"float32"),Tensor([2, 3],"float32")]], list[2,5])'

@@ -145,3 +145,11 @@ cases:
   - name: empty-manipulation-skips-checks
     api: paddle.split
     args: [{shape: [3, 0]}, [8], -1]
+
+  - name: complex-of-float64-loses-digits
+    api: paddle.Tensor.__complex__
+    args: [{values: 0.1, dtype: float64}]
+
+  - name: narrow-of-view-gradient
+    api: paddle.narrow
+    args: [{shape: [4], layout: broadcast}, 0, 0, 2]

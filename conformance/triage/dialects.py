@@ -65,7 +65,8 @@ class PaddleDialect:
         return [
             f"pairs = zip([{', '.join(outputs)}], [{', '.join(cotangents)}])",
             "pairs = [pair for pair in pairs if not pair[0].stop_gradient]",
-            "paddle.autograd.backward(*map(list, zip(*pairs)))",
+            "if pairs:",
+            "    paddle.autograd.backward(*map(list, zip(*pairs)))",
         ]
 
     def gradient(self, name: str) -> str:

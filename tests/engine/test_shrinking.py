@@ -52,8 +52,15 @@ def test_what_a_failure_needs_is_put_in_words(engine, call, needs):
     assert needs in explain(engine, call).needs
 
 
-def test_a_script_fails_while_the_fault_is_there(engine, tmp_path):
-    script = explain(engine, 'paddle.unfold(Tensor([9, 2],"float32"), 0, 3, 1)').script
+@pytest.mark.parametrize(
+    "call",
+    [
+        'paddle.unfold(Tensor([9, 2],"float32"), 0, 3, 1)',
+        'paddle.Tensor.__complex__(Tensor([],"float64",values=[0.1]))',
+    ],
+)
+def test_a_script_fails_while_the_fault_is_there(engine, tmp_path, call):
+    script = explain(engine, call).script
     assert len(script.splitlines()) < 25 and "conformance" not in script and "torch" not in script
     assert exit_status(script, tmp_path) == 1
 

@@ -81,7 +81,8 @@ def _(length: int, periodic: bool, alpha: float, beta: float, **others: Any) -> 
     return _sampled(lambda count: alpha - beta * np.cos(np.linspace(0, 2 * np.pi, count)), length, periodic)
 
 
-@op("kaiser_window", beta=[0.0, 8.5], **_WINDOW)
+# The Bessel function grows as an exponential, which multiplies the rounding of its argument by up to beta.
+@op("kaiser_window", beta=[0.0, 8.5], **_WINDOW | {"formula_scale": lambda a: 4.0 + abs(a.beta)})
 def kaiser_window(
     window_length: int,
     periodic: bool = True,

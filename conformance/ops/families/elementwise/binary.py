@@ -168,6 +168,17 @@ GAMMA_ARGUMENT = Tensor(WIDE, "*", domain=(0.1, 6.0))
 GAMMA_ITERATIONS = 64  # of the series or continued fraction, each of which adds its rounding to the result
 
 
+def _exponent_terms(a: Any) -> list[Array]:
+    """Of the gamma density, which is the derivative and a factor of the series."""
+    return [(a.x - 1) * np.log(a.y), -a.y, -special.gammaln(a.x)]
+
+
+def _exponent_size(a: Any) -> Array:
+    """An exponential's relative error is the absolute one of its exponent. That of x - 1 counts too."""
+    size = np.abs(np.log(a.y)) + sum(map(np.abs, _exponent_terms(a)))
+    return np.minimum(np.nan_to_num(size, posinf=0.0), 2.0**14)
+
+
 def _declare_incomplete_gamma(name: str) -> None:
     def by_torch(x: Array, y: Array) -> Array:
         may_refuse(not ((x > 0).all() and (y >= 0).all()), "an argument is outside the domain")
@@ -186,11 +197,6 @@ def _declare_incomplete_gamma(name: str) -> None:
         """For small y the upper function is one minus a series."""
         return np.where((name == "gammaincc") & (y < np.maximum(x, 1.1)), 1, by_scipy(x, y))
 
-    def density_terms(a: Any) -> Array:
-        """The derivative is an exponential, whose relative error is the absolute one of the terms in its exponent."""
-        terms = [(a.x - 1) * np.log(a.y), -a.y, -special.gammaln(a.x)]
-        return np.exp(sum(terms)) * (np.abs(np.log(a.y)) + sum(map(np.abs, terms)))
-
     binary(
         name,
         by_scipy,
@@ -200,8 +206,8 @@ def _declare_incomplete_gamma(name: str) -> None:
         doc="x is the shape parameter, is positive and finite, and has no gradient. y is not negative.",
         promotes=False,
         undefined=lambda a: (a.x <= 0) | (a.y < 0) | ~np.isfinite(a.x),
-        formula_scale=lambda a: GAMMA_ITERATIONS * summed(a.x, a.y),
-        gradient_scale=density_terms,
+        formula_scale=lambda a: summed(a.x, a.y) * (GAMMA_ITERATIONS + _exponent_size(a)),
+        gradient_scale=lambda a: np.exp(sum(_exponent_terms(a))) * _exponent_size(a),
     )
 
 
