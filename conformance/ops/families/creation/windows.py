@@ -82,7 +82,10 @@ def _(length: int, periodic: bool, alpha: float, beta: float, **others: Any) -> 
 
 
 # The Bessel function grows as an exponential, which multiplies the rounding of its argument by up to beta.
-@op("kaiser_window", beta=[0.0, 8.5], **_WINDOW | {"formula_scale": lambda a: 4.0 + abs(a.beta)})
+_KAISER: dict[str, Any] = _WINDOW | {"formula_scale": lambda a: 4.0 + abs(a.beta)}
+
+
+@op("kaiser_window", beta=[0.0, 8.5], **_KAISER)
 def kaiser_window(
     window_length: int,
     periodic: bool = True,
