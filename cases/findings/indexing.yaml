@@ -154,3 +154,7 @@ cases:
   - name: put-along-axis-product-gradient
     api: paddle.put_along_axis
     args: [{values: [1.0]}, {values: [0, 0], dtype: int64}, {values: [0.0, 2.0]}, 0, mul]
+
+  - name: scatter-0-d-index-skips-the-shape-check
+    api: paddle.scatter
+    args: [{shape: [3, 4], grad: false}, {values: 0, dtype: int64}, {shape: [3], grad: false}]

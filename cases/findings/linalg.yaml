@@ -252,3 +252,15 @@ cases:
     api: paddle.linalg.solve
     args: [{shape: [3, 3, 3]}, {shape: [3, 3]}]
     kwargs: {left: false}
+
+  - name: triangular-solve-accepts-misfit-sides
+    api: paddle.linalg.triangular_solve
+    args: [{shape: [2, 2], grad: false}, {shape: [3, 3], grad: false}]
+
+  - name: lu-unpack-accepts-misfit-pivots
+    api: paddle.linalg.lu_unpack
+    args: [{shape: [5, 2], grad: false}, {values: [1, 2, 3], dtype: int32}]
+
+  - name: eigvalsh-unknown-triangle
+    api: paddle.linalg.eigvalsh
+    args: [{shape: [2, 2], grad: false}, X]
