@@ -105,6 +105,7 @@ def test_a_users_tolerance_replaces_the_allowance_and_is_noted(judge):
         ('abs(Tensor([1000000000, 1000000000],"float32"))', None, "inconclusive"),
         ('save(Tensor([2],"float32"), "file")', None, "invalid"),
         ('os.system("true")', None, "invalid"),
+        ('Tensor.to(Tensor([3],"int64"), Tensor([3],"float32"))', None, "inconclusive"),
     ],
 )
 def test_calls_with_no_plain_answer(judge, call, expect, verdict):

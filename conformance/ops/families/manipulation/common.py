@@ -80,7 +80,7 @@ class PaddleDType(DType):
 
     def plain(self, value: Value) -> Value:
         plain = super().plain(value)
-        return DTypeName("bfloat16") if plain == DTypeName("uint16") else plain
+        return DTypeName("bfloat16") if isinstance(plain, DTypeName) and plain.name == "uint16" else plain
 
 
 def some_axis(d: Draw, rank: int | None = None, label: str = "axis") -> int:
