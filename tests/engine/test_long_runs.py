@@ -1,3 +1,4 @@
+import functools
 import resource
 import signal
 import time
@@ -28,7 +29,9 @@ def wait_for(condition):
 def under_way(tool, *arguments):
     journal = tool.folder / "reports/latest/results.jsonl"
     before = journal.stat().st_size if journal.exists() else 0
-    process = tool.start("run", *tool.QUICK, "calls.txt", "--jobs", 2, *arguments)
+    # Tests that a shell starts in the background inherit an ignored SIGINT.
+    heed = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    process = tool.start("run", *tool.QUICK, "calls.txt", "--jobs", 2, *arguments, preexec_fn=heed)
     wait_for(lambda: journal.exists() and journal.stat().st_size > before)
     return process
 

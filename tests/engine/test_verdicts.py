@@ -136,7 +136,8 @@ def test_a_crash_carries_paddles_own_traceback(judge):
         'nn.functional.cosine_similarity(Tensor([2, 35],"float64"), Tensor([2, 35],"float64",fill="tiny"), axis=-1)',
         'cdist(Tensor([26, 1],"float32",range=[2.0,2.5]), Tensor([3, 1],"float32",range=[2.6,2.7]))',
         'gammaincc(Tensor([1],"float64",values=[1e-8]), Tensor([1],"float64",values=[1e-185]))',
-        'gammaincc(Tensor([2],"float32",values=[571.0222,76.47292]), Tensor([2],"float32",values=[783.1866,81.90276]))',
+        'gammaincc(Tensor([2],"float32",values=[571.0222,76.47292]), '
+        'Tensor([2],"float32",values=[783.1866,81.90276],grad=False))',
         "kaiser_window(1025, beta=8.5)",
         'nn.functional.group_norm(Tensor([2, 35, 5, 3],"float32",fill="constant",grad=False), 1, epsilon=0.0009765625)',
         'nn.functional.adaptive_log_softmax_with_loss(Tensor([3, 5],"float32"), Tensor([3],"int64"), '
