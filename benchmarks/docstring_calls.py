@@ -1,7 +1,7 @@
 """Runs the examples in Paddle's docstrings, to record calls that were not written for this project.
 
-conformance trace --out /tmp/docstrings.yaml benchmarks/docstring_calls.py
-conformance run /tmp/docstrings.yaml
+conformance trace --out docstrings.yaml benchmarks/docstring_calls.py
+conformance run docstrings.yaml
 """
 
 import contextlib
