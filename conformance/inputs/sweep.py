@@ -75,8 +75,12 @@ def _refilled(declaration: Declaration, case: Case) -> Iterator[Case]:
         arguments = bind(declaration, case.args, case.kwargs).args
     except Unspecified:
         return
-    given = {name: arguments[name] for name in declaration.params if name in arguments}
-    params = {id(spec): declaration.params[name] for name in given for spec in tensors_in(given[name]) if spec.fill}
+    params = {
+        id(spec): param
+        for name, param in declaration.params.items()
+        for spec in tensors_in(arguments[name])
+        if spec.fill
+    }
     for fill in sorted({fill for param in params.values() for fill in fills_for(param)}):
 
         def refill(spec: TensorSpec, fill: str = fill) -> Any:

@@ -119,8 +119,8 @@ class Comparer:
         if identical(got, want):
             return
         comparison = self.call.comparison
-        if inexact(want) and not inexact(got):  # where the dtype is open, an integer may have more digits than `want`
-            got = got.astype(want.dtype) if subject.kind == "output" and subject.key not in self.actual.python else got
+        if inexact(want) and not inexact(got) and subject.kind == "output" and subject.key not in self.actual.python:
+            got = got.astype(want.dtype)  # where the dtype is open, an integer may have more digits than `want`
         floats = inexact(want) and (inexact(got) or subject.kind != "output")
         exact = not floats or (comparison.exact and subject.kind != "gradient" and got.dtype == want.dtype)
         dtype = self._precision(subject, got, want) if floats else None

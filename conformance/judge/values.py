@@ -100,8 +100,8 @@ def number(value: Any, dtype: Any = None) -> str:
 
 
 def value_finding(wrong: Wrong, like: Array, subject: str, phase: str, kind: str = "value") -> Finding:
-    elements = []
-    for position in wrong.worst_first[:_WORST_SHOWN]:
+    elements, shown = [], wrong.worst_first[:_WORST_SHOWN]
+    for position in shown:
         allowed = float(wrong.allowed[position])
         elements.append(
             Element(
@@ -115,9 +115,9 @@ def value_finding(wrong: Wrong, like: Array, subject: str, phase: str, kind: str
     count, worst = wrong.at.size + wrong.unlisted, elements[0]
     allowed_text = "exactly" if worst.allowed == "exact" else f"within {worst.allowed}"
     # The allowance lies around the truth, which is far from the oracle's own value where that overflows.
-    first = wrong.worst_first[0]
-    on_truth = wrong.truth is not None and worst.allowed != "exact"
-    right = number(wrong.truth[first], like.dtype) if wrong.truth is not None and on_truth else worst.expected
+    right = worst.expected
+    if wrong.truth is not None and worst.allowed != "exact":
+        right = number(wrong.truth[shown[0]], like.dtype)
     message = (
         f"{subject}: {count} of {like.size} elements wrong; at {worst.index} "
         f"{worst.actual}, expected {right} {allowed_text}"

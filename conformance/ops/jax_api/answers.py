@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from conformance.cases.dtypes import is_complex, is_inexact
+from conformance.cases.dtypes import is_inexact
 from conformance.cases.model import map_leaves
 from conformance.declare import Array, Invalid, Unspecified, dtype_of, may_refuse, torch, typed
 from conformance.inputs.arrays import numpy_dtype, rounded, widen
+from conformance.ops.families.manipulation.common import working_dtype
 from conformance.ops.jax_api import promotion
 from conformance.ops.rules import Evaluation, Typed
 
@@ -44,7 +45,8 @@ class Answers:
         map_leaves([args[name] for name in self.operands], look)
         if not (self.rule and found):
             return None
-        given, working = promotion.common(found), self.rule(promotion.common(found))
+        given = promotion.common(found)
+        working = self.rule(given)
         # Integers go straight to a dtype that the call names, and not through the default float.
         named = self.takes_dtype and args["dtype"] is not None
         return "float64" if named and is_inexact(working) and not is_inexact(given) else working
@@ -124,7 +126,7 @@ class Answers:
             if leaf is None or dtype is None:
                 return leaf
             if isinstance(leaf, torch.Tensor) and is_inexact(_name(leaf.dtype)):
-                return leaf.to(_torch_dtype(dtype))
+                return leaf.to(working_dtype(dtype))
             return _to_torch(rounded(leaf.numpy() if isinstance(leaf, torch.Tensor) else leaf, dtype), dtype)
 
         return self.carrier(args | {name: map_leaves(args[name], operand) for name in self.operands})
@@ -132,7 +134,7 @@ class Answers:
     def _merged(self, specified: Typed, carrier: Array) -> Array:
         if carrier is None:
             return _to_torch(specified.value, specified.dtype)
-        result = carrier.to(_torch_dtype(specified.dtype), copy=True).resolve_conj().contiguous()
+        result = carrier.to(working_dtype(specified.dtype), copy=True).resolve_conj().contiguous()
         if self.unique:
             result.detach().copy_(_to_torch(specified.value, specified.dtype))
         return result
@@ -155,15 +157,8 @@ def _name(dtype: Any) -> str:
     return str(dtype).rpartition(".")[2]
 
 
-def _torch_dtype(name: str) -> Any:
-    """For the truth, which is computed with float64 as the default dtype, every float is wide."""
-    if is_inexact(name) and torch.get_default_dtype() == torch.float64:
-        return torch.complex128 if is_complex(name) else torch.float64
-    return getattr(torch, name)
-
-
 def _to_torch(values: Any, dtype: str) -> Array:
-    wanted = _torch_dtype(dtype)
+    wanted = working_dtype(dtype)
     return torch.from_numpy(np.array(widen(rounded(values, _name(wanted))))).to(wanted)
 
 

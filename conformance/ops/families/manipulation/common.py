@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from conformance.cases.dtypes import is_complex, is_inexact
 from conformance.cases.model import DTypeName, TensorSpec, Value
 from conformance.declare import (
     BOOL,
@@ -160,6 +161,13 @@ def require_fits(shape: Sequence[int], target: Sequence[int], what: str) -> None
 def require_one_dtype(tensors: Sequence[Array]) -> None:
     require(len(tensors), "the list holds no tensor")
     require(len({tensor.dtype for tensor in tensors}) == 1, "the tensors must have one dtype")
+
+
+def working_dtype(name: str) -> Any:
+    """For the truth, which is computed with float64 as the default dtype, every float is wide."""
+    if is_inexact(name) and torch.get_default_dtype() == torch.float64:
+        return torch.complex128 if is_complex(name) else torch.float64
+    return getattr(torch, name)
 
 
 def torch_scalar(value: Any, dtype: Any) -> Array:

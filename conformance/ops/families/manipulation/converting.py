@@ -9,7 +9,7 @@ from conformance.cases.dtypes import ITEM_SIZE
 from conformance.cases.model import Value, map_leaves
 from conformance.declare import ALL, OMIT, Array, Draw, Invalid, Param, Tensor, Unspecified, dtype_of, may_refuse, torch
 from conformance.inputs.arrays import numpy_dtype
-from conformance.ops.families.manipulation.common import PaddleDType, moves, require_fits
+from conformance.ops.families.manipulation.common import PaddleDType, moves, require_fits, working_dtype
 from conformance.ops.families.manipulation.copying import cast, not_representable, numpy_cast, rounded_twice
 
 _SHORT_NAMES = {
@@ -43,16 +43,9 @@ def _declare_cast_to(name: str, short: str) -> None:
     @moves(names, x=Tensor(ALL), **_as_a_cast(lambda a: a.x, lambda a: name))
     def cast_to(x: Array) -> Array:
         """As `cast`."""
-        return cast(x, _at_working_precision(getattr(torch, name)))
+        return cast(x, working_dtype(name))
 
     cast_to.numpy(lambda x: numpy_cast(x, numpy_dtype(name)))
-
-
-def _at_working_precision(dtype: Any) -> Any:
-    """For the truth, which is computed with float64 as the default dtype, every float is wide."""
-    if torch.get_default_dtype() != torch.float64:
-        return dtype
-    return torch.complex128 if dtype.is_complex else torch.float64 if dtype.is_floating_point else dtype
 
 
 for _name, _short in _SHORT_NAMES.items():
@@ -70,14 +63,6 @@ def type_as(x: Array, other: Array) -> Array:
 
 
 type_as.numpy(lambda x, other: numpy_cast(x, other.dtype))
-
-
-@moves("Tensor.contiguous Tensor.cpu", x=Tensor(ALL))
-def same(x: Array) -> Array:
-    return x.clone()
-
-
-same.numpy(np.copy)
 
 
 class _Destination(PaddleDType):
@@ -127,7 +112,7 @@ def _(x: Array, first: Any, dtype: Any, blocking: Any, device: Any) -> Array:
 
 
 def _read(data: Any) -> Array:
-    """Python data, with any tensors in it, as one NumPy array."""
+    """Python data as one NumPy array."""
     try:
         return np.array(map_leaves(data, _plain_leaf))
     except ValueError:

@@ -56,7 +56,7 @@ def numpy_cast(x: Array, dtype: Any) -> Array:
     return x.astype(bool) if dtype == np.bool_ else numpy_scalar(x, dtype)
 
 
-@moves("clone", x=Tensor(ALL))
+@moves("clone Tensor.contiguous Tensor.cpu", x=Tensor(ALL))
 def clone(x: Array) -> Array:
     return x.clone()
 
