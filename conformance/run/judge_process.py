@@ -33,9 +33,8 @@ def warm_up(settings: dict[str, Any]) -> Work:
         if settings["torch"]:
             import torch
 
+            # No backward pass may run here: once torch sees a device, it forbids autograd in every later fork.
             torch.set_num_threads(settings["threads"])
-            leaf = torch.ones(2, requires_grad=True)
-            torch.autograd.grad((leaf * leaf).sum(), [leaf])
             hello["torch"] = str(torch.__version__)
         registry.load("paddle")
         load_declarations(settings["plugins"])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import re
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -32,8 +33,9 @@ class TorchTarget(Target):
         if self._device.type != "cpu":
             torch.set_default_device(self._device)  # for the APIs that take no tensor
             self.autocast_dtype = _name(torch.get_autocast_dtype(self._device.type))
-        leaf = self.track(self.tensor(np.ones(2, "float32"), "float32"))
-        self.backward([leaf * leaf], [leaf.detach()], [leaf])  # the first call's set-up is shared by every fork
+        # No backward pass may run here: once torch sees a device, it forbids autograd in every later fork.
+        # The first one imports this module, which is slow, so that much is done for all forks.
+        importlib.import_module("torch.fx.experimental.symbolic_shapes")
         if self.mode == "compiled":
             self._start_compiler()
 
