@@ -14,6 +14,7 @@ lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 baseline: .venv/installed
 	$(BIN)/conformance run cases --baseline reports/baseline.json --update-baseline

@@ -15,8 +15,8 @@ from pathlib import Path
 
 from patched_paddle import FAULTS, REWRITES
 
-from conformance.folder import RunFolder
-from conformance.records import Result
+from conformance.model.records import Result
+from conformance.results.folder import RunFolder
 
 HERE = Path(__file__).parent
 DATA = ("", ',fill="constant"', ",range=[0.5,1.5]")

@@ -13,7 +13,7 @@ import tempfile
 
 import paddle
 
-from conformance.ops.allowed import listed_names
+from conformance.spec.allowed import listed_names
 
 SECONDS_AN_API = 10
 

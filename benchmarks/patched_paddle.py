@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 import numpy as np
 import paddle
 
-from conformance.targets.worker.paddle_target import PaddleTarget
+from conformance.frameworks.paddle.target import PaddleTarget
 
 Patch = Callable[..., Any]
 F = "paddle.nn.functional"

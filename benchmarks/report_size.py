@@ -17,8 +17,8 @@ from pathlib import Path
 import msgspec
 from playwright.sync_api import sync_playwright
 
-from conformance.folder import RunFolder
-from conformance.records import ASPECTS, Element, ErrorMap, Finding, Gate, Group, Result, RunInfo, Side
+from conformance.model.records import ASPECTS, Element, ErrorMap, Finding, Gate, Group, Result, RunInfo, Side
+from conformance.results.folder import RunFolder
 
 APIS = 700
 DTYPES = ["bool", "int32", "int64", "float16", "bfloat16", "float32", "float64", "complex64"]
@@ -30,14 +30,14 @@ FINDING.map = ErrorMap(16, 32, "0003" * 128)
 MEASURE = """
 import json, re, sys, time
 started = time.process_time()
-from conformance.folder import RunFolder
+from conformance.results.folder import RunFolder
 folder = RunFolder(sys.argv[1])
 {work}
 peak = int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) * 1024
 print(json.dumps([time.process_time() - started, peak]))
 """
 BUILD = "from conformance.reports.build import write_reports; write_reports(folder)"
-DIFF = "from conformance.reports.changes import Comparison; Comparison(folder, folder)"
+DIFF = "from conformance.results.changes import Comparison; Comparison(folder, folder)"
 
 
 def write_run(folder: RunFolder, count: int, failing: float) -> None:

@@ -20,7 +20,7 @@ from pathlib import Path
 
 import psutil
 
-from conformance.folder import RunFolder
+from conformance.results.folder import RunFolder
 
 TOOL = [sys.executable, "-m", "conformance"]
 # Paddle 3.3.1 dies in the backward of unstack when an output gets no gradient.

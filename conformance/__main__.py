@@ -1,3 +1,3 @@
-from conformance.cli.main import main
+from conformance.frontends.cli.main import main
 
 main()

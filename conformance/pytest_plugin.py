@@ -38,7 +38,7 @@ def pytest_addoption(parser: "pytest.Parser") -> None:
 def pytest_configure(config: "pytest.Config") -> None:
     if not config.getoption("conformance") or config.getoption("help"):
         return
-    from conformance.pytest_items import Runner
+    from conformance.frontends.pytest_items import Runner
 
     names = [*(name.replace("-", "_") for name in _VALUES), *_LISTS.values(), *_SWITCHES]
     given = {name: value for name in names if (value := config.getoption(_PREFIX + name)) is not None}

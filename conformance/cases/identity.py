@@ -9,7 +9,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 from urllib.parse import quote
 
-from conformance.cases.model import Case, DTypeName, Expect, Place, TensorSpec, Tolerance, TypeName, Value
+from conformance.model.case import Case, Expect, Tolerance
+from conformance.model.program import Program, Step
+from conformance.model.values import DTypeName, Place, TensorSpec, TypeName, Value
 
 
 def make_case(
@@ -36,12 +38,15 @@ def make_case(
     if tolerance is not None:
         identity += f" tolerance={float(tolerance.rtol)!r},{float(tolerance.atol)!r},{tolerance.bitwise}"
     call = head + "".join(named) + ")"
-    return Case(digest(identity), call, api, args, kwargs, grad, expect, tolerance, name, tags, source, ref)
+    return Case(
+        digest(identity), call, Program((Step(api, args, kwargs),)), grad, expect, tolerance, name, tags, source, ref
+    )
 
 
 def revise(case: Case, **changes: Any) -> Case:
     """A copy of a case with some of `make_case`'s arguments changed, and an id to match."""
-    kept = {field: getattr(case, field) for field in case.__struct_fields__ if field not in ("id", "call")}
+    fields = ("api", "args", "kwargs", "grad", "expect", "tolerance", "name", "tags", "source", "ref")
+    kept = {field: getattr(case, field) for field in fields}
     return make_case(**(kept | changes))
 
 

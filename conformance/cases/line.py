@@ -7,10 +7,12 @@ from itertools import islice
 from typing import NoReturn
 from urllib.parse import unquote
 
-from conformance.cases import dtypes, rules
+from conformance.cases import rules
 from conformance.cases.identity import make_case
-from conformance.cases.model import Case, DTypeName, Place, TensorSpec, Value
 from conformance.cases.rules import MAX_NESTING, Invalid, brief
+from conformance.model import dtypes
+from conformance.model.case import Case
+from conformance.model.values import DTypeName, Place, TensorSpec, Value
 
 MAX_LINE = 4_000_000
 # grep's `path:` or `path:12:`. A path with parentheses must end in a suffix, or it could be a call that was cut short.

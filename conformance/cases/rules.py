@@ -6,8 +6,8 @@ import math
 import re
 from collections.abc import Collection, Sequence
 
-from conformance.cases import dtypes
-from conformance.cases.model import FILLS, LAYOUTS, Number, Place, TensorSpec, TypeName, Value
+from conformance.model import dtypes
+from conformance.model.values import FILLS, LAYOUTS, Number, Place, TensorSpec, TypeName, Value
 
 MAX_NESTING = 64
 MAX_RANK = 32

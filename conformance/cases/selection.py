@@ -5,8 +5,8 @@ import functools
 import re
 from collections.abc import Callable
 
-from conformance.cases.model import BadLine, Case
-from conformance.errors import UsageError
+from conformance.model.case import BadLine, Case
+from conformance.model.errors import UsageError
 
 Test = Callable[[list[str]], bool]
 _OPERATORS = ("and", "or", "not")

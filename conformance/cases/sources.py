@@ -7,11 +7,11 @@ from pathlib import Path
 
 from conformance.cases.identity import digest
 from conformance.cases.line import GREP_PREFIX, MAX_LINE, LineError, parse_line
-from conformance.cases.model import BadLine, Case
 from conformance.cases.selection import selects
 from conformance.cases.text import GREPPED_FILE, UNDECODED, encodable, read_blocks, read_lines
 from conformance.cases.yaml_cases import read_yaml
-from conformance.errors import UsageError
+from conformance.model.case import BadLine, Case
+from conformance.model.errors import UsageError
 
 __all__ = ["CaseSource", "bundled_suite", "read_call", "read_lines", "selects"]
 

@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import TextIO
 
-from conformance.cases import dtypes
 from conformance.cases.line import parse_value
-from conformance.cases.model import Case, DTypeName, Expect, Place, TensorSpec, TypeName, Value
 from conformance.cases.text import encodable
 from conformance.cases.yaml_scalars import resolve
 from conformance.cases.yaml_tree import VARIABLE
+from conformance.model import dtypes
+from conformance.model.case import Case, Expect
+from conformance.model.values import DTypeName, Place, TensorSpec, TypeName, Value
 
 _PLAIN = re.compile(r"[A-Za-z_][A-Za-z0-9_./-]*")
 _BOOLEANS_ELSEWHERE = ("y", "n", "yes", "no", "on", "off")  # to YAML 1.1 readers

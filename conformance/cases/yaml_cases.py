@@ -10,12 +10,13 @@ from typing import Any
 from conformance.cases import rules
 from conformance.cases.identity import make_case, render
 from conformance.cases.line import LineError, parse_line
-from conformance.cases.model import Case, DTypeName, Expect, Tolerance, Value
 from conformance.cases.rules import Invalid, brief
 from conformance.cases.text import encodable, open_text
 from conformance.cases.yaml_matrix import MAX_FILE_CASES, MAX_FILE_VALUES, Matrix
 from conformance.cases.yaml_tree import Mistake, Mistakes, Node, documents
 from conformance.cases.yaml_values import ValueReader, bad_key, describe, flag
+from conformance.model.case import Case, Expect, Tolerance
+from conformance.model.values import DTypeName, Value
 
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 64 * 2**20

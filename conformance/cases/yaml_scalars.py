@@ -5,7 +5,7 @@ import re
 
 from conformance.cases import rules
 from conformance.cases.line import number
-from conformance.cases.model import Value
+from conformance.model.values import Value
 
 _WORDS: dict[str, Value] = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL", "None")),

@@ -11,8 +11,8 @@ from typing import Any
 import yaml
 
 from conformance.cases import yaml_scalars
-from conformance.cases.model import Value
 from conformance.cases.rules import MAX_NESTING, Invalid, brief
+from conformance.model.values import Value
 
 MAX_ALIASED_VALUES = 5_000_000
 VARIABLE = re.compile(r"\$(?:\$.*|[^\W\d][\w-]*|\{[\w-]+\})", re.DOTALL)  # `$$` escapes a dollar sign

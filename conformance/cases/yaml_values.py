@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-from conformance.cases import dtypes, rules, yaml_scalars
-from conformance.cases.model import DTypeName, Value
+from conformance.cases import rules, yaml_scalars
 from conformance.cases.rules import Invalid, brief
 from conformance.cases.yaml_tree import Mistakes, Node
+from conformance.model import dtypes
+from conformance.model.values import DTypeName, Value
 
 _ANSWERS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _OPTIONAL_FIELDS = ("range", "fill", "layout", "strides", "place")

@@ -1,6 +1,6 @@
 """Names in other namespaces, or from PyTorch, that Paddle binds to the very function of a declared API."""
 
-from conformance.ops.registry import synonym
+from conformance.spec.registry import synonym
 
 _RENAMED = {
     "eq": "equal",

@@ -2,11 +2,11 @@
 
 import tempfile
 
-from conformance.folder import RunFolder, replacing
 from conformance.reports.digest import Digest
 from conformance.reports.html import Page
 from conformance.reports.junit import JUnit
 from conformance.reports.markdown import summary
+from conformance.results.folder import RunFolder, replacing
 
 
 def write_reports(folder: RunFolder) -> Digest:

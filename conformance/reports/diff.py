@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from conformance.reports.changes import Change, Comparison, Section
+from conformance.model.text import code, counted, line, log_line, prose
 from conformance.reports.markdown import MARKS, fitted, section
 from conformance.reports.templates import render
-from conformance.reports.text import code, counted, line, log_line, prose
+from conformance.results.changes import Change, Comparison, Section
 
 
 def _listing(part: Section, max_changes: int, about_cases: int) -> tuple[list[tuple[Change, int]], int]:

@@ -6,9 +6,9 @@ from collections.abc import Hashable
 
 from msgspec import Struct
 
-from conformance.folder import RunFolder
-from conformance.records import FAILING, UNJUDGED, VERDICTS, Group, Result
-from conformance.reports.text import gist
+from conformance.model.records import FAILING, UNJUDGED, VERDICTS, Group, Result
+from conformance.model.text import gist
+from conformance.results.folder import RunFolder
 
 MAX_BUCKETS = 1000
 MAX_ANNOTATED_LINES = 50

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from conformance.model.text import counted, line, log_line
 from conformance.reports.digest import Digest, message_of
-from conformance.reports.text import counted, line, log_line
 from conformance.reports.wording import outcome
 
 _CASE_FILE_LINE = re.compile(r"(.+\.(?:ya?ml|txt)):(\d+)(?::\d+)?", re.IGNORECASE)

@@ -5,13 +5,13 @@ from typing import BinaryIO
 
 from msgspec import Raw
 
-from conformance.folder import RunFolder
-from conformance.records import ASPECTS, FAILING, UNJUDGED, Group, Result
+from conformance.model.records import ASPECTS, FAILING, UNJUDGED, Group, Result
+from conformance.model.text import line
 from conformance.reports.digest import Digest, breaks_gate
 from conformance.reports.sample import FairSample, clipped_json, script_json, share_out
 from conformance.reports.templates import render
-from conformance.reports.text import line
 from conformance.reports.wording import MEANINGS
+from conformance.results.folder import RunFolder
 
 DATA_BUDGET = 9_000_000
 SAMPLE_BUDGET = 6_000_000

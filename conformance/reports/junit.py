@@ -4,9 +4,9 @@ import shutil
 from collections import Counter
 from typing import BinaryIO
 
-from conformance.records import UNJUDGED, Result, RunInfo
+from conformance.model.records import UNJUDGED, Result, RunInfo
+from conformance.model.text import block, counted, line, xml
 from conformance.reports.digest import breaks_gate, message_of
-from conformance.reports.text import block, counted, line, xml
 from conformance.reports.wording import environment, matchup, own_name
 
 # GitLab refuses a file of 30 MB. Each status has bytes of its own, so that passes never crowd out a failure.

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from conformance.records import Group
+from conformance.model.records import Group
+from conformance.model.text import code, counted, fenced, gist, prose
 from conformance.reports.digest import Digest, message_of
-from conformance.reports.text import code, counted, fenced, gist, prose
 from conformance.reports.wording import (
     MEANINGS,
     apis_of,

@@ -6,8 +6,8 @@ from contextlib import ExitStack
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from conformance.records import FAILING, Result
-from conformance.reports.text import duration, line, log_line
+from conformance.model.records import FAILING, Result
+from conformance.model.text import duration, line, log_line
 
 if TYPE_CHECKING:
     from rich.console import RenderableType

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from conformance.reports.text import clip
+from conformance.model.text import clip
 
 LONG_RECORD = 12_000
 MAX_TEXT = 4000

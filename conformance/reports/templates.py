@@ -7,7 +7,8 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup
 
-from conformance.reports import text, wording
+from conformance.model import text
+from conformance.reports import wording
 
 PAGE = Path(__file__).with_name("page")
 

@@ -4,11 +4,11 @@ import os
 
 import click
 
-from conformance.records import Group
+from conformance.model.records import Group
+from conformance.model.text import counted, duration, gist, line, log_line
 from conformance.reports import github
 from conformance.reports.digest import Digest, message_of
 from conformance.reports.markdown import summary
-from conformance.reports.text import counted, duration, gist, line, log_line
 from conformance.reports.wording import apis_of, gate_state, group_size, matchup, new_title, outcome
 
 COLOURS = {"good": "green", "bad": "red", "unsure": "yellow"}

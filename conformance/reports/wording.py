@@ -3,9 +3,9 @@
 import shlex
 from collections.abc import Sequence
 
-from conformance.records import Group, Result, RunInfo, Side
+from conformance.model.records import Group, Result, RunInfo, Side
+from conformance.model.text import counted, duration
 from conformance.reports.digest import Bucket
-from conformance.reports.text import counted, duration
 
 MEANINGS = {
     "crash": "the target's process died",

@@ -6,12 +6,13 @@ import math
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from conformance.cases import dtypes
 from conformance.cases.identity import make_case, render
 from conformance.cases.line import LineError, parse_line
-from conformance.cases.model import FILLS, LAYOUTS, DTypeName, Expect, Place, TensorSpec, Tolerance, TypeName
 from conformance.cases.writer import case_to_yaml, write_cases
 from conformance.cases.yaml_cases import parse_yaml
+from conformance.model import dtypes
+from conformance.model.case import Expect, Tolerance
+from conformance.model.values import FILLS, LAYOUTS, DTypeName, Place, TensorSpec, TypeName
 
 quick = settings(
     max_examples=120, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

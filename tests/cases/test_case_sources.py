@@ -2,9 +2,10 @@ import pytest
 
 from conformance.cases import text
 from conformance.cases.identity import make_case
-from conformance.cases.model import BadLine, Case, TensorSpec
 from conformance.cases.sources import CaseSource, selects
-from conformance.errors import UsageError
+from conformance.model.case import BadLine, Case
+from conformance.model.errors import UsageError
+from conformance.model.values import TensorSpec
 
 FILES = {
     "用例.yaml": "# 注释\n- {api: paddle.f, args: [é]}\n\n- call: torch.g()\n",

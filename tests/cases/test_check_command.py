@@ -4,8 +4,8 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from conformance.cli.check import command
-from conformance.ops.allowed import is_listed, listed_names, nearest_name
+from conformance.frontends.cli.check import command
+from conformance.spec.allowed import is_listed, listed_names, nearest_name
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 from conformance.cases import line
 from conformance.cases.identity import render
 from conformance.cases.line import MAX_LINE, LineError, parse_line, parse_value
-from conformance.cases.model import DTypeName, Place, TensorSpec, TypeName
+from conformance.model.values import DTypeName, Place, TensorSpec, TypeName
 
 
 @pytest.mark.parametrize(

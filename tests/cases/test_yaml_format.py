@@ -6,11 +6,13 @@ import jsonschema
 import pytest
 import yaml
 
-from conformance.cases import dtypes, yaml_cases, yaml_tree
+from conformance.cases import yaml_cases, yaml_tree
 from conformance.cases.line import parse_line
-from conformance.cases.model import FILLS, LAYOUTS, Expect, Tolerance
 from conformance.cases.sources import bundled_suite
 from conformance.cases.yaml_cases import parse_yaml, read_yaml
+from conformance.model import dtypes
+from conformance.model.case import Expect, Tolerance
+from conformance.model.values import FILLS, LAYOUTS
 
 DOCS = Path(__file__).parents[2] / "docs"
 SCHEMA = json.loads((DOCS / "case.schema.json").read_text())

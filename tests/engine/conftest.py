@@ -9,9 +9,9 @@ import pytest
 
 from conformance.cases.identity import revise
 from conformance.cases.line import parse_line
-from conformance.run.engine import Engine
-from conformance.run.settings import Settings
-from conformance.run.tasks import Task
+from conformance.execute.local import LocalExecutor
+from conformance.execute.tasks import JudgeTask
+from conformance.model.settings import Settings
 
 HERE = Path(__file__).parent
 
@@ -23,7 +23,7 @@ def engine():
         pytest.skip("Paddle is not installed")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PYTHONPATH", str(HERE), prepend=os.pathsep)
-        started = Engine(Settings(target="planted:Paddle", small_timeout=3), 1)
+        started = LocalExecutor(Settings(target="planted:Paddle", small_timeout=3), 1)
     with started:
         yield started.ready()
 
@@ -31,7 +31,7 @@ def engine():
 @pytest.fixture
 def judge(engine):
     def run(line, **changes):
-        return engine.answer(Task("judge", [revise(parse_line(line), **changes)]))[0]
+        return engine.answer(JudgeTask([revise(parse_line(line), **changes)]))[0]
 
     return run
 

@@ -6,8 +6,8 @@ import time
 
 import numpy as np
 
-from conformance.targets.reference import ReferenceTarget
-from conformance.targets.worker.paddle_target import PaddleTarget
+from conformance.frameworks.paddle.target import PaddleTarget
+from conformance.oracles.reference import ReferenceTarget
 
 state = {}
 

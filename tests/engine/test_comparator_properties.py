@@ -3,13 +3,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from conformance.cases.identity import make_case
-from conformance.cases.model import FILLS, LAYOUTS, TensorSpec
-from conformance.inputs.arrays import limits, widen
-from conformance.judge.call import Call
-from conformance.judge.compare import Comparer
-from conformance.judge.numpy_oracle import NumpyOracle
-from conformance.judge.outcome import Outcome
-from conformance.ops import registry
+from conformance.checks.compare import Comparer
+from conformance.frameworks.registry import find_declaration
+from conformance.generate.call import Call
+from conformance.model.arrays import limits, widen
+from conformance.model.values import FILLS, LAYOUTS, TensorSpec
+from conformance.oracles.numpy_oracle import NumpyOracle
+from conformance.oracles.oracle import Outcome
 
 seeded = settings(derandomize=True, max_examples=150, deadline=None, database=None)
 FLOATS = ["float8_e4m3fn", "float8_e5m2", "float16", "bfloat16", "float32", "float64", "complex64", "complex128"]
@@ -17,7 +17,7 @@ shapes = st.lists(st.integers(1, 6), max_size=3).map(tuple)
 
 
 def prepared(api, spec, seed):
-    call = Call(make_case(api, [spec]), registry.find(api), seed, gradients=False)
+    call = Call(make_case(api, [spec]), find_declaration(api), seed, gradients=False)
     call.generate()
     return call
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from conformance.cases.sources import CaseSource
-from conformance.triage.baseline import read_baseline
+from conformance.results.baseline import read_baseline
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

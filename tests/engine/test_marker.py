@@ -1,6 +1,6 @@
 import os
 
-from conformance.targets.worker.parcels import Marker, anonymous_file
+from conformance.wire.channel import Marker, anonymous_file
 
 
 def test_a_busy_worker_never_looks_stalled_or_blank():

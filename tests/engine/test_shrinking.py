@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 
 from conformance.cases.identity import make_case
 from conformance.cases.line import parse_line
-from conformance.cases.model import TensorSpec
-from conformance.run.tasks import Task
-from conformance.triage.literals import comment
+from conformance.explain.literals import comment
+from conformance.explain.task import ExplainTask
+from conformance.model.values import TensorSpec
 
 
 def explain(engine, case, seconds=60):
-    return engine.answer(Task("explain", [parse_line(case) if isinstance(case, str) else case], seconds))[0]
+    return engine.answer(ExplainTask([parse_line(case) if isinstance(case, str) else case], seconds))[0]
 
 
 def exit_status(script, tmp_path):

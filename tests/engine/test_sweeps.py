@@ -2,17 +2,18 @@ from itertools import product
 
 import pytest
 
-from conformance.cases.model import FILLS
 from conformance.cases.sources import CaseSource
-from conformance.inputs.aspects import USUAL_ASPECTS
-from conformance.inputs.sweep import sweep_cases
-from conformance.ops import registry
-from conformance.ops.allowed import is_listed
-from conformance.ops.params import Tensor
+from conformance.frameworks.registry import declared_names, find_declaration
+from conformance.generate.aspects import USUAL_ASPECTS
+from conformance.generate.sweep import sweep_cases
+from conformance.model.values import FILLS
+from conformance.spec import registry
+from conformance.spec.allowed import is_listed
+from conformance.spec.params import Tensor
 
 
 def sweep(api, *aspects, budget=300):
-    return sweep_cases(registry.find(api), aspects or USUAL_ASPECTS, budget)
+    return sweep_cases(find_declaration(api), aspects or USUAL_ASPECTS, budget)
 
 
 def test_a_sweep_is_deterministic_and_keeps_to_its_budget():
@@ -23,7 +24,7 @@ def test_a_sweep_is_deterministic_and_keeps_to_its_budget():
 
 def test_a_sweep_reaches_what_it_claims():
     tensors = [case.tensors()[0] for case in sweep("paddle.sum")]
-    assert {tensor.dtype for tensor in tensors} == set(registry.find("paddle.sum").params["x"].dtypes)
+    assert {tensor.dtype for tensor in tensors} == set(find_declaration("paddle.sum").params["x"].dtypes)
     assert {tensor.fill for tensor in tensors} == {None, *FILLS[1:]}
     assert {tensor.layout for tensor in tensors} == {"contiguous", "strided", "transposed", "broadcast"}
     zeros = {tuple(axis for axis, size in enumerate(t.shape) if not size) for t in tensors if t.ndim == 3}
@@ -47,12 +48,12 @@ def test_a_big_case_only_just_crosses_32_bit_indices():
 
 
 def test_every_declaration_is_sound_and_can_be_swept():
-    names = registry.names("paddle")
+    names = declared_names("paddle")
     assert len(names) >= 700 and not registry.redeclared
     assert [name for name in names if not is_listed(name)] == []
     assert [name for name in names if not sweep(name, budget=10)] == []
-    assert sum(registry.find(name).numpy_answer is not None for name in names) >= 300
-    assert isinstance(registry.find("paddle.Tensor.sin").params["x"], Tensor)
+    assert sum(find_declaration(name).numpy_answer is not None for name in names) >= 300
+    assert isinstance(find_declaration("paddle.Tensor.sin").params["x"], Tensor)
 
 
 @pytest.mark.parametrize(

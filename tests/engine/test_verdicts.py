@@ -1,6 +1,6 @@
 import pytest
 
-from conformance.cases.model import Expect, Tolerance
+from conformance.model.case import Expect, Tolerance
 
 TIED = 'Tensor([3],"float32",values=[2.0,1.0,2.0])'
 KINK = 'Tensor([3],"float32",values=[-1.0,0.0,1.0])'

@@ -145,9 +145,9 @@ def test_an_unreachable_scheduler_is_an_error(tmp_path):
 
 def test_a_missing_extra_is_named(monkeypatch):
     from conformance import UsageError
-    from conformance.run.cluster import ClusterEngine
-    from conformance.run.settings import Settings
+    from conformance.execute.cluster import ClusterExecutor
+    from conformance.model.settings import Settings
 
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(UsageError, match=r"conformance\[cluster\]"):
-        ClusterEngine(Settings(), "unused")
+        ClusterExecutor(Settings(), "unused")

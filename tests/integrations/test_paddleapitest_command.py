@@ -6,15 +6,15 @@ from click.testing import CliRunner
 from integration_kit import call, conformance, finish, needs_paddle, results, start, wait_until
 
 from conformance import UsageError
-from conformance.cli.paddleapitest import command
-from conformance.compat.classes import CLASSES, class_of
-from conformance.compat.flags import Flags
-from conformance.records import Error, Result
+from conformance.frontends.cli.paddleapitest import command
+from conformance.frontends.paddleapitest.classes import CLASSES, class_of
+from conformance.frontends.paddleapitest.flags import Flags
+from conformance.model.records import Error, Result
 
 # Real Paddle, with faults planted as it is imported.
 PLANTED = """
 import os, signal, sys, time
-if "conformance.targets.worker.server" in sys.orig_argv:
+if "conformance.execute.worker.server" in sys.orig_argv:
     import paddle
     sin, tanh = paddle.sin, paddle.tanh
     def refuses(x):

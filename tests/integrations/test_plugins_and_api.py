@@ -8,7 +8,7 @@ from integration_kit import EXAMPLES, FAULTY, call, conformance, needs_paddle, r
 
 import conformance as package
 from conformance import Finding, Result, UsageError, run_cases
-from conformance.targets.worker.loading import load
+from conformance.frameworks.loading import load
 
 DECLARING = """
 import numpy as np
@@ -73,11 +73,11 @@ def test_bad_arguments_raise_usage_errors(options, message):
 
 
 def test_a_failing_plugin_is_placed(tmp_path):
-    from conformance.plugins import load_declarations
+    from conformance.frameworks.plugins import load_plugins
 
     (tmp_path / "failing_plugin.py").write_text("import sys\nsys.exit('no')\n")
     with pytest.raises(UsageError, match=r"SystemExit: no \(.*failing_plugin.py:2\)"):
-        load_declarations([str(tmp_path / "failing_plugin.py")])
+        load_plugins([str(tmp_path / "failing_plugin.py")])
 
 
 def test_a_file_does_not_take_the_place_of_a_module(tmp_path, monkeypatch):

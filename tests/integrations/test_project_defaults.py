@@ -4,8 +4,8 @@ import pytest
 from integration_kit import FAULTY, call, conformance, results
 
 from conformance import UsageError
-from conformance.cli import report, run, sweep
-from conformance.cli.config import defaults_for
+from conformance.frontends.cli import report, run, sweep
+from conformance.frontends.cli.config import defaults_for
 
 
 @pytest.fixture

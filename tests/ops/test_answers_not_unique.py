@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from conformance.cases.line import parse_line
-from conformance.judge.call import Call
-from conformance.judge.compare import Comparer
-from conformance.judge.numpy_oracle import NumpyOracle
-from conformance.judge.outcome import Outcome
-from conformance.ops import registry
+from conformance.checks.compare import Comparer
+from conformance.frameworks.registry import find_declaration
+from conformance.generate.call import Call
+from conformance.oracles.numpy_oracle import NumpyOracle
+from conformance.oracles.oracle import Outcome
 
 TIED = 'Tensor([6],"float32",values=[2,5,5,1,5,2])'
 TALL, SQUARE = 'Tensor([5,3],"float32")', 'Tensor([4,4],"float32")'
@@ -17,7 +17,7 @@ N = 20_000
 
 def judged(line, change, seed=0):
     case = parse_line(f"paddle.{line}")
-    call = Call(case, registry.find(case.api), seed, gradients=False)
+    call = Call(case, find_declaration(case.api), seed, gradients=False)
     call.generate()
     expected = NumpyOracle().evaluate(call)
     outputs = change(*expected.outputs)

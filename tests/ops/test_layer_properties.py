@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from conformance.ops import registry
+from conformance.frameworks.registry import find_declaration
 
 RNG = np.random.default_rng(0)
 MATRIX = RNG.uniform(-3, 3, (4000, 4))
@@ -14,7 +14,7 @@ IMAGES = RNG.uniform(-3, 3, (40, 10, 7, 7))
 
 def answer(name, x, **given):
     """The NumPy answer's outputs, and the arguments as hooks get them."""
-    declaration = registry.find(f"paddle.nn.functional.{name}")
+    declaration = find_declaration(f"paddle.nn.functional.{name}")
     args = declaration.signature.defaults | {"x": x} | given
     np.random.seed(0)
     result = declaration.apply(declaration.numpy_answer, args)
@@ -23,7 +23,7 @@ def answer(name, x, **given):
 
 
 def broken(name, outputs, a):
-    found = registry.find(f"paddle.nn.functional.{name}").comparison.properties(outputs, a)
+    found = find_declaration(f"paddle.nn.functional.{name}").comparison.properties(outputs, a)
     return [statement for statement, holds in found.items() if not np.all(holds)]
 
 

@@ -5,8 +5,8 @@ from collections import Counter
 
 import msgspec
 
-from conformance.folder import RunFolder
-from conformance.records import Element, Error, ErrorMap, Finding, Gate, Group, Result, RunInfo, Side
+from conformance.model.records import Element, Error, ErrorMap, Finding, Gate, Group, Result, RunInfo, Side
+from conformance.results.folder import RunFolder
 
 IMAGE = "<img src=x onerror=alert(1)>"
 AWKWARD = (

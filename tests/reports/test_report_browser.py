@@ -9,7 +9,7 @@ from report_folders import IMAGE, SCRIPT, awkward_results, mixed_results, result
 
 from conformance.reports import diff, html
 from conformance.reports.build import write_reports
-from conformance.reports.changes import Comparison
+from conformance.results.changes import Comparison
 
 playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed (it is in the dev extra)")
 expect = playwright.expect

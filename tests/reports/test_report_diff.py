@@ -8,9 +8,9 @@ import pytest
 from markdown_it import MarkdownIt
 from report_folders import IMAGE, awkward_results, crash, result, write_run, wrong_values
 
-from conformance.records import Finding, Side
-from conformance.reports import changes
-from conformance.reports.changes import Comparison
+from conformance.model.records import Finding, Side
+from conformance.results import changes
+from conformance.results.changes import Comparison
 
 
 def diff(*arguments):

@@ -6,10 +6,10 @@ import sys
 import pytest
 from report_folders import IMAGE, awkward_results, crash, mixed_results, result, write_run
 
+from conformance.model.text import line, log_line
 from conformance.reports import progress
 from conformance.reports.build import write_reports
 from conformance.reports.terminal import print_summary
-from conformance.reports.text import line, log_line
 
 
 @pytest.fixture(autouse=True)

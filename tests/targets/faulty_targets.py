@@ -4,10 +4,10 @@ import os
 
 import numpy as np
 
-from conformance.targets.worker.jax_target import JaxTarget
-from conformance.targets.worker.paddle_target import PaddleTarget
-from conformance.targets.worker.target import Target, device_trouble
-from conformance.targets.worker.torch_target import TorchTarget
+from conformance.frameworks.jax.target import JaxTarget
+from conformance.frameworks.paddle.target import PaddleTarget
+from conformance.frameworks.target import Target, device_trouble
+from conformance.frameworks.torch.target import TorchTarget
 
 
 def plant_in_paddle():

@@ -11,9 +11,10 @@ from pathlib import Path
 import pytest
 
 from conformance.cases.line import parse_line
-from conformance.run.engine import Engine
-from conformance.run.settings import Settings
-from conformance.run.tasks import Task
+from conformance.execute.local import LocalExecutor
+from conformance.execute.tasks import JudgeTask
+from conformance.explain.task import ExplainTask
+from conformance.model.settings import Settings
 
 HERE = Path(__file__).parent
 
@@ -27,14 +28,14 @@ class Session:
         self.engine = engine
 
     def __call__(self, *lines):
-        results = self.engine.answer(Task("judge", [parse_line(line) for line in lines]))
+        results = self.engine.answer(JudgeTask([parse_line(line) for line in lines]))
         return results if len(lines) > 1 else results[0]
 
     def failing(self, lines):
         return [(result.call, result.verdict, result.reason) for result in self(*lines) if result.verdict != "pass"]
 
     def script(self, line):
-        return self.engine.answer(Task("explain", [parse_line(line)], seconds=0))[0].script
+        return self.engine.answer(ExplainTask([parse_line(line)], seconds=0))[0].script
 
 
 @contextmanager
@@ -43,7 +44,7 @@ def session(jobs=1, environment=(), **settings):
         patch.setenv("PYTHONPATH", str(HERE), prepend=os.pathsep)
         for name, value in dict(environment).items():
             patch.setenv(name, value)
-        engine = Engine(Settings(**settings), jobs)
+        engine = LocalExecutor(Settings(**settings), jobs)
     with engine:
         yield Session(engine.ready())
 

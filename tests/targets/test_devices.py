@@ -5,8 +5,8 @@ import pytest
 from target_kit import needs, session
 
 from conformance.cases.line import parse_line
-from conformance.run.tasks import Task
-from conformance.targets.worker.target import device_trouble
+from conformance.execute.tasks import JudgeTask
+from conformance.frameworks.target import device_trouble
 
 ACCELERATOR = {"target": "faulty_targets:Accelerator", "oracle": "numpy"}
 
@@ -33,7 +33,7 @@ def test_a_device_that_is_not_there_is_an_error(api, device, tmp_path):
 
 def test_lanes_spread_over_devices():
     with session(device="accel:0,1", **ACCELERATOR) as run:
-        tasks = [Task("judge", [parse_line(unary("sin", size))]) for size in (2, 3)]
+        tasks = [JudgeTask([parse_line(unary("sin", size))]) for size in (2, 3)]
         units = {results[0].notes[0].split()[0] for _, results in run.engine.map(tasks)}
     assert units == {"accel:0", "accel:1"}
 

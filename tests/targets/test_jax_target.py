@@ -3,16 +3,16 @@ import itertools
 import pytest
 from target_kit import fails_only_with_the_fault, needs, session
 
-from conformance.cases.dtypes import ITEM_SIZE
-from conformance.inputs.aspects import USUAL_ASPECTS
-from conformance.inputs.sweep import sweep_cases
-from conformance.judge.call import Call
-from conformance.judge.compare import Comparer
-from conformance.judge.torch_oracle import TorchOracle
-from conformance.judge.verdict import NUMPY, consult
-from conformance.ops import registry
-from conformance.ops.binding import bind
+from conformance.checks.compare import Comparer
+from conformance.checks.verdict import NUMPY, consult
+from conformance.frameworks.registry import declared_names, find_declaration
+from conformance.generate.aspects import USUAL_ASPECTS
+from conformance.generate.call import Call
+from conformance.generate.sweep import sweep_cases
+from conformance.model.dtypes import ITEM_SIZE
 from conformance.ops.jax_api import promotion
+from conformance.oracles.torch_oracle import TorchOracle
+from conformance.spec.binding import bind
 
 # The functions of the Array API standard, 2024.12, that compute on arrays.
 STANDARD = """
@@ -41,15 +41,15 @@ def run():
 
 
 def test_the_standard_is_declared():
-    declared = set(registry.names("jax"))
+    declared = set(declared_names("jax"))
     assert len(declared) >= 150
     assert {f"jax.numpy.{name}" for name in STANDARD.split()} <= declared
 
 
 @pytest.mark.parametrize("framework", ["jax", "torch"])
 def test_every_borrowed_declaration_can_be_swept(framework):
-    for name in registry.names(framework):
-        declaration = registry.find(name)
+    for name in declared_names(framework):
+        declaration = find_declaration(name)
         cases = sweep_cases(declaration, USUAL_ASPECTS[:1], 2)
         assert cases, name
         for case in cases:
@@ -60,8 +60,8 @@ def test_every_borrowed_declaration_can_be_swept(framework):
 def test_every_function_has_an_answer_on_which_torch_and_numpy_agree():
     """A family that changes under a borrowed declaration shows here, with no need of JAX."""
     oracle, unanswered, faults = TorchOracle(lambda entering: None), [], []
-    for name in registry.names("jax"):
-        declaration, answered = registry.find(name), False
+    for name in declared_names("jax"):
+        declaration, answered = find_declaration(name), False
         for case in sweep_cases(declaration, USUAL_ASPECTS[:1], 3):
             call = Call(case, declaration, 0, gradients=False)
             call.generate()

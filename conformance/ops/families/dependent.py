@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from conformance.cases.model import FILLS, TensorSpec, Value
 from conformance.declare import OMIT, Array, Draw, Tensor, Values, require
+from conformance.model.values import FILLS, TensorSpec, Value
 
 EVERY_FILL = FILLS[1:]
 FINITE_FILLS = tuple(fill for fill in EVERY_FILL if fill != "special")

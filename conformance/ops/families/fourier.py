@@ -24,7 +24,7 @@ from conformance.declare import (
     require,
     torch,
 )
-from conformance.inputs.aspects import INVALID
+from conformance.spec.aspects import INVALID
 
 NORMS = ("backward", "forward", "ortho")
 FROM_REAL, TO_REAL = ("rfft", "ihfft"), ("irfft", "hfft")

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from conformance.cases.dtypes import is_inexact
 from conformance.declare import Array, Tensor, Values, dtype_of, may_refuse, torch
-from conformance.inputs.arrays import limits, numpy_dtype
+from conformance.model.arrays import limits, numpy_dtype
+from conformance.model.dtypes import is_inexact
 from conformance.ops.families.elementwise.forms import adjusted, is_plain
 
 Axes = int | list[int] | tuple[int, ...] | None

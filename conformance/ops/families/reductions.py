@@ -25,7 +25,7 @@ from conformance.declare import (
     require,
     torch,
 )
-from conformance.inputs.arrays import limits, numpy_dtype
+from conformance.model.arrays import limits, numpy_dtype
 from conformance.ops.families.elementwise.forms import (
     adjusted,
     floating,

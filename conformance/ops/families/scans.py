@@ -1,11 +1,9 @@
 """Cumulative operations, differences and the trapezoidal rule."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from conformance.cases.model import TensorSpec
 from conformance.declare import (
     BOOL,
     COMPLEX,
@@ -29,6 +27,7 @@ from conformance.declare import (
     torch,
     typed,
 )
+from conformance.model.values import TensorSpec
 from conformance.ops.families.elementwise.forms import INPUT, floating, in_place_forms
 from conformance.ops.families.reducing import (
     INPUT_DIM,
@@ -94,9 +93,8 @@ cumprod.numpy(lambda x, dim, dtype: _accumulate(np.multiply, x, dim, dtype or x.
 
 # In place, x takes the result's shape and dtype, except that narrow integers need not widen.
 for _form in (*in_place_forms(cumsum), *in_place_forms(cumprod)):
-    _form.reshapes = True
     _form.described["x"] = Tensor((*FLOAT, *COMPLEX, "int64"), contiguous=True)
-    _form.comparison = replace(_form.comparison, also_dtypes=lambda a: [dtype_of(a.x)] if a.dtype is None else [])
+    _form.set_options(reshapes=True, also_dtypes=lambda a: [dtype_of(a.x)] if a.dtype is None else [])
 
 
 @op("logcumsumexp", x=Tensor(REAL), axis=Axis("x"), dtype=DType(NO_BFLOAT), terms=terms_reduced)

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from conformance.cases.model import FILLS
 from conformance.declare import (
     ALL,
     FLOAT,
@@ -24,6 +23,7 @@ from conformance.declare import (
     require,
     torch,
 )
+from conformance.model.values import FILLS
 from conformance.ops.families.sorting import ALIASES, SELECTABLE, index_dtype, same
 
 COMPARABLE = (*FLOAT, *INDEX)

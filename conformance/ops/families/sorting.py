@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from conformance.cases.model import FILLS
 from conformance.declare import (
     INDEX,
     OMIT,
@@ -21,7 +20,8 @@ from conformance.declare import (
     require,
     torch,
 )
-from conformance.inputs.aspects import INVALID
+from conformance.model.values import FILLS
+from conformance.spec.aspects import INVALID
 
 SELECTABLE = (*WIDE, *INDEX)
 SORTABLE = (*SELECTABLE, "int16", "uint8")

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from conformance.cases.dtypes import is_inexact
-from conformance.cases.model import map_leaves
 from conformance.declare import Array, Invalid, Unspecified, dtype_of, may_refuse, torch, typed
-from conformance.inputs.arrays import numpy_dtype, rounded, widen
+from conformance.model.arrays import numpy_dtype, rounded, widen
+from conformance.model.dtypes import is_inexact
+from conformance.model.values import map_leaves
 from conformance.ops.families.manipulation.common import working_dtype
 from conformance.ops.jax_api import promotion
-from conformance.ops.rules import Evaluation, Typed
+from conformance.spec.rules import Typed, current_evaluation
 
 Arguments = dict[str, Any]
 
@@ -81,7 +81,6 @@ class Answers:
 
     def by_torch(self, args: Arguments) -> Any:
         """NumPy decides what is valid, and the outputs' number, dtypes and shapes."""
-        Evaluation.input_dtypes = {}
         named = _name(args["dtype"]) if self.takes_dtype and args["dtype"] is not None else None
         try:
             specified = self._specified(map_values(args, _to_numpy), dtype_of, named, named_is_wide=False)
@@ -97,7 +96,8 @@ class Answers:
         wanted = _leaves(specified)
         tracked = any(getattr(leaf, "requires_grad", False) for leaf in _leaves(list(args.values())))
         from_torch = [isinstance(item, Typed) and is_inexact(item.dtype) for item in wanted]
-        refusable, carriers = Evaluation.refusable, None
+        evaluation = current_evaluation()
+        refusable, carriers = evaluation.refusable, None
         try:
             result = self._carried(args)
             carriers = None if result is ... else _leaves(result)
@@ -107,7 +107,7 @@ class Answers:
             if any(from_torch) and tracked:
                 raise NotImplementedError(f"torch has no gradient to offer: {error}") from None
         finally:
-            Evaluation.refusable = refusable  # what Paddle may refuse is no excuse for JAX
+            evaluation.refusable = refusable  # what Paddle may refuse is no excuse for JAX
         fits = carriers is not None and len(carriers) == len(wanted)
         outputs = []
         for index, item in enumerate(wanted):
@@ -171,5 +171,5 @@ def _to_numpy(leaf: Any) -> Any:
     wide = leaf.cdouble() if leaf.is_complex() else leaf.double() if leaf.is_floating_point() else leaf
     array = wide.numpy(force=True)
     array.flags.writeable = False
-    Evaluation.input_dtypes[id(array)] = _name(leaf.dtype)
+    current_evaluation().widened(array, _name(leaf.dtype))
     return array

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from conformance.declare import COMPLEX, FLOAT, NUMERIC, REAL, WIDE, Array, Param, Tensor, dtype_of, torch, typed
-from conformance.inputs.arrays import limits, numpy_dtype
-from conformance.ops.borrowing import family_of
+from conformance.model.arrays import limits, numpy_dtype
 from conformance.ops.families.elementwise.forms import with_value
 from conformance.ops.jax_api.promotion import common, inexact, numeric
 from conformance.ops.jax_api.reuse import ANY, ORDERED, WHOLE, reuse
+from conformance.spec.borrowing import family_of
 
 NUMBERS = (*NUMERIC, "uint32")
 BITS = (*WHOLE, "bool")
@@ -24,7 +24,7 @@ def _two(x1: Array, x2: Array, /) -> Any:
 
 
 def _left_open(family: str, also: Any) -> Any:
-    own = family_of(family).comparison.undefined
+    own = family_of(family).leeway.undefined
     return lambda a: also(a) | (own(a) if own else False)
 
 

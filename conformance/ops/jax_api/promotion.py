@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from functools import cache
 
-from conformance.cases.dtypes import ITEM_SIZE, is_complex, is_inexact
 from conformance.declare import Unspecified
+from conformance.model.dtypes import ITEM_SIZE, is_complex, is_inexact
 
 Rule = Callable[[str], str]  # from the operands' common dtype to the one that an API computes in
 

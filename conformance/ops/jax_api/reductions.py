@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from conformance.declare import FLOAT, OMIT, REAL, Array, Choice, DType, dtype_of, may_refuse, require, torch, typed
-from conformance.inputs.arrays import limits, numpy_dtype
+from conformance.model.arrays import limits, numpy_dtype
 from conformance.ops.families.reducing import cast
 from conformance.ops.families.scans import trapezoid
 from conformance.ops.jax_api.promotion import counted, inexact, summed

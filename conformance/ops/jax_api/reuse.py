@@ -8,15 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from conformance.cases.dtypes import is_inexact
-from conformance.cases.model import map_leaves
 from conformance.declare import ALL, INT, REAL, Array, Param, Tensor, Tensors, Unspecified, dtype_of, may_refuse
-from conformance.inputs.arrays import limits, numpy_dtype
-from conformance.ops import registry
-from conformance.ops.borrowing import Borrowed
-from conformance.ops.declaration import REQUIRED, Comparison, Hook
+from conformance.model.arrays import limits, numpy_dtype
+from conformance.model.dtypes import is_inexact
+from conformance.model.values import map_leaves
 from conformance.ops.jax_api import promotion
 from conformance.ops.jax_api.answers import Answers
+from conformance.spec import registry
+from conformance.spec.borrowing import Borrowed
+from conformance.spec.declaration import REQUIRED, Declaration
+from conformance.spec.options import Hook
 
 ANY = (*ALL, "uint32")
 ORDERED = (*REAL, "uint32", "bool")
@@ -51,7 +52,7 @@ def reuse(
     conventions = " ".join(filter(None, stated))
     declaration = borrowed.declaration(borrowed.answer(lambda args: answers.by_torch(args), conventions), options)
     declaration.numpy_answer = borrowed.answer(lambda args: answers.by_numpy(args), conventions)
-    declaration.promotes = rule is not None
+    declaration.set_options(promotes=rule is not None)
 
     described = declaration.described
     operands = [name for name, param in described.items() if isinstance(param, Tensor) and name not in _NOT_OPERANDS]
@@ -89,14 +90,14 @@ def reuse(
             return source.apply(source.torch_answer, given)
         return result
 
-    comparison = declaration.comparison
-    unique = comparison.exact or comparison.either is not None or not operands
+    rounding = declaration.rounding
+    unique = rounding.exact or declaration.leeway.either is not None or not operands
     answers = Answers(specification, gradient_carrier, operands, rule, unique, "dtype" in borrowed.inner)
-    if not comparison.signed_zeros or comparison.elementwise:  # moving an element does not flush it
-        comparison = replace(comparison, undefined=_left_open(comparison, operands, bool(declaration.grad)))
-    declaration.comparison = replace(comparison, either=None)
+    if not rounding.signed_zeros or rounding.elementwise:  # moving an element does not flush it
+        declaration.set_options(undefined=_left_open(declaration, operands))
+    declaration.set_options(either=None)
     for api in apis.split():
-        registry.register(replace(declaration, name=f"jax.numpy.{api}"))
+        registry.register(declaration.copy(f"jax.numpy.{api}"))
 
 
 def _as_numpy(name: str, bound: inspect.BoundArguments) -> Any:
@@ -114,22 +115,24 @@ def _as_numpy(name: str, bound: inspect.BoundArguments) -> Any:
     return getattr(getattr(np, module) if module else np, last)(*args, **kwargs)
 
 
-def _left_open(comparison: Comparison, operands: Sequence[str], smooth: bool) -> Hook:
+def _left_open(declaration: Declaration, operands: Sequence[str]) -> Hook:
     """Adds to `undefined` what depends on a subnormal number, or on arithmetic with a complex infinity."""
+    rounding, undefined = declaration.rounding, declaration.leeway.undefined
+    smooth = bool(declaration.gradients.grad)
 
     def doubtful(array: Array) -> Array:
         smallest = 0 if dtype_of(array) == "float16" else limits(numpy_dtype(dtype_of(array)))[1]
         mask = np.any([(part != 0) & (np.abs(part) < smallest) for part in (array.real, array.imag)], 0)
-        if array.dtype.kind == "c" and smooth and not comparison.exact:
+        if array.dtype.kind == "c" and smooth and not rounding.exact:
             mask = mask | ~np.isfinite(array)
-        return mask if comparison.elementwise else mask.any()
+        return mask if rounding.elementwise else mask.any()
 
     def hook(a: Any) -> Any:
         leaves: list[Any] = []
         map_leaves([getattr(a, name) for name in operands], leaves.append)
         floats = [leaf for leaf in leaves if isinstance(leaf, np.ndarray) and is_inexact(dtype_of(leaf))]
         mask = reduce(np.logical_or, map(doubtful, floats), np.False_)
-        own = comparison.undefined(a) if comparison.undefined else False
+        own = undefined(a) if undefined else False
         return [item | mask for item in own] if isinstance(own, list | tuple) else own | mask
 
     return hook

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 
 from conformance.declare import REAL, Array, Axis, Draw, Tensor
-from conformance.ops.borrowing import family_of
 from conformance.ops.torch_api.mirror import mirror
+from conformance.spec.borrowing import family_of
 
-_SELECTION: Any = family_of("kthvalue").comparison
-_ORDER: Any = family_of("argsort").comparison
-_SVD: Any = family_of("linalg.svd").comparison
-_QR: Any = family_of("linalg.qr").comparison
+_SELECTION: Any = family_of("kthvalue")
+_ORDER: Any = family_of("argsort")
+_SVD: Any = family_of("linalg.svd")
+_QR: Any = family_of("linalg.qr")
 
 
 class _AxisOrOther(Tensor):
@@ -22,11 +22,11 @@ class _AxisOrOther(Tensor):
 
 
 def _selected(out: list[Array], a: Any) -> Any:
-    return _SELECTION.properties(out, a) if len(out) == 2 else {}
+    return _SELECTION.choices.properties(out, a) if len(out) == 2 else {}
 
 
 def _own_gradient(out: list[Array], cotangents: list[Array], a: Any) -> Any:
-    return _SELECTION.gradient(out, cotangents, a) if len(out) == 2 else {}
+    return _SELECTION.gradients.gradient(out, cotangents, a) if len(out) == 2 else {}
 
 
 _INDEXED: dict[str, Any] = {"loose": (1,), "properties": _selected, "gradient": _own_gradient, "grad": (0,)}
@@ -47,7 +47,7 @@ mirror(
     loose=(1,),
     grad=(0,),
     gradient=_own_gradient,
-    properties=lambda out, a: _selected(out, a) | _ORDER.properties(out[1:], a),
+    properties=lambda out, a: _selected(out, a) | _ORDER.choices.properties(out[1:], a),
 )
 mirror("argsort", "argsort", lambda input, dim=-1, descending=False, *, stable=False: ...)
 mirror("topk", "topk", lambda input, k, dim=-1, largest=True, sorted=True: ...)
@@ -86,7 +86,7 @@ for _rank in (1, 2, 3):
 
 
 def _without_empty_q(out: list[Array], a: Any) -> Any:
-    return _QR.invariants(out[1:] if a.mode == "r" else out, a)
+    return _QR.choices.invariants(out[1:] if a.mode == "r" else out, a)
 
 
 def _reduced_or_full(a: Any, **named: Any) -> Any:
@@ -98,15 +98,19 @@ mirror(
     "svd",
     "linalg.svd",
     lambda input, some=True, compute_uv=True: ...,
-    invariants=lambda out, a: _SVD.invariants([out[0], out[1], out[2].swapaxes(-1, -2).conj()], a),
-    differentiable=lambda a: a.compute_uv and _SVD.differentiable(_reduced_or_full(a, full_matrices=not a.some)),
+    invariants=lambda out, a: _SVD.choices.invariants([out[0], out[1], out[2].swapaxes(-1, -2).conj()], a),
+    differentiable=lambda a: (
+        a.compute_uv and _SVD.gradients.differentiable(_reduced_or_full(a, full_matrices=not a.some))
+    ),
 )
 mirror("linalg.qr", "linalg.qr", lambda A, mode="reduced": ..., invariants=_without_empty_q)
 mirror(
     "qr",
     "linalg.qr",
     lambda input, some=True: ...,
-    differentiable=lambda a: _QR.differentiable(_reduced_or_full(a, mode="reduced" if a.some else "complete")),
+    differentiable=lambda a: _QR.gradients.differentiable(
+        _reduced_or_full(a, mode="reduced" if a.some else "complete")
+    ),
 )
 for _name in ("eigh", "eigvalsh"):
     mirror(f"linalg.{_name}", f"linalg.{_name}", lambda A, UPLO="L": ...)

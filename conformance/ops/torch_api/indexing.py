@@ -4,8 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from conformance.declare import Tensor
-from conformance.ops.borrowing import family_of
 from conformance.ops.torch_api.mirror import mirror
+from conformance.spec.borrowing import family_of
 
 mirror("cat concat concatenate", "concat", lambda tensors, dim=0: ...)
 mirror("stack", "stack", lambda tensors, dim=0: ...)

@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any
 
-from conformance.cases.model import DTypeName
 from conformance.declare import Draw, DType, Param, Tensor, torch
-from conformance.ops import registry
-from conformance.ops.allowed import is_listed
-from conformance.ops.borrowing import Borrowed
+from conformance.model.values import DTypeName
+from conformance.spec import registry
+from conformance.spec.allowed import is_listed
+from conformance.spec.borrowing import Borrowed
 
 _CONVENTIONS = "The answer is that of the same call in eager torch on the CPU."
 _NEVER_SWEPT = {"requires_grad", "pin_memory", "sparse_grad", "sparse"}
@@ -55,7 +55,9 @@ def mirror(
             return reduce(getattr, api.split(".")[1:], torch)(*bound.args, **bound.kwargs)
 
         answer = borrowed.answer(same_call, _CONVENTIONS)
-        registry.register(replace(declaration, name=api, torch_answer=answer, **changes))
+        form = declaration.copy(api, **changes)
+        form.torch_answer = answer
+        registry.register(form)
 
     for name in apis.split():
         register(f"torch.{name}")

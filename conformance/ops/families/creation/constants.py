@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from conformance.cases.dtypes import is_integer
 from conformance.declare import (
     ALL,
     COMPLEX,
@@ -22,6 +21,7 @@ from conformance.declare import (
     require,
     torch,
 )
+from conformance.model.dtypes import is_integer
 from conformance.ops.families.manipulation.common import (
     INPUT,
     MOST,

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from conformance.cases.dtypes import is_integer
 from conformance.declare import (
     COMPLEX,
     OMIT,
@@ -22,6 +21,7 @@ from conformance.declare import (
     require,
     torch,
 )
+from conformance.model.dtypes import is_integer
 from conformance.ops.families.creation.constants import PLACEMENT, check_placement
 from conformance.ops.families.manipulation.common import BASIC, capped
 

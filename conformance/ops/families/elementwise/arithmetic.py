@@ -5,8 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from conformance.cases.dtypes import is_inexact
-from conformance.cases.model import TensorSpec
 from conformance.declare import (
     ALL,
     BOOL,
@@ -24,7 +22,8 @@ from conformance.declare import (
     require,
     torch,
 )
-from conformance.inputs.values import TYPICAL_INTEGERS
+from conformance.model.dtypes import is_inexact
+from conformance.model.values import TensorSpec
 from conformance.ops.families.elementwise.forms import (
     INPUT_OTHER,
     adjusted,
@@ -36,6 +35,7 @@ from conformance.ops.families.elementwise.forms import (
     operands,
     promoting,
 )
+from conformance.spec.values import TYPICAL_INTEGERS
 
 COMMON = (*FLOAT, *INDEX)
 SUBTRACTED = (*COMMON, "int16", *COMPLEX)

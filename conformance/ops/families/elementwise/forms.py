@@ -7,8 +7,6 @@ from typing import Any
 import ml_dtypes
 import numpy as np
 
-from conformance.cases.dtypes import ITEM_SIZE, is_complex, is_float, is_inexact
-from conformance.cases.model import FILLS
 from conformance.declare import (
     INEXACT,
     Array,
@@ -23,6 +21,8 @@ from conformance.declare import (
     torch,
     typed,
 )
+from conformance.model.dtypes import ITEM_SIZE, is_complex, is_float, is_inexact
+from conformance.model.values import FILLS
 
 Function = Callable[..., Any]
 
@@ -88,7 +88,7 @@ def _full(v: Values) -> Any:
 
 def in_place_forms(declaration: Declaration) -> list[Declaration]:
     """The forms that end in `_`, each with descriptions of its own to change."""
-    forms = [form for form in declaration.derived if form.writes]
+    forms = [form for form in declaration.derived if form.effects.writes]
     for form in forms:
         form.described = dict(form.described)
     return forms
@@ -97,7 +97,7 @@ def in_place_forms(declaration: Declaration) -> list[Declaration]:
 def keeps_dtype_in_place(declaration: Declaration, dtypes: Sequence[str] | None = None) -> Declaration:
     """Limit the in-place forms to calls whose result has the dtype of x: no mixing, and only `dtypes`."""
     for form in in_place_forms(declaration):
-        form.promotes = False
+        form.set_options(promotes=False)
         for name, param in form.described.items():
             if isinstance(param, Tensor) and dtypes:
                 form.described[name] = replace(param, dtypes=[item for item in param.dtypes if item in dtypes])
@@ -116,7 +116,8 @@ def boolean_in_place(declaration: Declaration) -> Declaration:
     for form in in_place_forms(declaration):
         x = form.described["x"]
         assert isinstance(x, Tensor)
-        form.reshapes, form.described["x"] = True, replace(x, contiguous=True)  # a view cannot change its dtype
+        form.set_options(reshapes=True)
+        form.described["x"] = replace(x, contiguous=True)  # a view cannot change its dtype
         form.torch_answer = same_shape if "y" in declaration.params else form.torch_answer
     return declaration
 

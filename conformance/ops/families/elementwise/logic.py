@@ -4,8 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from conformance.cases.dtypes import is_inexact
-from conformance.cases.model import TensorSpec
 from conformance.declare import (
     ALL,
     BOOL,
@@ -26,6 +24,8 @@ from conformance.declare import (
     require_broadcast,
     torch,
 )
+from conformance.model.dtypes import is_inexact
+from conformance.model.values import TensorSpec
 from conformance.ops.families.elementwise.forms import (
     INPUT,
     INPUT_OTHER,

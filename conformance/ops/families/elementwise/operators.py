@@ -43,7 +43,7 @@ def operator(
     """Declare `x op y` from the function behind it or, if reflected, `y op x`."""
     compute, check = by_torch or function.torch_answer, by_numpy or function.numpy_answer
     assert check is not None
-    undefined = function.comparison.undefined
+    undefined = function.leeway.undefined
     own, other = ("y", "x") if reflected else ("x", "y")
 
     def answer(x: Array, y: Array) -> Array:
@@ -62,8 +62,8 @@ def operator(
         "x": _operand(function, own, dtypes),
         "y": Number(INT, scalars=scalars) if numbers_only else _operand(function, other, dtypes, scalars),
         "elementwise": True,
-        "promotes": function.promotes,
-        "grad": function.grad,
+        "promotes": function.calling.promotes,
+        "grad": function.gradients.grad,
         "undefined": undefined and left_open,
         "aliases": {"self": "x", "other": "y"},
     }
@@ -131,5 +131,5 @@ for _name, _function in {
     "invert": logic.bitwise_not,
 }.items():
     assert _function.numpy_answer is not None
-    _options: dict[str, Any] = {"x": _function.params["x"], "elementwise": True, "exact": _function.comparison.exact}
+    _options: dict[str, Any] = {"x": _function.params["x"], "elementwise": True, "exact": _function.rounding.exact}
     op(f"Tensor.__{_name}__", **_options)(_function.torch_answer).numpy(_function.numpy_answer)

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from conformance.cases.model import TensorSpec
 from conformance.declare import (
     FLOAT,
     INDEX,
@@ -23,7 +22,8 @@ from conformance.declare import (
     special,
     torch,
 )
-from conformance.inputs.arrays import limits, numpy_dtype
+from conformance.model.arrays import limits, numpy_dtype
+from conformance.model.values import TensorSpec
 from conformance.ops.families.elementwise.forms import INPUT, floating, in_place_forms, is_whole, with_nans
 
 

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from conformance.cases.model import Value
 from conformance.declare import INDEX, Array, Draw, Tensor, Values, may_refuse, require
-from conformance.ops.params import ShapePattern
+from conformance.model.values import Value
+from conformance.spec.params import ShapePattern
 
 
 @dataclass

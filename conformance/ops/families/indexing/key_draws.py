@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from conformance.cases.model import LAYOUTS, TensorSpec, Value
 from conformance.declare import Draw, Invalid, Tensor, Values, as_tensor
-from conformance.inputs.variants import layouts_for
+from conformance.model.values import LAYOUTS, TensorSpec, Value
 from conformance.ops.families.indexing.keys import Entry, entries, fits, selected_shape
 from conformance.ops.families.manipulation.common import smaller, some_position
+from conformance.spec.layouts import layouts_for
 
 # Each kind of entry, with the number of axes that it takes.
 SPANS = {

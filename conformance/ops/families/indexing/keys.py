@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from conformance.cases.model import TensorSpec, map_leaves
 from conformance.declare import Array, require, require_broadcast
+from conformance.model.values import TensorSpec, map_leaves
 
 
 class Entry(NamedTuple):

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from conformance.cases.dtypes import is_float
 from conformance.declare import (
     BOOL,
     Array,
@@ -18,6 +17,7 @@ from conformance.declare import (
     require_broadcast,
     torch,
 )
+from conformance.model.dtypes import is_float
 from conformance.ops.families.manipulation.common import USUAL, moves, numpy_scalar, require_fits, torch_scalar
 
 _MASK = Tensor(BOOL, "*", fills=("constant",))

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from conformance.cases.model import LAYOUTS, map_leaves
 from conformance.declare import ALL, BOOL, INDEX, Array, Draw, Tensor, Values, may_refuse, op, require, torch
+from conformance.model.values import LAYOUTS, map_leaves
 from conformance.ops.families.indexing.key_draws import SPANS, Key, Subscripted, assigned_shape
 from conformance.ops.families.indexing.keys import assigned_twice, checked_entries, fits, numpy_keys
 from conformance.ops.families.manipulation.common import USUAL, moves, numpy_scalar, torch_scalar

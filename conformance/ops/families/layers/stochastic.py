@@ -19,7 +19,7 @@ from conformance.declare import (
     special,
     torch,
 )
-from conformance.inputs.arrays import limits, numpy_dtype
+from conformance.model.arrays import limits, numpy_dtype
 from conformance.ops.families.layers.activations import SELU_ALPHA, SELU_SCALE
 from conformance.ops.families.layers.common import (
     FINITE_FILLS,

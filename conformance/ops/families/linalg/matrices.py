@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from conformance.declare import COMPLEX, WIDE, Array, Draw, Tensor, Values, may_refuse, require, torch
-from conformance.inputs.arrays import limits, numpy_dtype
+from conformance.model.arrays import limits, numpy_dtype
 
 LAPACK = (*WIDE, *COMPLEX)
 SCALES = ("huge", "tiny")

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from conformance.cases.dtypes import is_inexact
 from conformance.declare import (
     INDEX,
     OMIT,
@@ -23,6 +22,7 @@ from conformance.declare import (
     torch,
     typed,
 )
+from conformance.model.dtypes import is_inexact
 from conformance.ops.families.dependent import (
     EVERY_FILL,
     MILD_FILLS,

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from conformance.cases.model import TensorSpec
 from conformance.declare import INDEX, WIDE, Array, Draw, Tensor, functional, may_refuse, op, require, special, torch
+from conformance.model.values import TensorSpec
 from conformance.ops.families.dependent import MILD_FILLS, Dependent, require_indices, require_rank, require_shape
 
 

@@ -6,8 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from conformance.cases.dtypes import is_complex, is_inexact
-from conformance.cases.model import DTypeName, TensorSpec, Value
 from conformance.declare import (
     BOOL,
     COMPLEX,
@@ -27,7 +25,9 @@ from conformance.declare import (
     require_broadcast,
     torch,
 )
-from conformance.ops.declaration import Answer
+from conformance.model.dtypes import is_complex, is_inexact
+from conformance.model.values import DTypeName, TensorSpec, Value
+from conformance.spec.declaration import Answer
 
 BASIC = (*WIDE, *INDEX)
 USUAL = (*FLOAT, *INDEX)

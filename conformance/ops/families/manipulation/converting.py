@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from conformance.cases.dtypes import ITEM_SIZE
-from conformance.cases.model import Value, map_leaves
 from conformance.declare import ALL, OMIT, Array, Draw, Invalid, Param, Tensor, Unspecified, dtype_of, may_refuse, torch
-from conformance.inputs.arrays import numpy_dtype
+from conformance.model.arrays import numpy_dtype
+from conformance.model.dtypes import ITEM_SIZE
+from conformance.model.values import Value, map_leaves
 from conformance.ops.families.manipulation.common import PaddleDType, moves, require_fits, working_dtype
 from conformance.ops.families.manipulation.copying import cast, not_representable, numpy_cast, rounded_twice
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from conformance.cases.dtypes import ITEM_SIZE, is_float, is_integer
 from conformance.declare import ALL, COMPLEX, OMIT, WIDE, Array, Draw, Tensor, Tensors, may_refuse, op, require, torch
-from conformance.inputs.arrays import numpy_dtype
+from conformance.model.arrays import numpy_dtype
+from conformance.model.dtypes import ITEM_SIZE, is_float, is_integer
 from conformance.ops.families.manipulation.common import (
     INPUT,
     MOST,

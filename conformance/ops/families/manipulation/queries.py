@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from conformance.cases.model import TensorSpec
 from conformance.declare import (
     ALL,
     INDEX,
@@ -23,6 +22,7 @@ from conformance.declare import (
     require_broadcast,
     torch,
 )
+from conformance.model.values import TensorSpec
 from conformance.ops.families.manipulation.common import capped, smaller
 
 _ANY = Tensor(ALL, fills=())

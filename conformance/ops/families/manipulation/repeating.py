@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from conformance.cases.model import TensorSpec
 from conformance.declare import BOOL, OMIT, Array, Axis, Draw, Drawn, Tensor, Values, may_refuse, require, torch
+from conformance.model.values import TensorSpec
 from conformance.ops.families.manipulation.common import (
     INPUT_DIM,
     INPUT_SIZE,

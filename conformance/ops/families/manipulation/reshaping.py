@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from conformance.cases.dtypes import ITEM_SIZE
 from conformance.declare import (
     ALL,
     OMIT,
@@ -21,6 +20,7 @@ from conformance.declare import (
     require,
     torch,
 )
+from conformance.model.dtypes import ITEM_SIZE
 from conformance.ops.families.manipulation.common import (
     INPUT,
     INPUT_DIM,

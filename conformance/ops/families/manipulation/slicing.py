@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from conformance.cases.dtypes import ITEM_SIZE
-from conformance.cases.model import TensorSpec
 from conformance.declare import ALL, OMIT, Array, Draw, Drawn, Tensor, Unspecified, dtype_of, may_refuse, require, torch
+from conformance.model.dtypes import ITEM_SIZE
+from conformance.model.values import TensorSpec
 from conformance.ops.families.manipulation.common import (
     BASIC,
     MOST,

@@ -12,7 +12,7 @@ from collections.abc import Callable
 import numpy as np
 
 from conformance.declare import Array
-from conformance.inputs.arrays import limits, numpy_dtype
+from conformance.model.arrays import limits, numpy_dtype
 
 FALSE_ALARM = 5e-11
 _EXPONENT = math.log(2 / FALSE_ALARM)

@@ -7,7 +7,7 @@ import numpy as np
 
 from conformance.declare import Array, Tensor, Values, may_refuse, torch
 from conformance.ops.families.dependent import FINITE_FILLS
-from conformance.ops.params import ShapePattern
+from conformance.spec.params import ShapePattern
 
 
 def thinned(v: Values) -> Any:

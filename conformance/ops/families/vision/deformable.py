@@ -7,7 +7,7 @@ import numpy as np
 
 from conformance.declare import WIDE, Array, Draw, Tensor, functional, may_refuse, op, require, torch
 from conformance.ops.families.dependent import MILD_FILLS, require_rank, require_shape
-from conformance.ops.lazy import LazyModule
+from conformance.spec.lazy import LazyModule
 
 ndimage: Any = LazyModule("scipy.ndimage")
 

@@ -1,0 +1,53 @@
+"""From a case to its stored result, and back."""
+
+from conformance.cases.identity import revise
+from conformance.cases.line import parse_line
+from conformance.model.case import BadLine, Case
+from conformance.model.reason import Reason
+from conformance.model.records import Result
+
+
+def result_for(case: Case, verdict: str, reason: str = "") -> Result:
+    return Result(
+        id=case.id,
+        name=case.name or case.api,
+        api=case.api,
+        call=case.call,
+        source=case.source,
+        tags=list(case.tags),
+        verdict=verdict,
+        findings=[],
+        reason=reason,
+        ref=case.ref,
+        grad=case.grad,
+        expect=case.expect,
+        tolerance=case.tolerance,
+    )
+
+
+def result_for_unreadable(line: BadLine) -> Result:
+    return Result(
+        id=line.id,
+        name="unreadable line",
+        api="",
+        call=line.text,
+        source=line.source,
+        tags=[],
+        verdict="invalid",
+        findings=[],
+        reason=line.problem,
+        reason_code=Reason.UNREADABLE,
+    )
+
+
+def case_of(result: Result) -> Case:
+    """The case that a result is for. Raises LineError for the result of a line that could not be read."""
+    return revise(
+        parse_line(result.call, result.source),
+        grad=result.grad,
+        expect=result.expect,
+        tolerance=result.tolerance,
+        name="" if result.name == result.api else result.name,
+        tags=tuple(result.tags),
+        ref=result.ref,
+    )

@@ -1,0 +1,1 @@
+"""Two outcomes in, findings and a verdict out."""

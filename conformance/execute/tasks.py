@@ -1,0 +1,43 @@
+"""The work that the coordinator hands to a judge."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Generic, Literal, NamedTuple, TypeVar
+
+from conformance.model.case import Case
+from conformance.model.records import Result
+
+if TYPE_CHECKING:  # the coordinator makes tasks, and must not import the oracles
+    from conformance.execute.judge import Judge
+
+Answer = TypeVar("Answer")
+
+
+@dataclass
+class Task(ABC, Generic[Answer]):
+    cases: list[Case]
+
+    @abstractmethod
+    def run(self, judge: "Judge") -> list[Answer]:
+        """One answer for each case, in order. This runs in a judge's process."""
+
+
+@dataclass
+class JudgeTask(Task[Result]):
+    risky: frozenset[str] = frozenset()  # the ids of cases that may corrupt the target, which run apart from others
+
+    def run(self, judge: "Judge") -> list[Result]:
+        return judge.results(self.cases, self.risky)
+
+
+class Screening(NamedTuple):
+    validity: Literal["valid", "invalid", "unknown"]  # unknown: one oracle refuses, and there is no other
+    why: str = ""
+
+
+@dataclass
+class ScreenTask(Task[Screening]):
+    """Asks the oracles whether calls are valid. The target does not run."""
+
+    def run(self, judge: "Judge") -> list[Screening]:
+        return judge.screenings(self.cases)

@@ -1,0 +1,76 @@
+"""Repro scripts for Paddle."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from conformance.frameworks.dialect import Dialect, called_through
+
+
+class PaddleDialect(Dialect):
+    def imports(self) -> list[str]:
+        return ["import paddle"]
+
+    def set_up(self) -> list[str]:
+        return [f"paddle.set_device({self.device!r})"]
+
+    def seed(self, seed: int) -> list[str]:
+        return [f"paddle.seed({seed})"]
+
+    def tensor(self, array: str, dtype: str, narrow: bool) -> str:
+        if narrow:
+            return f"paddle.to_tensor({array}).astype({dtype!r})"
+        return f"paddle.to_tensor({array})"
+
+    def strided(self, storage: str, shape: Sequence[int], strides: Sequence[int]) -> str:
+        return f"paddle.as_strided({storage}, {list(shape)}, {list(strides)})"
+
+    def sparse(self, tensor: str, form: str, rank: int) -> str:
+        if form == "csr":
+            return f"{tensor}.to_sparse_csr()"
+        if form == "coo rows":
+            return f"{tensor}.to_sparse_coo({rank - 1})"
+        coo = f"{tensor}.to_sparse_coo({rank})"
+        if form == "coo unsorted":
+            backwards = "s.indices().numpy()[:, ::-1].copy(), s.values().numpy()[::-1].copy()"
+            return f"(lambda s: paddle.sparse.sparse_coo_tensor({backwards}, s.shape) if s.nnz() else s)({coo})"
+        return coo
+
+    def dense(self, tensor: str) -> str:
+        return f"({tensor}.to_dense() if {tensor}.is_sparse() else {tensor})"
+
+    def dtype(self, name: str) -> str:
+        return f"paddle.{name}"
+
+    def place(self, name: str) -> str:
+        if name == "cpu":
+            return "paddle.CPUPlace()"
+        return repr(self.device)
+
+    def to_numpy(self, tensor: str, narrow: bool) -> str:
+        if narrow:
+            return f"{tensor}.astype('float32').numpy()"
+        return f"{tensor}.numpy()"
+
+    def forward(self, call: str, tensors: Sequence[str], tracked: Sequence[str]) -> list[str]:
+        if self.mode == "amp":
+            return ["with paddle.amp.auto_cast():", f"    out = {call}"]
+        if self.mode == "compiled":
+            return called_through("paddle.jit.to_static(call, full_graph=True)", call, tensors)
+        return [f"out = {call}"]
+
+    def track(self, name: str) -> list[str]:
+        return [f"{name}.stop_gradient = False"]
+
+    def writable(self, name: str) -> str:
+        return f"{name}.clone()"
+
+    def backward(self, outputs: Sequence[str], cotangents: Sequence[str], tracked: Sequence[str]) -> list[str]:
+        if len(outputs) == 1:
+            return [f"{outputs[0]}.backward({cotangents[0]})"]
+        return [
+            f"pairs = zip([{', '.join(outputs)}], [{', '.join(cotangents)}])",
+            "pairs = [pair for pair in pairs if not pair[0].stop_gradient]",
+            "if pairs:",
+            "    paddle.autograd.backward(*map(list, zip(*pairs)))",
+        ]

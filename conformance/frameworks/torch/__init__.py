@@ -1,0 +1,14 @@
+"""PyTorch."""
+
+from conformance.frameworks.framework import Framework
+from conformance.frameworks.torch.dialect import TorchDialect
+from conformance.frameworks.torch.target import TorchTarget
+from conformance.ops import declare_torch
+
+TORCH = Framework(
+    name="torch",
+    target=TorchTarget,
+    dialect=TorchDialect,
+    declare=declare_torch,
+    flag_prefixes=("TORCHINDUCTOR_",),
+)

@@ -1,0 +1,43 @@
+"""`conformance diff`."""
+
+from pathlib import Path
+
+import click
+
+FORMAT_OF_SUFFIX = {".html": "html", ".htm": "html", ".md": "markdown"}
+
+
+@click.command("diff")
+@click.argument("old", type=click.Path(path_type=Path))
+@click.argument("new", type=click.Path(path_type=Path))
+@click.option(
+    "--format",
+    "style",
+    type=click.Choice(["terminal", "markdown", "html"]),
+    help="Default: what the suffix of --out suggests, or else terminal.",
+)
+@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), metavar="FILE", help="Write it to this file.")
+def command(old: Path, new: Path, style: str | None, out: Path | None) -> int:
+    """Show what broke and what was fixed between two runs.
+
+    OLD and NEW are the runs' folders. Exits 1 on a new failure.
+    """
+    from conformance.model.text import log_line
+    from conformance.reports import diff
+    from conformance.reports.terminal import say
+    from conformance.results.changes import Comparison
+    from conformance.results.folder import RunFolder
+
+    comparison = Comparison(RunFolder(old), RunFolder(new))
+    style = style or FORMAT_OF_SUFFIX.get(out.suffix.lower() if out else "", "terminal")
+    if style == "terminal" and not out:
+        for text, tone in diff.terminal_lines(comparison):
+            say(text, tone)
+    elif out:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        out.write_text(diff.DOCUMENTS[style](comparison), encoding="utf-8")
+        say(f"{comparison.headline}: {out}", comparison.tone)
+    else:
+        lines = diff.DOCUMENTS[style](comparison).splitlines()
+        click.echo("\n".join(map(log_line, lines)).encode())
+    return 1 if comparison.broken.total else 0

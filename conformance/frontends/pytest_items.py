@@ -1,0 +1,183 @@
+"""Cases as pytest items. Each pytest process has one lane, which starts with its first case."""
+
+import time
+from collections import Counter
+from collections.abc import Generator, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from conformance.cases.sources import CaseSource, bundled_suite
+from conformance.cases.stored import result_for_unreadable
+from conformance.execute.local import LocalExecutor
+from conformance.execute.tasks import JudgeTask
+from conformance.explain.task import explaining
+from conformance.frontends.cli.config import beneath, parse_values, project_defaults
+from conformance.frontends.cli.options import make_plan
+from conformance.model import text
+from conformance.model.case import BadLine, Case
+from conformance.model.errors import UsageError
+from conformance.model.records import UNJUDGED, Result
+from conformance.session.conclusion import SECONDS_A_GROUP
+from conformance.session.coordinator import Plan, is_for_another
+
+_SUFFIXES = (".yaml", ".yml", ".txt")
+
+
+class CaseFailed(Exception):
+    """Its text is the whole report; a traceback of this plug-in would add nothing."""
+
+
+class Runner:
+    """The plug-in that `--conformance` registers."""
+
+    def __init__(self, config: pytest.Config, given: Mapping[str, Any]) -> None:
+        start = config.invocation_params.dir
+        self._frameworks: set[str] = set()
+        self._engine: LocalExecutor | None = None
+        self._trouble = ""
+        try:
+            self._options = parse_values({**beneath(given, project_defaults(start)), **given})
+            self.plan: Plan = make_plan(self._options, set)
+        except UsageError as error:
+            raise pytest.UsageError(f"conformance: {error}") from None
+        self._shrink_left = self.plan.seconds_to_shrink(0.0)
+        self._roots: list[Path] | None = None
+        if config.args_source != pytest.Config.ArgsSource.ARGS:
+            # Not the whole project, in which requirements.txt and mkdocs.yml would be taken for case files.
+            self._roots = [(start / path).resolve() for path in self._options["paths"] or [bundled_suite()]]
+            config.args = [*config.args, *map(str, self._roots)]
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> Generator[None, Any, None]:
+        outcome = yield
+        wanted = self._roots is None or any(file_path.resolve().is_relative_to(root) for root in self._roots)
+        if wanted and file_path.suffix.lower() in _SUFFIXES and not file_path.name.startswith("."):
+            # In place of other plug-ins' collectors: doctest would take a list of calls for its own.
+            outcome.force_result([CaseFile.from_parent(parent, path=file_path, runner=self)])
+
+    def pytest_itemcollected(self, item: pytest.Item) -> None:
+        if isinstance(item, CaseItem) and isinstance(item.case, Case):
+            self._frameworks.add(item.case.api.partition(".")[0])
+
+    @pytest.hookimpl(trylast=True)  # after -k, so that either name of a repeated case finds it
+    def pytest_collection_modifyitems(self, config: pytest.Config, items: list[pytest.Item]) -> None:
+        first: dict[object, pytest.Item] = {}
+        repeats = []
+        for item in items:
+            key = item.case.id if isinstance(item, CaseItem) else len(first)
+            if key in first:
+                repeats.append(item)
+            else:
+                first[key] = item
+        if repeats:
+            items[:] = first.values()
+            config.hook.pytest_deselected(items=repeats)
+
+    def pytest_unconfigure(self) -> None:
+        if self._engine is not None:
+            self._engine.close()
+
+    def engine(self) -> LocalExecutor:
+        if self._trouble:
+            raise UsageError(self._trouble)
+        try:
+            if self._engine is None:
+                self._engine = LocalExecutor(make_plan(self._options, lambda: self._frameworks).settings, 1)
+            return self._engine.ready()
+        except UsageError as error:
+            self._trouble = str(error)
+            raise
+
+    def script_for(self, result: Result) -> str:
+        began = time.monotonic()
+        (explanation,) = self.engine().answer(explaining(result, max(0.0, min(SECONDS_A_GROUP, self._shrink_left))))
+        self._shrink_left -= time.monotonic() - began
+        needs = f" It fails {explanation.needs}." if explanation.needs else ""
+        return f"A script that shows it follows.{needs}\n\n{explanation.script}"
+
+
+class CaseFile(pytest.File):
+    def __init__(self, *, runner: Runner, **node: Any) -> None:
+        super().__init__(**node)
+        self._runner = runner
+
+    def collect(self) -> Iterator[pytest.Item]:
+        start = self.config.invocation_params.dir
+        near = start == Path.cwd() and self.path.is_relative_to(start)
+        try:
+            source = CaseSource([self.path.relative_to(start) if near else self.path])
+        except UsageError as error:
+            raise self.CollectError(text.block(str(error), 100_000)) from None
+        # Counted, and not named by id: `-k add` would find the word in many hashes.
+        counts: Counter[tuple[str, str]] = Counter()
+        for case in source:
+            name, api = (case.name, case.api) if isinstance(case, Case) else ("", "unreadable")
+            name = text.line(name, 200).replace("::", ":").replace("[", "(").replace("]", ")")
+            label = f"{name}[{api}-{counts[name, api]}]" if name else f"{api}[{counts[name, api]}]"
+            counts[name, api] += 1
+            yield CaseItem.from_parent(self, name=label, case=case, runner=self._runner)
+
+
+class CaseItem(pytest.Item):
+    def __init__(self, *, case: Case | BadLine, runner: Runner, **node: Any) -> None:
+        super().__init__(**node)
+        self.case, self._runner = case, runner
+        self.add_marker("conformance")
+        if isinstance(case, Case):
+            self.extra_keyword_matches.update((case.name, case.call, *case.tags))
+
+    def runtest(self) -> None:
+        try:
+            self._settle(self._result())
+        except UsageError as error:
+            self.session.shouldstop = "conformance cannot run cases"
+            raise CaseFailed(str(error)) from None
+
+    def _result(self) -> Result:
+        if isinstance(self.case, BadLine):
+            return result_for_unreadable(self.case)
+        engine = self._runner.engine()
+        if is_for_another(self.case, engine.framework):
+            self._skip(f"the target is {engine.target.name}, and this case is another framework's")
+        result: Result = engine.answer(JudgeTask([self.case]))[0]
+        return result
+
+    def _settle(self, result: Result) -> None:
+        gate = self._runner.plan.gate
+        standing, because = gate.standing(result)
+        self.user_properties += [("id", result.id), ("verdict", result.verdict)]
+        if standing == "new":
+            raise CaseFailed(self._describe(result))
+        if standing == "known":
+            pytest.xfail(text.line(f"{result.verdict}: {because or result.reason}"))
+        if standing == "fixed" and gate.strict:
+            raise CaseFailed(f"This case now passes; remove {result.id} from {gate.baseline_file}.")
+        if standing == "fixed":
+            self.add_marker(pytest.mark.xfail(reason=text.line(because or "in the baseline"), strict=False))
+        if result.verdict in UNJUDGED:
+            self._skip(f"{result.verdict}: {result.reason}")
+
+    def _skip(self, why: str) -> None:
+        raise pytest.skip.Exception(text.line(why), _use_item_location=True)
+
+    def _describe(self, result: Result) -> str:
+        lines = [f"{result.verdict}: {result.reason}", f"  {text.line(result.call, 1000)}"]
+        lines += [f"  from {result.source}, id {result.id}"]
+        lines += [f"{found.kind} ({found.phase}): {found.message}" for found in result.findings]
+        lines += [note for note in (result.second_opinion, *result.notes) if note]
+        if result.error is not None and result.error.traceback:
+            lines += ["", text.clip(result.error.traceback, 3000)]
+        if isinstance(self.case, Case) and result.failed and result.verdict != "invalid":
+            lines += ["", self._runner.script_for(result)]
+        return "\n".join(lines)
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        if not isinstance(excinfo.value, CaseFailed):
+            return super().repr_failure(excinfo, style)
+        return "\n".join(map(text.log_line, str(excinfo.value).split("\n")))
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        number = self.case.source.rpartition(":")[2]
+        return self.path, int(number) - 1 if number.isdecimal() else 0, self.name

@@ -1,0 +1,105 @@
+"""One `trace` command: run the program with the hook, then write what it recorded."""
+
+import io
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from conformance.cases.writer import write_cases
+from conformance.frontends.tracing.records import Recording, read_recording
+from conformance.model.errors import UsageError
+from conformance.model.text import counted, log_line
+from conformance.results.folder import replacing
+from conformance.spec.allowed import listed_names
+
+_HOOK = Path(__file__).with_name("hook")
+_CAUSES_SHOWN = 20
+
+
+def trace(script: Path, args: Sequence[str], out: Path, python: str | None) -> int:
+    """Returns the program's exit status, or 2 if it succeeded without a call to record."""
+    interpreter = shutil.which(os.path.expanduser(python)) if python else sys.executable
+    if interpreter is None:
+        raise UsageError(f"--target-python: {python} is not a program that can be run")
+    if not script.exists():
+        raise UsageError(f"{script}: no such script")
+    _check_writable(out)
+    with tempfile.TemporaryDirectory(prefix="conformance-trace-") as folder:
+        calls = Path(folder, "calls.jsonl")
+        calls.touch()
+        Path(folder, "names.txt").write_text("\n".join(sorted(n for n in listed_names() if n.startswith("paddle."))))
+        search = os.pathsep.join(filter(None, [str(_HOOK), os.environ.get("PYTHONPATH")]))
+        code = _run([interpreter, str(script), *args], {"PYTHONPATH": search, "CONFORMANCE_TRACE": folder})
+        recording = read_recording(calls)
+    if recording.cases:
+        _write(recording, out)
+    _tell(recording, out, code)
+    return (128 - code if code < 0 else code) or (0 if recording.cases else 2)
+
+
+def _check_writable(out: Path) -> None:
+    """Before the program runs, which may take hours."""
+    if out.suffix.lower() not in (".yaml", ".yml", ".txt") or out.is_dir():
+        raise UsageError(f"--out {out}: name a .yaml file, or a .txt file for one call a line")
+    try:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=out.parent).close()
+    except OSError as error:
+        raise UsageError(f"--out {out}: cannot be written: {error.strerror}") from None
+
+
+def _run(command: list[str], variables: dict[str, str]) -> int:
+    """Outlasts the signals that end the program, so that its calls so far are written."""
+    with subprocess.Popen(command, env=os.environ | variables, close_fds=False) as program:
+
+        def pass_on(number: int, _: object) -> None:
+            if number != signal.SIGINT or not _in_foreground():  # a terminal sends Ctrl-C to both processes
+                program.send_signal(number)
+
+        before = {number: signal.signal(number, pass_on) for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)}
+        try:
+            return program.wait()
+        finally:
+            for number, handler in before.items():
+                signal.signal(number, handler)
+
+
+def _in_foreground() -> bool:
+    try:
+        with open("/dev/tty", "rb", buffering=0) as terminal:
+            return os.tcgetpgrp(terminal.fileno()) == os.getpgrp()
+    except OSError:
+        return False
+
+
+def _write(recording: Recording, out: Path) -> None:
+    with replacing(out) as binary, io.TextIOWrapper(binary, "utf-8") as file:
+        if out.suffix.lower() == ".txt":
+            file.writelines(f"{case.call}\n" for case in recording.cases.values())
+        else:
+            write_cases(recording.cases.values(), file)
+
+
+def _tell(recording: Recording, out: Path, code: int) -> None:
+    """On stderr, since stdout is the program's."""
+    lines = []
+    if code:
+        lines.append(f"The program ended with {f'signal {-code}' if code < 0 else f'status {code}'}.")
+    if recording.cases:
+        apis = counted(len({case.api for case in recording.cases.values()}), "API")
+        lines.append(f"Wrote {counted(len(recording.cases), 'case')} of {apis} to {out}.")
+    else:
+        lines.append(f"No call of Paddle in eager mode could be recorded, so {out} was not written.")
+    if recording.left_out:
+        lines.append(f"Left out {counted(recording.left_out.total(), 'distinct call')} that a case cannot express:")
+        common = recording.left_out.most_common(_CAUSES_SHOWN)
+        lines += [f"  {count:,} of {api}: {cause}" for (api, cause), count in common]
+    for line in lines:
+        click.echo(log_line(line), err=True)

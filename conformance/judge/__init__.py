@@ -1,1 +1,0 @@
-"""Two outcomes in, one verdict out."""

@@ -1,0 +1,1 @@
+"""The plain types that every other layer speaks in."""

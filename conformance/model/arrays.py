@@ -1,0 +1,52 @@
+"""NumPy arrays of every dtype that a case can name."""
+
+from functools import cache
+from typing import Any
+
+import ml_dtypes
+import numpy as np
+
+from conformance.wire.arrays import STORAGE
+
+Array = Any
+
+
+@cache
+def numpy_dtype(name: str) -> Any:
+    return np.dtype(getattr(ml_dtypes, name) if name in STORAGE else name)
+
+
+@cache
+def dtype_name(dtype: Any) -> str:
+    """NumPy computes `dtype.name` in Python each time."""
+    return str(dtype.name)
+
+
+def inexact(array: Array) -> bool:
+    return array.dtype.kind in "fc" or dtype_name(array.dtype) in STORAGE
+
+
+def to_storage(array: Array) -> Array:
+    name = dtype_name(array.dtype)
+    return array.view(STORAGE[name]) if name in STORAGE else array
+
+
+def widen(array: Array) -> Array:
+    """Floats as float64 and complex numbers as complex128, exactly. Other arrays are returned as they are."""
+    if not inexact(array):
+        return array
+    return array.astype(np.complex128 if array.dtype.kind == "c" else np.float64, copy=False)
+
+
+def rounded(values: Any, dtype: str) -> Array:
+    array = np.asarray(values)
+    if array.dtype.kind == "c" and not dtype.startswith("complex"):
+        array = array.real
+    return array.astype(numpy_dtype(dtype), copy=False)
+
+
+@cache
+def limits(dtype: Any) -> tuple[float, float, float]:
+    """The unit roundoff, the smallest normal and the largest value."""
+    info = ml_dtypes.finfo(dtype)
+    return float(info.eps) / 2, float(info.smallest_normal), float(info.max)

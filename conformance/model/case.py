@@ -1,0 +1,63 @@
+"""What a case is: a program, and how to judge it."""
+
+from msgspec import Struct
+
+from conformance.model.program import Program
+from conformance.model.values import TensorSpec, Value
+
+
+class Expect(Struct, frozen=True, omit_defaults=True):
+    """Pins on the first output, checked on top of the oracle's answer."""
+
+    dtype: str | None = None
+    shape: tuple[int, ...] | None = None
+    values: str | None = None  # a number or nested list in the one-line format, since JSON has no NaN
+    error: bool = False
+
+
+class Tolerance(Struct, frozen=True, omit_defaults=True):
+    """A user's replacement for the computed allowance."""
+
+    rtol: float = 0.0
+    atol: float = 0.0
+    bitwise: bool = False
+
+
+class Case(Struct, frozen=True):
+    """Build these with `conformance.cases.identity.make_case`, which fills in `id` and `call`."""
+
+    id: str
+    call: str  # the program in the one-line format
+    program: Program
+    grad: bool | tuple[int, ...] = True  # a tuple names the outputs to differentiate
+    expect: Expect | None = None
+    tolerance: Tolerance | None = None
+    name: str = ""
+    tags: tuple[str, ...] = ()
+    source: str = ""
+    ref: str = ""
+
+    @property
+    def api(self) -> str:
+        """The API under test."""
+        return self.program.subject.api
+
+    @property
+    def args(self) -> tuple[Value, ...]:
+        return self.program.subject.args
+
+    @property
+    def kwargs(self) -> dict[str, Value]:
+        return self.program.subject.kwargs
+
+    def tensors(self) -> list[TensorSpec]:
+        return self.program.tensors()
+
+
+class BadLine(Struct, frozen=True):
+    """A line of a list that cannot be read. It becomes one `invalid` result."""
+
+    id: str
+    text: str
+    source: str  # "path:line"
+    problem: str  # with the column and the cause

@@ -1,0 +1,166 @@
+"""What a run stores: `run.json`, the lines of `results.jsonl`, and `groups.json`.
+
+These are a stored format. Add fields with defaults; to change one, raise RUN_FORMAT and migrate.
+"""
+
+from typing import Any
+
+from msgspec import Struct, field
+
+from conformance.model.case import Expect, Tolerance
+from conformance.model.reason import Reason
+
+RUN_FORMAT = 1
+
+# Worst first.
+FAILING = ("crash", "timeout", "mismatch", "missing_error", "target_error", "flaky", "invalid")
+UNJUDGED = ("inconclusive", "unsupported")
+VERDICTS = (*FAILING, *UNJUDGED, "rejected", "pass")
+FINDING_KINDS = ("structure", "dtype", "shape", "value", "mutation")
+ASPECTS = ("0-size", "0-d", "special values", "strided", "gradient")
+
+
+class Element(Struct, omit_defaults=True):
+    """One wrong element. Numbers are text, since JSON has no NaN, complex or 64-bit integers."""
+
+    index: list[int]
+    actual: str
+    expected: str
+    allowed: str
+    truth: str = ""  # the oracle in float64
+    numpy: str = ""
+
+
+class ErrorMap(Struct):
+    """Where the errors lie: the tensor as rows by last axis, pooled into a small grid."""
+
+    rows: int
+    columns: int
+    # Row-major, one digit a cell for its worst element: 0 is within the allowance, 1 to 8 are up to
+    # 10**digit times the allowance (8 is also anything larger), 9 is a misplaced NaN or inf or an inexact integer.
+    cells: str
+
+
+class Finding(Struct, omit_defaults=True):
+    kind: str
+    phase: str  # "forward" or "backward"
+    message: str
+    subject: str = ""  # "output 1", "gradient of x"
+    shape: list[int] | None = None
+    count: int = 0  # wrong elements
+    worst: list[Element] = []
+    map: ErrorMap | None = None
+    distances: dict[str, str] = {}  # the largest distance from the truth of "target", "oracle" and "numpy"
+
+
+class Error(Struct, omit_defaults=True):
+    """How the target raised, died or hung."""
+
+    type: str  # an exception's class, a signal's name, or "timeout"
+    message: str
+    phase: str
+    site: str = ""  # the kernel or source line that failed
+    inside: str = ""  # the inner op, when a Python-level API fails in another
+    traceback: str = ""
+    died: bool = False  # the process ended, where another error is an exception or a timeout
+
+
+class Result(Struct, omit_defaults=True):
+    id: str
+    name: str
+    api: str
+    call: str
+    source: str
+    tags: list[str]
+    verdict: str
+    findings: list[Finding]
+    reason: str = ""  # one line; present for every verdict but `pass`
+    dtype: str = ""  # of the first tensor
+    aspects: list[str] = []
+    notes: list[str] = []  # how it was judged, where that is unusual
+    error: Error | None = None
+    second_opinion: str = ""  # what NumPy says about a failure
+    culprit: str = ""  # the earlier call that corrupted the process
+    ref: str = ""
+    grad: bool | tuple[int, ...] = True
+    expect: Expect | None = None
+    tolerance: Tolerance | None = None
+    standing: str = ""  # "new" breaks the gate, "known" is in the baseline, "fixed" is there and passes
+    known_because: str = ""  # the baseline's reason
+    group: str = ""
+    repro: str = ""  # relative to the run's folder
+    reason_code: Reason | None = None  # why the target was not judged, for programs to read
+
+    @property
+    def failed(self) -> bool:
+        return self.verdict in FAILING
+
+    @property
+    def kinds(self) -> list[str]:
+        return sorted({finding.kind for finding in self.findings})
+
+    @property
+    def phase(self) -> str:
+        if self.error is not None:
+            return self.error.phase
+        return self.findings[0].phase if self.findings else "forward"
+
+
+class Group(Struct, omit_defaults=True):
+    """Failures with one cause."""
+
+    id: str
+    api: str
+    verdict: str
+    kinds: list[str]
+    phase: str
+    count: int
+    new: int  # how many of them break the gate
+    example: Result  # the member that the script was made from
+    shrunk: Result | None = None  # the smallest case found that fails the same way; not in results.jsonl
+    needs: str = ""  # "only when x is empty"
+    repro: str = ""
+
+
+class Side(Struct, omit_defaults=True):
+    """The target or the oracle of a run."""
+
+    name: str
+    version: str = ""
+    build: str = ""  # a commit, or a fingerprint of the installed files
+    python: str = ""
+    device: str = "cpu"
+    details: dict[str, str] = {}  # NumPy's version, TF32, the device's name
+
+
+class Gate(Struct):
+    holds: bool = False
+    exit_status: int = 2
+    baseline: str = ""
+    strict: bool = False
+    new: int = 0
+    known: int = 0
+    fixed: int = 0
+    explanation: str = ""  # one sentence
+
+
+class RunInfo(Struct):
+    format_version: int = RUN_FORMAT
+    command: list[str] = []  # starts with "conformance"
+    versions: dict[str, str] = {}
+    target: Side = field(default_factory=lambda: Side(""))
+    oracle: Side = field(default_factory=lambda: Side(""))
+    device: str = "cpu"
+    mode: str = "eager"
+    flags: dict[str, str] = {}  # FLAGS_* and the like from the environment
+    seed: int = 0
+    generator_version: int = 0
+    tolerance: Tolerance | None = None
+    settings: dict[str, Any] = {}  # all that decides a verdict; a resumed run must match it
+    shard: str = ""  # "2/3"
+    started: str = ""  # ISO 8601, UTC
+    seconds: float = 0.0
+    complete: bool = False
+    counts: dict[str, int] = {}  # by verdict
+    left_out: int = 0  # cases of other frameworks
+    gate: Gate = field(default_factory=Gate)

@@ -1,0 +1,1 @@
+"""What a run stores, and the gate's decision about it."""

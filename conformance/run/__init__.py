@@ -1,1 +1,0 @@
-"""Lanes, the journal, resuming, shards and clusters."""

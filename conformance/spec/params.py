@@ -1,0 +1,231 @@
+"""What each argument of an API may be: how to check it, give it values and draw it in a sweep."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import TYPE_CHECKING, Any
+
+from conformance.model.dtypes import is_inexact
+from conformance.model.values import FILLS, DTypeName, TensorSpec, TypeName, Value
+from conformance.spec.rules import may_refuse, require
+
+if TYPE_CHECKING:
+    from conformance.spec.draw import Draw
+    from conformance.spec.values import Values
+
+BOOL = ("bool",)
+INDEX = ("int64", "int32")
+SIGNED = (*INDEX, "int16", "int8")
+INT = (*SIGNED, "uint8")
+WIDE = ("float32", "float64")
+FLOAT = (*WIDE, "float16", "bfloat16")
+COMPLEX = ("complex64", "complex128")
+INEXACT = (*FLOAT, *COMPLEX)
+REAL = (*FLOAT, *INT)
+NUMERIC = (*REAL, *COMPLEX)
+ALL = (*NUMERIC, *BOOL)
+
+OMIT: Any = type("Omit", (), {"__repr__": lambda self: "OMIT"})()  # drawn in place of an argument that is left out
+
+Maker = Callable[["Values"], Any]
+ShapePattern = str | Callable[["Draw"], Sequence[int]]
+
+_PYTHON_TYPES = {"float": "float64", "int": "int64", "complex": "complex128", "bool_": "bool", "double": "float64"}
+
+
+def as_tensor(value: Any, dtype: str | None = None) -> TensorSpec:
+    """A number or flat list as a tensor with literal values."""
+    items = tuple(value) if isinstance(value, list | tuple) else (value,)
+    dtype = dtype or ("float32" if any(isinstance(item, float) for item in items) else "int64")
+    if is_inexact(dtype):
+        items = tuple(item if isinstance(item, complex) else float(item) for item in items)
+    return TensorSpec((len(items),) if isinstance(value, list | tuple) else (), dtype, values=items)
+
+
+@dataclass
+class Param:
+    """An argument that answers get as a plain Python value, even where the call gives it as a tensor."""
+
+    _: KW_ONLY
+    values: Maker | None = None  # makes the values when a case gives a tensor's shape alone
+    invalid: Sequence[Value] | Callable[[Draw], Sequence[Value]] = ()  # for deliberately invalid calls
+    tensor: bool = False  # the API also takes it as a tensor, so sweeps try that
+
+    def draw(self, d: Draw, name: str) -> Value:
+        return OMIT
+
+    def invalid_values(self, d: Draw) -> Sequence[Value]:
+        return self.invalid(d) if callable(self.invalid) else self.invalid
+
+    def make(self, v: Values) -> Any:
+        if self.values is not None:
+            return self.values(v)
+        return v.uniform(0.25, 0.75) if is_inexact(v.dtype) else v.integers(1, 3)
+
+    def plain(self, value: Value) -> Value:
+        return value
+
+    def check(self, name: str, value: Value, args: dict[str, Any]) -> None:
+        """Raise `Invalid` for a value that no call may have."""
+
+
+class Choice(Param):
+    """One of a few values. Sweeps try each, and the default."""
+
+    def __init__(self, *options: Value, **common: Any) -> None:
+        super().__init__(**common)
+        self.options = options
+
+    def draw(self, d: Draw, name: str) -> Value:
+        return d.pick(name, (OMIT, *self.options) if d.has_default(name) else self.options)
+
+    def make(self, v: Values) -> Any:
+        kinds = (int, float) if is_inexact(v.dtype) else (int,)
+        numbers = [option for option in self.options if type(option) in kinds]
+        return v.rng.choice(numbers, v.shape) if numbers and self.values is None else super().make(v)
+
+
+@dataclass
+class Drawn(Param):
+    """A value that depends on other arguments: `Drawn(lambda d: d.pick("k", [1, d.x.shape[-1]]))`."""
+
+    function: Callable[[Draw], Value]
+
+    def draw(self, d: Draw, name: str) -> Value:
+        return self.function(d)
+
+
+@dataclass
+class Shape(Param):
+    """A list of sizes, drawn from a shape pattern."""
+
+    pattern: ShapePattern = "..."
+
+    def draw(self, d: Draw, name: str) -> Value:
+        return list(d.shape_from(self.pattern, name))
+
+
+@dataclass
+class DType(Param):
+    """A dtype in any spelling. The torch answer gets a torch dtype, and the NumPy answer a NumPy one."""
+
+    options: Sequence[str] = (*WIDE, *INDEX)
+
+    def draw(self, d: Draw, name: str) -> Value:
+        # The default is drawn as often as all the others together, since most calls leave it.
+        if d.has_default(name) and d.pick(f"{name} given", (False, True)) is False:
+            return OMIT
+        return d.pick(name, d.usual(self.options))
+
+    def plain(self, value: Value) -> Value:
+        if isinstance(value, DTypeName | TypeName):
+            value = value.name
+        if isinstance(value, str):
+            name = value.rpartition(".")[2].lower()
+            return DTypeName(_PYTHON_TYPES.get(name, name))
+        return value
+
+
+@dataclass
+class Axis(Param):
+    """An axis of the tensor `of`. Out of range or repeated, it makes the call invalid."""
+
+    of: str = "x"
+    many: bool = False  # a list of axes is allowed too
+    extra: int = 0  # axes that the result adds, as in stack
+
+    def rank(self, tensor: Any) -> int | None:
+        while isinstance(tensor, list | tuple) and tensor:
+            tensor = tensor[0]
+        return tensor.ndim + self.extra if hasattr(tensor, "ndim") else None
+
+    def draw(self, d: Draw, name: str) -> Value:
+        rank = self.rank(d.argument(self.of)) or 0
+        forms: dict[str, Value] = {"first": 0, "last": max(rank - 1, 0), "-1": -1, "-rank": -max(rank, 1)}
+        if rank > 2:
+            forms["middle"] = 1
+        if self.many and rank:
+            forms |= {"list of one": [-1], "every axis": list(range(rank))}
+        if self.many and rank > 1:
+            forms |= {"two": [0, -1], "unordered tuple": (rank - 1, rank - 2)}
+        if d.has_default(name):
+            default = d.default(name)
+            if not isinstance(default, int) or -max(rank, 1) <= default < max(rank, 1):
+                forms["default"] = OMIT
+        return forms[d.pick(name, list(forms))]
+
+    def invalid_values(self, d: Draw) -> Sequence[Value]:
+        rank = max(self.rank(d.argument(self.of)) or 0, 1)
+        return [rank, -rank - 1, *([[0, 0], [0, -rank], [0, rank]] if self.many else []), *super().invalid_values(d)]
+
+    def make(self, v: Values) -> Any:
+        if self.values is not None:
+            return self.values(v)
+        axes = list(range(max(self.rank(getattr(v.args, self.of)) or 0, 1)))
+        taken = [item for item in v.siblings if type(item) is int]
+        free = [axis for axis in axes if axis not in taken and axis - len(axes) not in taken] or axes
+        # Counting from the tensor's place in its list keeps the axes of one list distinct.
+        start = v.item if len(v.siblings) > 1 else int(v.rng.integers(len(free)))
+        return [free[(start + offset) % len(free)] for offset in range(v.size)]
+
+    def check(self, name: str, value: Value, args: dict[str, Any]) -> None:
+        rank = self.rank(args[self.of])
+        if value is None or rank is None:
+            return
+        axes = [axis for axis in (value if isinstance(value, list | tuple) else [value]) if isinstance(axis, int)]
+        may_refuse(axes and not rank, "a 0-d tensor has no axis")
+        span = max(rank, 1)
+        for axis in axes:
+            require(-span <= axis < span, f"{name} {axis} is out of range for rank {rank}")
+        require(len({axis % span for axis in axes}) == len(axes), f"{name} repeats an axis")
+
+
+@dataclass
+class Tensor(Param):
+    """A tensor. In a sweep, tensors with equal `dtypes` get the same dtype."""
+
+    dtypes: Sequence[str] = FLOAT
+    shape: ShapePattern = "..."
+    _: KW_ONLY
+    domain: tuple[float, float] | None = None  # where typical values lie; other fills go beyond it
+    fills: Sequence[str] | None = None  # that sweeps try: all, or none when `values` makes them
+    grad: bool = True
+    optional: bool = False  # sweeps also leave it out
+    scalars: Sequence[Value] = ()  # Python values that sweeps pass in its place
+    tangent: Callable[[Any, Any], Any] | None = None  # (gradient, a): the part that counts, for a symmetric matrix, say
+    mixes: bool = False  # it holds tensors of several dtypes as a matter of course, as a subscript does
+    contiguous: bool = False  # the API works on its storage, so sweeps try no other layout
+    chunked: bool = False  # `values` can make a huge tensor one flat piece at a time
+    form: str = ""  # the target gets it sparse: "csr", "coo", "coo unsorted", or "coo rows" with a dense last axis
+
+    def swept_fills(self) -> Sequence[str]:
+        return self.fills if self.fills is not None else () if self.values else FILLS[1:]
+
+    def draw(self, d: Draw, name: str) -> Value:
+        if self.optional and not d.pick(f"{name} given", (True, False)):
+            return OMIT if d.has_default(name) else None
+        if self.scalars and d.aspect in ("arguments", "dtypes", "values") and d.pick(f"{name} scalar", (False, True)):
+            return d.pick(name, self.scalars)
+        return self.draw_tensor(d, name)
+
+    def draw_tensor(self, d: Draw, name: str) -> Value:
+        return TensorSpec(d.shape_from(self.shape, name), d.dtype_from(self.dtypes, name))
+
+    def make(self, v: Values) -> Any:
+        return v.filled() if self.values is None else self.values(v)
+
+
+@dataclass
+class Tensors(Tensor):
+    """A list of tensors. A dimension named with a `?`, as in "n? m", differs from item to item."""
+
+    counts: Sequence[int] = (2, 1, 3)
+
+    def draw_tensor(self, d: Draw, name: str) -> Value:
+        items = []
+        for item in range(d.pick(f"{name} count", self.counts)):
+            d.item = item
+            items.append(super().draw_tensor(d, name))
+        d.item = 0
+        return items

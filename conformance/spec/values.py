@@ -1,0 +1,166 @@
+"""Values for one tensor: the named fills, and the parts that declarations build their own from."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import ml_dtypes
+import numpy as np
+
+from conformance.model.dtypes import is_complex, is_inexact
+from conformance.model.values import TensorSpec
+
+TYPICAL = (-3.0, 3.0)
+TYPICAL_INTEGERS = (-9, 9)
+
+
+class Values:
+    """What a maker gets. It returns anything of `v.size` elements, or one number; the dtype is applied for it."""
+
+    def __init__(
+        self,
+        spec: TensorSpec,
+        rng: np.random.Generator,
+        domain: tuple[float, float] | None = None,
+        args: Any = None,
+        array: Callable[[str], Any] | None = None,
+        siblings: Sequence[Any] = (),
+        item: int = 0,
+    ) -> None:
+        self.spec, self.rng, self.domain = spec, rng, domain
+        self.shape, self.dtype, self.size = spec.shape, spec.dtype, spec.size
+        self.args = args  # the call's arguments by name, with tensors as TensorSpecs
+        self.siblings, self.item = siblings, item  # the list that holds this tensor, and its place there
+        self._array = array
+
+    def array(self, name: str) -> Any:
+        """Another argument with its values: an array, a list of them, or the plain value."""
+        if self._array is None:
+            raise LookupError(f"the values of {name} are not at hand")
+        return self._array(name)
+
+    def uniform(self, low: float, high: float, shape: Sequence[int] | None = None) -> Any:
+        """Floats in a range; for a complex dtype, both parts."""
+        shape = self.shape if shape is None else tuple(shape)
+        real = self.rng.uniform(low, high, shape)
+        return real + 1j * self.rng.uniform(low, high, shape) if is_complex(self.dtype) else real
+
+    def integers(self, low: int, high: int) -> Any:
+        """Integers from low to high, both included, as far as the dtype holds them."""
+        if self.dtype == "bool":
+            low, high = min(max(low, 0), 1), min(max(high, 0), 1)
+        elif not is_inexact(self.dtype):
+            limits = np.iinfo(self.dtype)
+            low, high = min(max(low, limits.min), limits.max), min(high, limits.max)
+        dtype: Any = "int64" if is_inexact(self.dtype) else self.dtype
+        return self.rng.integers(low, max(low, high), self.shape, dtype=dtype, endpoint=True)
+
+    def indices(self, count: int) -> Any:
+        return self.integers(0, count - 1)
+
+    def distinct(self, count: int, axis: int | None = None) -> Any:
+        """Indices below `count` that do not repeat, in all or along one axis, as far as there are enough."""
+        if axis is None or not self.shape:
+            return self.rng.choice(max(count, self.size), self.size, replace=False) % max(count, 1)
+        shape = list(self.shape)
+        length, shape[axis] = shape[axis], max(count, shape[axis])
+        return np.take(self.rng.random(shape).argsort(axis), range(length), axis) % max(count, 1)
+
+    def filled(self) -> Any:
+        """The values that the tensor's `fill`, `range` and domain ask for."""
+        return FILLERS[self.spec.fill or "typical"](self)
+
+    def bounds(self) -> tuple[float, float]:
+        return self.spec.range or self.domain or (TYPICAL if is_inexact(self.dtype) else TYPICAL_INTEGERS)
+
+
+def typical(v: Values) -> Any:
+    low, high = v.bounds()
+    if is_inexact(v.dtype):
+        if math.isinf(high - low):
+            largest = float(ml_dtypes.finfo(v.dtype).max)
+            return 2 * v.uniform(max(low, -largest) / 2, min(high, largest) / 2)
+        return v.uniform(low, high)
+    return v.integers(math.ceil(max(low, -(2**63))), math.floor(min(high, 2**64 - 1)))
+
+
+def _sprinkled(v: Values, rare: Sequence[Any], share: float) -> Any:
+    """Typical values with a share replaced by rare ones, each of which appears if there is room."""
+    values = np.array(typical(v)).reshape(-1)
+    count = math.ceil(v.size * share)
+    pool = v.rng.permutation(np.array(rare, values.dtype))
+    values[v.rng.permutation(v.size)[:count]] = np.resize(pool, count)
+    return values
+
+
+def special(v: Values) -> Any:
+    if not is_inexact(v.dtype):
+        return _sprinkled(v, [0, 1, 1 if v.dtype.startswith(("u", "b")) else -1], 0.6)
+    # Dense draws make two operands' special values meet; sparse ones leave a reduction something to compute.
+    share = v.rng.choice([0.15, 0.5, 0.9])
+    rare = [np.nan, np.inf, -np.inf, -0.0, 0.0]
+    return _sprinkled(v, [*rare, 1.0, -1.0] if share > 0.5 else rare, share)
+
+
+def _scaled(v: Values, magnitudes: Sequence[float]) -> Any:
+    values = v.uniform(0.3, 1.0) * v.rng.choice(magnitudes, v.shape)
+    return values if v.bounds()[0] >= 0 else values * v.rng.choice([-1.0, 1.0], v.shape)
+
+
+def huge(v: Values) -> Any:
+    """Large enough that exp overflows, or that a square does, but never a sum."""
+    if v.dtype == "bool":
+        return typical(v)
+    if not is_inexact(v.dtype):
+        root = math.isqrt(np.iinfo(v.dtype).max)
+        return v.integers(-root if v.bounds()[0] < 0 else root // 2, root)
+    largest = float(ml_dtypes.finfo(v.dtype).max)
+    exp_overflows, square_overflows = 2 * math.log(largest), min(largest**0.55, largest / 2)
+    choices = ([exp_overflows], [square_overflows], [exp_overflows, square_overflows])
+    return _scaled(v, choices[v.rng.integers(3)])
+
+
+def tiny(v: Values) -> Any:
+    """Small enough to vanish beside 1, or to underflow when squared, but not subnormal."""
+    if not is_inexact(v.dtype):
+        return v.integers(-1 if v.bounds()[0] < 0 else 0, 1)
+    limits = ml_dtypes.finfo(v.dtype)
+    smallest = 4 * float(limits.smallest_normal)
+    vanishes, underflows = max(float(limits.eps) / 64, smallest), max(smallest**0.6, smallest)
+    choices = ([vanishes], [underflows], [vanishes, underflows, math.sqrt(float(limits.eps))])
+    return _scaled(v, choices[v.rng.integers(3)])
+
+
+def ties(v: Values) -> Any:
+    """A few round values, which repeat and sit on the kinks and halfway points of most ops."""
+    low, high = v.bounds()
+    round_values = [-3, -1.5, -1, -0.5, 0, 0.5, 1, 2, 2.5, 3] if is_inexact(v.dtype) else [-2, -1, 0, 1, 2, 3]
+    if v.dtype.startswith(("u", "b")):
+        low = max(low, 0)
+    inside = [value for value in round_values if low <= value <= high]
+    pool = np.array(inside) if len(inside) > 1 else np.ravel(typical(v))[:3]
+    return v.rng.choice(v.rng.permutation(pool)[: max(2, v.size // 3)], v.shape) if v.size else 0
+
+
+def extremes(v: Values) -> Any:
+    if v.dtype == "bool":
+        return typical(v)
+    if is_inexact(v.dtype):
+        limits = ml_dtypes.finfo(v.dtype)
+        ends = [float(limits.max), float(limits.smallest_normal), 1 + float(limits.eps), 1 - float(limits.epsneg)]
+        return _sprinkled(v, ends + [-end for end in ends if v.bounds()[0] < 0], 0.5)
+    whole = np.iinfo(v.dtype)
+    # Past 2**24 and 2**53 a detour through float32 or float64 loses the last digit.
+    odd = [2**bits + 1 for bits in (24, 53) if 2**bits < whole.max]
+    lowest = [whole.min, whole.min + 1] if v.bounds()[0] < 0 else []
+    return _sprinkled(v, [whole.max, whole.max - 1, *odd, *lowest], 0.6)
+
+
+def constant(v: Values) -> Any:
+    one = TensorSpec((), v.dtype, range=v.spec.range)
+    return typical(Values(one, v.rng, v.domain))
+
+
+FILLERS: dict[str, Callable[[Values], Any]] = {
+    fill.__name__: fill for fill in (typical, special, huge, tiny, ties, extremes, constant)
+}

@@ -1,1 +1,0 @@
-"""Framework adapters, and the processes that they run in."""

@@ -1,1 +1,0 @@
-"""Grouping, shrinking, repro scripts and the baseline."""
