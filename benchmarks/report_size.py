@@ -17,7 +17,8 @@ from pathlib import Path
 import msgspec
 from playwright.sync_api import sync_playwright
 
-from conformance.model.records import ASPECTS, Element, ErrorMap, Finding, Gate, Group, Result, RunInfo, Side
+from conformance.model.records import ASPECTS, Element, ErrorMap, Finding, Result
+from conformance.model.run import Gate, Group, RunInfo, Side
 from conformance.results.folder import RunFolder
 
 APIS = 700

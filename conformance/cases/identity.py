@@ -26,6 +26,9 @@ def make_case(
     tags: tuple[str, ...] = (),
     source: str = "",
     ref: str = "",
+    order: int = 1,
+    cotangent: str = "random",
+    infer: bool = False,
 ) -> Case:
     args, kwargs = tuple(args), dict(kwargs or {})
     head = api + "(" + "".join([render(value) + ", " for value in args])
@@ -37,15 +40,33 @@ def make_case(
         identity += f" expect={expect.dtype},{render(expect.shape)},{expect.values},{expect.error}"
     if tolerance is not None:
         identity += f" tolerance={float(tolerance.rtol)!r},{float(tolerance.atol)!r},{tolerance.bitwise}"
+    if order != 1:
+        identity += f" order={order}"
+    if cotangent != "random":
+        identity += f" cotangent={cotangent}"
+    if infer:
+        identity += " infer"
     call = head + "".join(named) + ")"
     return Case(
-        digest(identity), call, Program((Step(api, args, kwargs),)), grad, expect, tolerance, name, tags, source, ref
+        digest(identity),
+        call,
+        Program((Step(api, args, kwargs),)),
+        grad,
+        expect,
+        tolerance,
+        name,
+        tags,
+        source,
+        ref,
+        order,
+        cotangent,
+        infer,
     )
 
 
 def revise(case: Case, **changes: Any) -> Case:
     """A copy of a case with some of `make_case`'s arguments changed, and an id to match."""
-    fields = ("api", "args", "kwargs", "grad", "expect", "tolerance", "name", "tags", "source", "ref")
+    fields = ("api", "args", "kwargs", *Case.__struct_fields__[3:])  # all but the id, the call and the program
     kept = {field: getattr(case, field) for field in fields}
     return make_case(**(kept | changes))
 

@@ -22,6 +22,9 @@ def result_for(case: Case, verdict: str, reason: str = "") -> Result:
         grad=case.grad,
         expect=case.expect,
         tolerance=case.tolerance,
+        order=case.order,
+        cotangent=case.cotangent,
+        infer=case.infer,
     )
 
 
@@ -50,4 +53,7 @@ def case_of(result: Result) -> Case:
         name="" if result.name == result.api else result.name,
         tags=tuple(result.tags),
         ref=result.ref,
+        order=result.order,
+        cotangent=result.cotangent,
+        infer=result.infer,
     )

@@ -14,7 +14,7 @@ from conformance.execute.local import LocalExecutor
 from conformance.execute.tasks import Task
 from conformance.frameworks.registry import framework_flags
 from conformance.model.errors import UsageError
-from conformance.model.records import Side
+from conformance.model.run import Side
 from conformance.model.settings import Settings, devices_of
 
 _WATCH_SECONDS = 1.0

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from conformance.execute.recovery import Assignment
 from conformance.execute.tasks import Task
-from conformance.model.records import Side
+from conformance.model.run import Side
 
 E = TypeVar("E", bound="Executor")
 

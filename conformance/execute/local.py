@@ -16,7 +16,7 @@ from conformance.execute.tasks import Task
 from conformance.model import memory
 from conformance.model.dtypes import ITEM_SIZE
 from conformance.model.errors import UsageError
-from conformance.model.records import Side
+from conformance.model.run import Side
 from conformance.model.settings import Settings, core_count, devices_of
 from conformance.wire import channel as parcels
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from conformance.execute.processes import Nursery, NurseryGone, Worker, describe_exit
 from conformance.model.errors import UsageError
-from conformance.model.records import Side
+from conformance.model.run import Side
 from conformance.wire import channel as parcels
 
 BUILT_IN = {

@@ -2,7 +2,8 @@
 
 import re
 
-from conformance.model.records import Result, RunInfo
+from conformance.model.records import Result
+from conformance.model.run import RunInfo
 
 
 def as_unittest(script: str, result: Result) -> str:

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from conformance.cases.identity import digest
 from conformance.explain.task import Explanation
 from conformance.model.dtypes import is_complex, is_float
-from conformance.model.records import FAILING, Group, Result
+from conformance.model.records import FAILING, Result
+from conformance.model.run import Group
 
 Key = tuple[str, ...]
 

@@ -5,6 +5,8 @@ from msgspec import Struct
 from conformance.model.program import Program
 from conformance.model.values import TensorSpec, Value
 
+COTANGENTS = ("random", "ones")
+
 
 class Expect(Struct, frozen=True, omit_defaults=True):
     """Pins on the first output, checked on top of the oracle's answer."""
@@ -36,6 +38,9 @@ class Case(Struct, frozen=True):
     tags: tuple[str, ...] = ()
     source: str = ""
     ref: str = ""
+    order: int = 1  # 2 also compares the gradients of the gradients
+    cotangent: str = "random"  # one of COTANGENTS
+    infer: bool = False  # also compare the shapes and dtypes that are inferred without running
 
     @property
     def api(self) -> str:

@@ -1,21 +1,18 @@
-"""What a run stores: `run.json`, the lines of `results.jsonl`, and `groups.json`.
+"""What a run stores about one case: a line of `results.jsonl`.
 
 These are a stored format. Add fields with defaults; to change one, raise RUN_FORMAT and migrate.
 """
 
-from typing import Any
-
-from msgspec import Struct, field
+from msgspec import Struct
 
 from conformance.model.case import Expect, Tolerance
 from conformance.model.reason import Reason
-
-RUN_FORMAT = 1
 
 # Worst first.
 FAILING = ("crash", "timeout", "mismatch", "missing_error", "target_error", "flaky", "invalid")
 UNJUDGED = ("inconclusive", "unsupported")
 VERDICTS = (*FAILING, *UNJUDGED, "rejected", "pass")
+SEVERITIES = ("critical", "major", "minor")
 FINDING_KINDS = ("structure", "dtype", "shape", "value", "mutation")
 ASPECTS = ("0-size", "0-d", "special values", "strided", "gradient")
 
@@ -51,6 +48,7 @@ class Finding(Struct, omit_defaults=True):
     worst: list[Element] = []
     map: ErrorMap | None = None
     distances: dict[str, str] = {}  # the largest distance from the truth of "target", "oracle" and "numpy"
+    severity: str = ""  # one of SEVERITIES
 
 
 class Error(Struct, omit_defaults=True):
@@ -89,6 +87,11 @@ class Result(Struct, omit_defaults=True):
     known_because: str = ""  # the baseline's reason
     group: str = ""
     repro: str = ""  # relative to the run's folder
+    order: int = 1
+    cotangent: str = "random"
+    infer: bool = False
+    severity: str = ""  # of a failure, its worst finding's; one of SEVERITIES, or "" in a run that recorded none
+    compared: dict[str, tuple[int, int]] = {}  # by phase: the elements judged, and all; empty where all were
     reason_code: Reason | None = None  # why the target was not judged, for programs to read
 
     @property
@@ -104,63 +107,3 @@ class Result(Struct, omit_defaults=True):
         if self.error is not None:
             return self.error.phase
         return self.findings[0].phase if self.findings else "forward"
-
-
-class Group(Struct, omit_defaults=True):
-    """Failures with one cause."""
-
-    id: str
-    api: str
-    verdict: str
-    kinds: list[str]
-    phase: str
-    count: int
-    new: int  # how many of them break the gate
-    example: Result  # the member that the script was made from
-    shrunk: Result | None = None  # the smallest case found that fails the same way; not in results.jsonl
-    needs: str = ""  # "only when x is empty"
-    repro: str = ""
-
-
-class Side(Struct, omit_defaults=True):
-    """The target or the oracle of a run."""
-
-    name: str
-    version: str = ""
-    build: str = ""  # a commit, or a fingerprint of the installed files
-    python: str = ""
-    device: str = "cpu"
-    details: dict[str, str] = {}  # NumPy's version, TF32, the device's name
-
-
-class Gate(Struct):
-    holds: bool = False
-    exit_status: int = 2
-    baseline: str = ""
-    strict: bool = False
-    new: int = 0
-    known: int = 0
-    fixed: int = 0
-    explanation: str = ""  # one sentence
-
-
-class RunInfo(Struct):
-    format_version: int = RUN_FORMAT
-    command: list[str] = []  # starts with "conformance"
-    versions: dict[str, str] = {}
-    target: Side = field(default_factory=lambda: Side(""))
-    oracle: Side = field(default_factory=lambda: Side(""))
-    device: str = "cpu"
-    mode: str = "eager"
-    flags: dict[str, str] = {}  # FLAGS_* and the like from the environment
-    seed: int = 0
-    generator_version: int = 0
-    tolerance: Tolerance | None = None
-    settings: dict[str, Any] = {}  # all that decides a verdict; a resumed run must match it
-    shard: str = ""  # "2/3"
-    started: str = ""  # ISO 8601, UTC
-    seconds: float = 0.0
-    complete: bool = False
-    counts: dict[str, int] = {}  # by verdict
-    left_out: int = 0  # cases of other frameworks
-    gate: Gate = field(default_factory=Gate)

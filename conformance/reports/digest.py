@@ -6,7 +6,8 @@ from collections.abc import Hashable
 
 from msgspec import Struct
 
-from conformance.model.records import FAILING, UNJUDGED, VERDICTS, Group, Result
+from conformance.model.records import FAILING, UNJUDGED, VERDICTS, Result
+from conformance.model.run import Group
 from conformance.model.text import gist
 from conformance.results.folder import RunFolder
 

@@ -5,7 +5,8 @@ from typing import BinaryIO
 
 from msgspec import Raw
 
-from conformance.model.records import ASPECTS, FAILING, UNJUDGED, Group, Result
+from conformance.model.records import ASPECTS, FAILING, UNJUDGED, Result
+from conformance.model.run import Group
 from conformance.model.text import line
 from conformance.reports.digest import Digest, breaks_gate
 from conformance.reports.sample import FairSample, clipped_json, script_json, share_out

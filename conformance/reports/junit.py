@@ -4,7 +4,8 @@ import shutil
 from collections import Counter
 from typing import BinaryIO
 
-from conformance.model.records import UNJUDGED, Result, RunInfo
+from conformance.model.records import UNJUDGED, Result
+from conformance.model.run import RunInfo
 from conformance.model.text import block, counted, line, xml
 from conformance.reports.digest import breaks_gate, message_of
 from conformance.reports.wording import environment, matchup, own_name

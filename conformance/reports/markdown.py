@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from conformance.model.records import Group
+from conformance.model.run import Group
 from conformance.model.text import code, counted, fenced, gist, prose
 from conformance.reports.digest import Digest, message_of
 from conformance.reports.wording import (

@@ -4,7 +4,7 @@ import os
 
 import click
 
-from conformance.model.records import Group
+from conformance.model.run import Group
 from conformance.model.text import counted, duration, gist, line, log_line
 from conformance.reports import github
 from conformance.reports.digest import Digest, message_of

@@ -3,7 +3,8 @@
 import shlex
 from collections.abc import Sequence
 
-from conformance.model.records import Group, Result, RunInfo, Side
+from conformance.model.records import Result
+from conformance.model.run import Group, RunInfo, Side
 from conformance.model.text import counted, duration
 from conformance.reports.digest import Bucket
 

@@ -9,7 +9,8 @@ from typing import BinaryIO
 import msgspec
 
 from conformance.model.errors import UsageError
-from conformance.model.records import RUN_FORMAT, Group, Result, RunInfo
+from conformance.model.records import Result
+from conformance.model.run import RUN_FORMAT, Group, RunInfo
 
 _decode_result = msgspec.json.Decoder(Result).decode
 

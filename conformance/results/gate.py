@@ -3,7 +3,8 @@
 from collections import Counter
 from pathlib import Path
 
-from conformance.model.records import FAILING, UNJUDGED, Gate, Result
+from conformance.model.records import FAILING, UNJUDGED, Result
+from conformance.model.run import Gate
 from conformance.results.baseline import Baseline, read_baseline
 
 

@@ -9,7 +9,8 @@ from pathlib import Path
 import msgspec
 
 from conformance.model.errors import UsageError
-from conformance.model.records import Result, RunInfo
+from conformance.model.records import Result
+from conformance.model.run import RunInfo
 from conformance.results.folder import RunFolder, replacing
 
 _REPORTS = ("report.html", "summary.md", "junit.xml")

@@ -9,7 +9,8 @@ from typing import Any, Protocol
 from conformance.execute.tasks import Task
 from conformance.explain.grouping import Cluster, Key, cluster_key, merge
 from conformance.explain.task import Explanation, explaining
-from conformance.model.records import Result, RunInfo
+from conformance.model.records import Result
+from conformance.model.run import RunInfo
 from conformance.reports.build import write_reports
 from conformance.reports.terminal import print_summary
 from conformance.results import journal

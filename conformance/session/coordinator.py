@@ -23,7 +23,8 @@ from conformance.frameworks.registry import (
 from conformance.generate import GENERATOR_VERSION
 from conformance.model.case import BadLine, Case
 from conformance.model.errors import UsageError
-from conformance.model.records import Result, RunInfo
+from conformance.model.records import Result
+from conformance.model.run import RunInfo
 from conformance.model.settings import Settings, core_count, devices_of
 from conformance.model.version import __version__
 from conformance.results import journal

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from conformance.explain.grouping import Cluster, cluster_key, symptom
 from conformance.explain.task import Explanation
 from conformance.model.errors import UsageError
-from conformance.model.records import Result, RunInfo
+from conformance.model.records import Result
+from conformance.model.run import RunInfo
 from conformance.reports.build import write_reports
 from conformance.reports.terminal import print_summary
 from conformance.results import journal

@@ -5,7 +5,8 @@ from collections import Counter
 
 import msgspec
 
-from conformance.model.records import Element, Error, ErrorMap, Finding, Gate, Group, Result, RunInfo, Side
+from conformance.model.records import Element, Error, ErrorMap, Finding, Result
+from conformance.model.run import Gate, Group, RunInfo, Side
 from conformance.results.folder import RunFolder
 
 IMAGE = "<img src=x onerror=alert(1)>"

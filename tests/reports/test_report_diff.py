@@ -8,7 +8,8 @@ import pytest
 from markdown_it import MarkdownIt
 from report_folders import IMAGE, awkward_results, crash, result, write_run, wrong_values
 
-from conformance.model.records import Finding, Side
+from conformance.model.records import Finding
+from conformance.model.run import Side
 from conformance.results import changes
 from conformance.results.changes import Comparison
 

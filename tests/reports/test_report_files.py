@@ -10,7 +10,7 @@ import pytest
 from markdown_it import MarkdownIt
 from report_folders import AWKWARD, IMAGE, SCRIPT, awkward_results, crash, mixed_results, result, write_run
 
-from conformance.model.records import Gate, Side
+from conformance.model.run import Gate, Side
 from conformance.reports import digest, html, junit
 from conformance.reports.build import write_reports
 

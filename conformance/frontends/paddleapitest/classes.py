@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 
-from conformance.model.records import Gate, Result
+from conformance.model.records import Result
+from conformance.model.run import Gate
 from conformance.results.gate import Gatekeeper
 
 CLASSES = ("pass", "accuracy_error", "paddle_error", "torch_error", "crash", "timeout", "oom", "skip")
