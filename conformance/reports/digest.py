@@ -18,7 +18,7 @@ _PARTICULARS = re.compile(r"`\w+`|\[[\d, ]*\]|\b\d+(?:[.,e+-]+\d+)*")
 
 
 def breaks_gate(result: Result) -> bool:
-    return result.standing == "new" or (result.standing != "known" and result.verdict in FAILING)
+    return result.standing == "new" or (result.standing not in ("known", "tolerated") and result.verdict in FAILING)
 
 
 def message_of(result: Result) -> str:

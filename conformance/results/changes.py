@@ -14,6 +14,7 @@ from conformance.model.text import counted, line
 from conformance.reports.digest import MAX_BUCKETS, message_of, severity
 from conformance.reports.wording import environment, named, outcome, own_name
 from conformance.results.folder import RunFolder
+from conformance.results.severity import checked_threshold, is_below
 
 PART_BYTES = 8_000_000  # of journal, matched in memory at one time
 MAX_PARTS = 100  # each is two open files
@@ -74,8 +75,10 @@ class Section:
 
 
 class Comparison:
-    def __init__(self, old: RunFolder, new: RunFolder) -> None:
+    def __init__(self, old: RunFolder, new: RunFolder, fail_on: str = "minor") -> None:
         self.old, self.new = old, new
+        self.fail_on = checked_threshold(fail_on)
+        self.exit_status = 0
         self.old_info, self.new_info = old.info(), new.info()
         self.broken = Section("New failures", "bad")
         self.fixed = Section("Fixed", "good")
@@ -90,6 +93,8 @@ class Comparison:
             self._add(*pair)
 
     def _add(self, old: Result | None, new: Result | None) -> None:
+        if new and new.failed and not (old and old.failed) and not is_below(new, self.fail_on):
+            self.exit_status = 1
         if old and new:
             self.shared += 1
             self._add_shared(old, new)

@@ -6,10 +6,14 @@ from pathlib import Path
 from conformance.model.records import FAILING, UNJUDGED, Result
 from conformance.model.run import Gate
 from conformance.results.baseline import Baseline, read_baseline
+from conformance.results.severity import checked_threshold, is_below
 
 
 class Gatekeeper:
-    def __init__(self, baseline_file: Path | None = None, strict: bool = False, update: bool = False) -> None:
+    def __init__(
+        self, baseline_file: Path | None = None, strict: bool = False, update: bool = False, fail_on: str = "minor"
+    ) -> None:
+        self.fail_on = checked_threshold(fail_on)
         self.baseline_file, self.strict, self.update = baseline_file, strict, update
         self.baseline: Baseline | None = None
         if baseline_file is not None:
@@ -19,7 +23,13 @@ class Gatekeeper:
         return {entry.id for entry in (self.baseline or {}).values() if not set(entry.verdicts).isdisjoint(FAILING)}
 
     def standing(self, result: Result) -> tuple[str, str]:
-        """ "new", "known", "fixed" or "", and the baseline's reason."""
+        """The standing (new, known, fixed, tolerated or none), and the baseline's reason."""
+        standing, because = self._against_baseline(result)
+        if standing == "new" and is_below(result, self.fail_on):
+            return "tolerated", because
+        return standing, because
+
+    def _against_baseline(self, result: Result) -> tuple[str, str]:
         if self.baseline is None:
             return "new" if result.failed or (self.strict and result.verdict in UNJUDGED) else "", ""
         entry = self.baseline.get(result.id)
