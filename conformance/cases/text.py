@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -23,21 +24,16 @@ def _mark_undecoded(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error("conformance.mark", _mark_undecoded)
 
 
-def open_text(path: str | Path) -> TextIO:
-    """Open UTF-8, UTF-16 or UTF-32. Bytes that do not decode become characters that `UNDECODED` matches."""
+def open_text(path: str | Path, errors: str = "conformance.mark") -> TextIO:
+    """Open UTF-8, UTF-16 or UTF-32. By default, bytes that do not decode become characters that `UNDECODED` matches."""
     file = open(path, "rb")  # noqa: SIM115 - the wrapper closes it
-    return io.TextIOWrapper(file, _encoding(file.peek(4)[:4]), errors="conformance.mark")
+    return io.TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]), errors)
 
 
-def _encoding(head: bytes) -> str:
-    if head in (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE):
-        return "utf-32"
-    if head[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return "utf-16"
-    # Without a BOM, UTF-16 shows in the zero byte of the first character, which is ASCII.
-    if len(head) >= 2 and head[:2].count(0) == 1:
-        return "utf-16-le" if head[0] else "utf-16-be"
-    return "utf-8-sig"
+def read_text(path: str | Path) -> str:
+    """A whole file, with `\\n` for every line end. Raises UnicodeDecodeError if it is not valid text."""
+    with open_text(path, errors="strict") as file:
+        return file.read()
 
 
 def read_lines(path: str | Path, keep_spaces: bool = False) -> Iterator[tuple[int, str]]:

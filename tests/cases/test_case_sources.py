@@ -7,6 +7,7 @@ from conformance.model.case import BadLine, Case
 from conformance.model.errors import UsageError
 from conformance.model.values import TensorSpec
 
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
 FILES = {
     "用例.yaml": "# 注释\n- {api: paddle.f, args: [é]}\n\n- call: torch.g()\n",
     "用例.txt": '# 注释\npaddle.f("é")\n\nold.txt:7:torch.g()\nold.txt:8:# note: jax.h()\n',
@@ -15,7 +16,7 @@ FILES = {
 
 @pytest.mark.parametrize("name", FILES)
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("encoding", ENCODINGS)
 def test_encodings_and_line_ends(tmp_path, name, newline, encoding):
     path = tmp_path / name
     path.write_bytes(FILES[name].replace("\n", newline).encode(encoding))
@@ -23,6 +24,13 @@ def test_encodings_and_line_ends(tmp_path, name, newline, encoding):
     expected = [('paddle.f("é", )', f"{path}:2"), ("torch.g()", f"{path}:4")]
     assert [(case.call, case.source) for case in source] == expected
     assert (source.estimate(), source.frameworks()) == (2, {"paddle", "torch"})
+    assert text.read_text(path) == FILES[name]
+
+
+def test_read_text_refuses_other_encodings(tmp_path):
+    (tmp_path / "gbk.json").write_bytes('{"reason": "已知"}'.encode("gbk"))
+    with pytest.raises(UnicodeDecodeError):
+        text.read_text(tmp_path / "gbk.json")
 
 
 @pytest.mark.parametrize(("encoding", "junk"), [("utf-8", b"\xe9"), ("utf-16-le", b"\x00\xd8")])
