@@ -8,8 +8,10 @@ from conformance.cases.selection import selects
 from conformance.cases.sources import CaseSource, bundled_suite
 from conformance.cases.stored import result_for_unreadable
 from conformance.execute.tasks import JudgeTask
-from conformance.frontends.cli.config import parse_values
-from conformance.frontends.cli.options import make_plan
+from conformance.frontends.options.kinds import Offered
+from conformance.frontends.options.plan import make_plan
+from conformance.frontends.options.table import OPTIONS, Options, offered_to
+from conformance.frontends.options.values import checked
 from conformance.model.case import BadLine, Case
 from conformance.model.errors import UsageError
 from conformance.model.records import Finding, Result
@@ -50,46 +52,52 @@ def run_cases(
     Returns one result for each distinct case, in the order given. With neither paths nor calls, runs the bundled
     suite. Raises UsageError for a bad option, a bad YAML file or a target that cannot start.
     """
-    files = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-    lines = _several(calls)
-    source = CaseSource(files if files or lines else [bundled_suite()], lines)
-    values = dict(
-        target=target,
-        target_python=target_python and os.fspath(target_python),
-        oracle=oracle,
-        oracle_python=oracle_python and os.fspath(oracle_python),
-        device=device,
-        oracle_device=oracle_device,
-        mode=mode,
-        seed=seed,
-        timeout=timeout,
-        max_memory=max_memory,
-        rtol=rtol,
-        atol=atol,
-        bitwise=bitwise,
-        repeat=repeat,
-        allow=_several(allow),
-        plugins=_several(plugins),
-        jobs=jobs,
-    )
-    plan = make_plan(parse_values({k: v for k, v in values.items() if v is not None}), source.frameworks)
+    keywords = locals()
+    options = _options({option.name: keywords[option.name] for option in offered_to(Offered.PYTHON)})
+    source = _source(paths, calls)
+    plan = make_plan(options, source.frameworks)
+    # A case takes its place here as it is sent, so the results keep the given order.
     results: dict[str, Result | None] = {}
 
     def wanted(framework: str) -> Iterator[Case]:
         for case in source:
-            if case.id in results or (select and not selects(select, case)) or is_for_another(case, framework):
+            if case.id in results or is_for_another(case, framework):
                 continue
-            results[case.id] = result_for_unreadable(case) if isinstance(case, BadLine) else None
-            if isinstance(case, Case):
+            if options.select and not selects(options.select, case):
+                continue
+            if isinstance(case, BadLine):
+                results[case.id] = result_for_unreadable(case)
+            else:
+                results[case.id] = None
                 yield case
 
     with start_engine(plan, source.estimate()) as engine:
-        cases = wanted(engine.ready().framework)
-        batches = iter(lambda: list(itertools.islice(cases, _BATCH)), [])
-        for _, answers in engine.map(JudgeTask(batch) for batch in batches):
+        for _, answers in engine.map(_tasks(wanted(engine.ready().framework))):
             results.update((result.id, result) for result in answers)
     return [result for result in results.values() if result is not None]
 
 
-def _several(given: str | Iterable[str]) -> list[str]:
-    return [given] if isinstance(given, str) else list(given)
+def _options(keywords: dict[str, object]) -> Options:
+    for name, value in keywords.items():
+        if isinstance(value, os.PathLike):
+            keywords[name] = os.fspath(value)
+        elif OPTIONS[name].repeats and isinstance(value, Iterable) and not isinstance(value, str):
+            keywords[name] = list(value)
+    return Options(**checked(keywords))
+
+
+def _source(paths: StrPath | Iterable[StrPath], calls: str | Iterable[str]) -> CaseSource:
+    if isinstance(paths, str | os.PathLike):
+        paths = [paths]
+    if isinstance(calls, str):
+        calls = [calls]
+    files = [os.fspath(path) for path in paths]
+    lines = list(calls)
+    if not files and not lines:
+        return CaseSource([bundled_suite()])
+    return CaseSource(files, lines)
+
+
+def _tasks(cases: Iterator[Case]) -> Iterator[JudgeTask]:
+    while batch := list(itertools.islice(cases, _BATCH)):
+        yield JudgeTask(batch)

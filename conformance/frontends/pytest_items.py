@@ -1,5 +1,6 @@
 """Cases as pytest items. Each pytest process has one lane, which starts with its first case."""
 
+import re
 import time
 from collections import Counter
 from collections.abc import Generator, Iterator, Mapping
@@ -13,8 +14,10 @@ from conformance.cases.stored import result_for_unreadable
 from conformance.execute.local import LocalExecutor
 from conformance.execute.tasks import JudgeTask
 from conformance.explain.task import explaining
-from conformance.frontends.cli.config import beneath, parse_values, project_defaults
-from conformance.frontends.cli.options import make_plan
+from conformance.frontends.options.plan import make_plan
+from conformance.frontends.options.project import with_project_defaults
+from conformance.frontends.options.table import Options
+from conformance.frontends.options.values import checked
 from conformance.model import text
 from conformance.model.case import BadLine, Case
 from conformance.model.errors import UsageError
@@ -32,30 +35,36 @@ class CaseFailed(Exception):
 class Runner:
     """The plug-in that `--conformance` registers."""
 
-    def __init__(self, config: pytest.Config, given: Mapping[str, Any]) -> None:
+    def __init__(self, config: pytest.Config, given: Mapping[str, object]) -> None:
         start = config.invocation_params.dir
         self._frameworks: set[str] = set()
         self._engine: LocalExecutor | None = None
-        self._trouble = ""
+        self._start_error = ""  # kept, so that a target that cannot start is tried only once
         try:
-            self._options = parse_values({**beneath(given, project_defaults(start)), **given})
+            self._options = Options(**with_project_defaults(checked(given), start))
+            # The cases are not collected yet, so this plan's target is not final. Its gate and limits are.
             self.plan: Plan = make_plan(self._options, set)
         except UsageError as error:
-            raise pytest.UsageError(f"conformance: {error}") from None
+            raise pytest.UsageError(_for_the_log(f"conformance: {error}")) from None
         self._shrink_left = self.plan.seconds_to_shrink(0.0)
         self._roots: list[Path] | None = None
         if config.args_source != pytest.Config.ArgsSource.ARGS:
             # Not the whole project, in which requirements.txt and mkdocs.yml would be taken for case files.
-            self._roots = [(start / path).resolve() for path in self._options["paths"] or [bundled_suite()]]
+            paths = self._options.paths or [bundled_suite()]
+            self._roots = [(start / path).resolve() for path in paths]
             config.args = [*config.args, *map(str, self._roots)]
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> Generator[None, Any, None]:
         outcome = yield
-        wanted = self._roots is None or any(file_path.resolve().is_relative_to(root) for root in self._roots)
-        if wanted and file_path.suffix.lower() in _SUFFIXES and not file_path.name.startswith("."):
+        if self._is_case_file(file_path):
             # In place of other plug-ins' collectors: doctest would take a list of calls for its own.
             outcome.force_result([CaseFile.from_parent(parent, path=file_path, runner=self)])
+
+    def _is_case_file(self, path: Path) -> bool:
+        if path.suffix.lower() not in _SUFFIXES or path.name.startswith("."):
+            return False
+        return self._roots is None or any(path.resolve().is_relative_to(root) for root in self._roots)
 
     def pytest_itemcollected(self, item: pytest.Item) -> None:
         if isinstance(item, CaseItem) and isinstance(item.case, Case):
@@ -63,16 +72,19 @@ class Runner:
 
     @pytest.hookimpl(trylast=True)  # after -k, so that either name of a repeated case finds it
     def pytest_collection_modifyitems(self, config: pytest.Config, items: list[pytest.Item]) -> None:
-        first: dict[object, pytest.Item] = {}
-        repeats = []
+        seen: set[str] = set()
+        kept: list[pytest.Item] = []
+        repeats: list[pytest.Item] = []
         for item in items:
-            key = item.case.id if isinstance(item, CaseItem) else len(first)
-            if key in first:
+            if not isinstance(item, CaseItem):
+                kept.append(item)
+            elif item.case.id in seen:
                 repeats.append(item)
             else:
-                first[key] = item
+                seen.add(item.case.id)
+                kept.append(item)
         if repeats:
-            items[:] = first.values()
+            items[:] = kept
             config.hook.pytest_deselected(items=repeats)
 
     def pytest_unconfigure(self) -> None:
@@ -80,22 +92,26 @@ class Runner:
             self._engine.close()
 
     def engine(self) -> LocalExecutor:
-        if self._trouble:
-            raise UsageError(self._trouble)
+        if self._start_error:
+            raise UsageError(self._start_error)
         try:
             if self._engine is None:
-                self._engine = LocalExecutor(make_plan(self._options, lambda: self._frameworks).settings, 1)
+                plan = make_plan(self._options, lambda: self._frameworks)
+                self._engine = LocalExecutor(plan.settings, 1)
             return self._engine.ready()
         except UsageError as error:
-            self._trouble = str(error)
+            self._start_error = str(error)
             raise
 
     def script_for(self, result: Result) -> str:
         began = time.monotonic()
-        (explanation,) = self.engine().answer(explaining(result, max(0.0, min(SECONDS_A_GROUP, self._shrink_left))))
+        seconds = max(0.0, min(SECONDS_A_GROUP, self._shrink_left))
+        (explanation,) = self.engine().answer(explaining(result, seconds))
         self._shrink_left -= time.monotonic() - began
-        needs = f" It fails {explanation.needs}." if explanation.needs else ""
-        return f"A script that shows it follows.{needs}\n\n{explanation.script}"
+        heading = "A script that shows it follows."
+        if explanation.needs:
+            heading += f" It fails {explanation.needs}."
+        return f"{heading}\n\n{explanation.script}"
 
 
 class CaseFile(pytest.File):
@@ -104,26 +120,50 @@ class CaseFile(pytest.File):
         self._runner = runner
 
     def collect(self) -> Iterator[pytest.Item]:
-        start = self.config.invocation_params.dir
-        near = start == Path.cwd() and self.path.is_relative_to(start)
         try:
-            source = CaseSource([self.path.relative_to(start) if near else self.path])
+            source = CaseSource([self._shown_path()])
         except UsageError as error:
-            raise self.CollectError(text.block(str(error), 100_000)) from None
+            raise self.CollectError(_for_the_log(text.block(str(error), 100_000))) from None
         # Counted, and not named by id: `-k add` would find the word in many hashes.
         counts: Counter[tuple[str, str]] = Counter()
         for case in source:
-            name, api = (case.name, case.api) if isinstance(case, Case) else ("", "unreadable")
-            name = text.line(name, 200).replace("::", ":").replace("[", "(").replace("]", ")")
-            label = f"{name}[{api}-{counts[name, api]}]" if name else f"{api}[{counts[name, api]}]"
+            name, api = "", "unreadable"
+            if isinstance(case, Case):
+                name, api = _as_test_name(case.name), case.api
+            number = counts[name, api]
             counts[name, api] += 1
+            label = f"{name}[{api}-{number}]" if name else f"{api}[{number}]"
             yield CaseItem.from_parent(self, name=label, case=case, runner=self._runner)
+
+    def _shown_path(self) -> Path:
+        """Relative where it can be, since it becomes the cases' source."""
+        start = self.config.invocation_params.dir
+        if start == Path.cwd() and self.path.is_relative_to(start):
+            return self.path.relative_to(start)
+        return self.path
+
+
+def _as_test_name(name: str) -> str:
+    """Without the signs that have a meaning in a test's id."""
+    name = re.sub("::+", ":", text.line(name, 200))
+    name = name.replace("[", "(").replace("]", ")")
+    # A bracket follows the name, and `##word[` is a command to a CI system.
+    return re.sub("##+", "#", name)
+
+
+def _one_line(message: str) -> str:
+    return text.log_line(text.line(message))
+
+
+def _for_the_log(message: str) -> str:
+    return "\n".join(map(text.log_line, message.split("\n")))
 
 
 class CaseItem(pytest.Item):
     def __init__(self, *, case: Case | BadLine, runner: Runner, **node: Any) -> None:
         super().__init__(**node)
-        self.case, self._runner = case, runner
+        self.case = case
+        self._runner = runner
         self.add_marker("conformance")
         if isinstance(case, Case):
             self.extra_keyword_matches.update((case.name, case.call, *case.tags))
@@ -151,16 +191,18 @@ class CaseItem(pytest.Item):
         if standing == "new":
             raise CaseFailed(self._describe(result))
         if standing == "known":
-            pytest.xfail(text.line(f"{result.verdict}: {because or result.reason}"))
+            pytest.xfail(_one_line(f"{result.verdict}: {because or result.reason}"))
+        if standing == "tolerated":
+            pytest.xfail(_one_line(f"{result.verdict}, milder than --fail-on {gate.fail_on}: {result.reason}"))
         if standing == "fixed" and gate.strict:
             raise CaseFailed(f"This case now passes; remove {result.id} from {gate.baseline_file}.")
         if standing == "fixed":
-            self.add_marker(pytest.mark.xfail(reason=text.line(because or "in the baseline"), strict=False))
+            self.add_marker(pytest.mark.xfail(reason=_one_line(because or "in the baseline"), strict=False))
         if result.verdict in UNJUDGED:
             self._skip(f"{result.verdict}: {result.reason}")
 
     def _skip(self, why: str) -> None:
-        raise pytest.skip.Exception(text.line(why), _use_item_location=True)
+        raise pytest.skip.Exception(_one_line(why), _use_item_location=True)
 
     def _describe(self, result: Result) -> str:
         lines = [f"{result.verdict}: {result.reason}", f"  {text.line(result.call, 1000)}"]
@@ -176,8 +218,9 @@ class CaseItem(pytest.Item):
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if not isinstance(excinfo.value, CaseFailed):
             return super().repr_failure(excinfo, style)
-        return "\n".join(map(text.log_line, str(excinfo.value).split("\n")))
+        return _for_the_log(str(excinfo.value))
 
     def reportinfo(self) -> tuple[Path, int, str]:
         number = self.case.source.rpartition(":")[2]
-        return self.path, int(number) - 1 if number.isdecimal() else 0, self.name
+        line_index = int(number) - 1 if number.isdecimal() else 0
+        return self.path, line_index, self.name

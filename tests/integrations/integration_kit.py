@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -89,3 +90,12 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline, "the condition never came true"
         time.sleep(0.05)
+
+
+def modules_loaded_by(statement, after="pass"):
+    code = f"import sys; {after}; before = set(sys.modules); {statement}; print(*set(sys.modules) - before)"
+    return set(subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split())
+
+
+def assert_no_ci_command(done):
+    assert not re.findall(r"^\s*::.*|##\w*\[.*", done.stdout + done.stderr, re.MULTILINE)

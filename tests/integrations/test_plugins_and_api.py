@@ -1,10 +1,9 @@
-import subprocess
 import sys
 from pathlib import Path
 
 import numpy
 import pytest
-from integration_kit import EXAMPLES, FAULTY, call, conformance, needs_paddle, results
+from integration_kit import EXAMPLES, FAULTY, call, conformance, modules_loaded_by, needs_paddle, results
 
 import conformance as package
 from conformance import Finding, Result, UsageError, run_cases
@@ -64,6 +63,8 @@ def test_entry_points_reach_an_interpreter_that_has_only_numpy(tmp_path):
         ({"target": "json:dumps"}, "not a subclass of conformance.adapter.Target"),
         ({"target": "absent.py:Thing"}, "there is no file"),
         ({"mode": "fast"}, "'fast' is not one of"),
+        ({"seed": [1]}, "'--seed': .1. has the wrong type"),
+        ({"timeout": float("nan")}, "--timeout must be a number"),
         ({"paths": "absent.yaml"}, "no such file"),
     ],
 )
@@ -88,12 +89,7 @@ def test_a_file_does_not_take_the_place_of_a_module(tmp_path, monkeypatch):
 
 
 def test_the_public_modules_are_light():
-    code = (
-        "import sys; before = set(sys.modules)\n"
-        "import conformance; assert set(sys.modules) - before == {'conformance'}\n"
-        "import conformance.adapter\n"
-        "print(*{name.partition('.')[0] for name in set(sys.modules) - before} - sys.stdlib_module_names)"
-    )
-    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert sorted(name for name in loaded if not name.startswith("_")) == ["conformance", "numpy"]
+    assert modules_loaded_by("import conformance") == {"conformance", "conformance.model", "conformance.model.version"}
+    packages = {name.partition(".")[0] for name in modules_loaded_by("import conformance.adapter")}
+    assert {name for name in packages - sys.stdlib_module_names if not name.startswith("_")} == {"conformance", "numpy"}
     assert package.run_cases is run_cases  # not hidden by a subpackage, now that those are imported

@@ -1,11 +1,21 @@
 import json
+from pathlib import Path
 
+import click
 import pytest
 from integration_kit import FAULTY, call, conformance, results
 
 from conformance import UsageError
-from conformance.frontends.cli import report, run, sweep
-from conformance.frontends.cli.config import defaults_for
+from conformance.frontends.cli.options import shared_options
+from conformance.frontends.options.kinds import Offered
+from conformance.frontends.options.table import Options
+
+
+def set_for(offered, *args):
+    """The options of a command line that differ from the built-in defaults."""
+    command = click.command()(shared_options(offered)(lambda options: options))
+    options = command.main(list(args), standalone_mode=False)
+    return {name: value for name, value in vars(options).items() if value != getattr(Options, name)}
 
 
 @pytest.fixture
@@ -23,33 +33,32 @@ def test_a_run_from_a_subfolder_takes_the_defaults(configure, tmp_path):
     assert done.returncode == 1, done.stderr
     assert [result["verdict"] for result in results(tmp_path / "o")] == ["pass", "unsupported"]
     assert json.loads((tmp_path / "o/run.json").read_text())["seed"] == 6
-    assert (
-        conformance(
-            tmp_path / "below", "report", "../o", "--no-strict", "--baseline", "new", "--update-baseline"
-        ).returncode
-        == 0
-    )
+    done = conformance(tmp_path / "below", "report", "../o", "--no-strict", "--baseline", "new", "--update-baseline")
+    assert done.returncode == 0
 
 
 def test_spellings_and_paths(configure, tmp_path):
     configure('max_memory = "1GB"\ntarget-python = "env/bin/python"\noracle_python = "python3"\nplugin = "more"')
-    assert defaults_for(sweep.command, ["--all"]) == {
+    assert set_for(Offered.SWEEP) == {
         "max_memory": "1GB",
         "target_python": str(tmp_path / "env/bin/python"),
         "oracle_python": "python3",
-        "plugins": ["more"],
+        "plugins": ("more",),
     }
 
 
 def test_defaults_give_way_to_what_contradicts_them(configure):
     configure('paths = ["cases"]\nbitwise = true\ntarget = "paddle"\ntarget-python = "python3"')
-    assert defaults_for(run.command, ["--call", "x", "--rtol=1", "--target", "jax"]) == {}
-    assert set(defaults_for(run.command, ["--target", "paddle"])) == {"paths", "bitwise", "target_python"}
+    assert set(set_for(Offered.RUN, "--call", "x", "--rtol=1", "--target", "jax")) == {"calls", "rtol", "target"}
+    assert set(set_for(Offered.RUN, "--target", "paddle")) == {"paths", "bitwise", "target", "target_python"}
+    assert "bitwise" not in set_for(Offered.RUN, "--no-bitwise")
 
 
 def test_report_takes_the_gate_but_not_the_folder(configure):
-    configure('baseline = "known.json"\nout = "elsewhere"')
-    assert defaults_for(report.command, ["a"]) == {"baseline": "../known.json"}
+    configure('baseline = "known.json"\nout = "elsewhere"\nfail-on = "major"')
+    assert set_for(Offered.REPORT) == {"baseline": Path("../known.json"), "fail_on": "major"}
+    assert set_for(Offered.DIFF) == {"fail_on": "major"}
+    assert set_for(Offered.RUN, "--fail-on", "minor")["fail_on"] == "minor"
 
 
 @pytest.mark.parametrize(
@@ -70,5 +79,9 @@ def test_report_takes_the_gate_but_not_the_folder(configure):
 def test_mistakes_name_the_file_and_the_key(configure, table, message):
     configure(table)
     with pytest.raises(UsageError, match=f"pyproject.toml: .*{message}"):
-        defaults_for(run.command, [])
-    assert defaults_for(run.command, ["--help"]) == {}
+        set_for(Offered.RUN)
+
+
+def test_help_needs_no_sound_project(configure, tmp_path):
+    configure("seed = ")
+    assert conformance(tmp_path, "run", "--help").returncode == 0

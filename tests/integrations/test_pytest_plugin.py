@@ -2,7 +2,7 @@ import json
 import xml.etree.ElementTree as ElementTree
 
 import pytest
-from integration_kit import FAULTY, call, finish, start
+from integration_kit import FAULTY, assert_no_ci_command, call, finish, modules_loaded_by, start
 
 from conformance.cases.line import parse_line
 
@@ -96,10 +96,20 @@ def test_bad_files_options_and_targets_stop_the_session(project):
 
 
 def test_other_projects_pay_nothing(project):
-    (project / "test_own.py").write_text(
-        "import sys\n"
-        "def test_own():\n"
-        "    ours = sorted(name for name in sys.modules if name.startswith('conformance'))\n"
-        "    assert ours == ['conformance', 'conformance.pytest_plugin']\n"
-    )
+    (project / "test_own.py").write_text("def test_own():\n    pass\n")
     assert run_pytest(project)[1] == {"test_own": "passed"}
+    loaded = modules_loaded_by("import conformance.pytest_plugin", after="import pytest")
+    assert {name.removeprefix("conformance.") for name in loaded} == {
+        *("conformance", "pytest_plugin", "model", "model.version"),
+        *("frontends", "frontends.options", "frontends.options.kinds", "frontends.options.table"),
+    }
+
+
+def test_names_and_paths_are_not_commands_in_the_log(project):
+    (project / "cases/some.yaml").write_text("- {name: '::: ##error', api: paddle.sin, args: [{shape: [3]}]}")
+    done, outcomes = run_pytest(project, "--conformance", "cases/some.yaml", "--conformance-no-shrink")
+    assert list(outcomes.values()) == ["failed"]
+    assert_no_ci_command(done)
+    done, _ = run_pytest(project, "--conformance", "--conformance-baseline", "##[error]x")
+    assert "error]x" in done.stderr
+    assert_no_ci_command(done)

@@ -1,16 +1,26 @@
 """The `conformance` command. Commands import their work only when they run, so that `--help` is quick."""
 
 import importlib
+import io
 import os
 import sys
 
 import click
 
-from conformance.frontends.cli.config import defaults_for
+from conformance.frontends.console import warn
 from conformance.model.errors import UsageError
 from conformance.model.version import __version__
 
 COMMANDS = ("run", "sweep", "check", "repro", "report", "diff", "ops", "trace", "paddleapitest")
+
+_BAD_USAGE = 2
+# As a shell reports a program that SIGINT or SIGPIPE ended.
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+
+class _PipeClosed(Exception):
+    """The reader of the output went away, as `head` does."""
 
 
 class Commands(click.Group):
@@ -25,13 +35,19 @@ class Commands(click.Group):
         command: click.Command = importlib.import_module(f"conformance.frontends.cli.{cmd_name}").command
         return command
 
-    def resolve_command(
-        self, ctx: click.Context, args: list[str]
-    ) -> tuple[str | None, click.Command | None, list[str]]:
-        name, command, rest = super().resolve_command(ctx, args)
-        if name is not None and command is not None:
-            ctx.default_map = {name: defaults_for(command, rest)}
-        return name, command, rest
+    # click answers a closed pipe with status 1, which here would mean that the gate broke. So it must not see one.
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except BrokenPipeError:
+            raise _PipeClosed from None
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise _PipeClosed from None
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -41,21 +57,32 @@ def cli() -> None:
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
+    streams = [stream for stream in (sys.stdout, sys.stderr) if isinstance(stream, io.TextIOWrapper)]
+    for stream in streams:
+        stream.reconfigure(errors="backslashreplace")
     try:
-        status = cli(prog_name="conformance", standalone_mode=False)
+        status = _run_command()
+        for stream in streams:
+            stream.flush()
+    except (_PipeClosed, BrokenPipeError):
+        # Python flushes the streams as it exits, which would fail again.
+        for stream in streams:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        status = _PIPE_CLOSED
+    sys.exit(status)
+
+
+def _run_command() -> int:
+    try:
+        status: int | None = cli(prog_name="conformance", standalone_mode=False)
     except click.ClickException as error:
-        error.show()
-        status = 2
+        message = io.StringIO()
+        error.show(message)
+        warn(message.getvalue().removesuffix("\n"))
+        return _BAD_USAGE
     except (click.Abort, KeyboardInterrupt):
-        status = 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = 141
+        return _INTERRUPTED
     except (UsageError, OSError) as error:
-        printable = "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in str(error))
-        click.echo(f"error: {printable}", err=True)
-        status = 2
-    sys.exit(status or 0)
+        warn(f"error: {error}")
+        return _BAD_USAGE
+    return status or 0

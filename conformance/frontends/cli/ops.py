@@ -1,27 +1,75 @@
 """`conformance ops`."""
 
+import fnmatch
+import textwrap
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
 import click
 
+from conformance.frontends.cli.options import shared_options
+from conformance.frontends.console import say
+from conformance.frontends.options.kinds import Offered
+from conformance.frontends.options.table import Options
 from conformance.model.errors import UsageError
 
+if TYPE_CHECKING:
+    from conformance.spec.declaration import Declaration
 
-@click.command("ops")
+_WIDEST_NAME = 50
+_LINE_WIDTH = 120
+
+_MEANING_OF_EXEMPTION = {
+    "undefined": "some elements are not judged",
+    "either": "some elements have two right answers",
+    "also_dtypes": "other dtypes are accepted",
+    "formula_scale": "the allowance is wider",
+    "gradient_scale": "the gradient's allowance is wider",
+    "differentiable": "some gradients are not judged",
+    "grad": "some or all outputs are not differentiated",
+}
+
+
+@click.command("ops", short_help="List the declared APIs, and what is not judged in each.")
 @click.argument("pattern", default="")
-@click.option("--plugin", "plugins", multiple=True, metavar="MODULE", help="More declarations.")
-def command(pattern: str, plugins: tuple[str, ...]) -> int:
-    """List the declared APIs that match a glob or contain a word, with their oracles and conventions."""
-    import fnmatch
+@click.option("--brief", is_flag=True, help="One line for each API, without what is not judged.")
+@shared_options(Offered.OPS)
+def command(pattern: str, brief: bool, options: Options) -> int:
+    """List the declared APIs that match a glob or contain a word, with their oracles and conventions.
 
+    Under each come its exemptions, where torch differs from its documentation, and the calls that a target may refuse.
+    """
     from conformance.frameworks.plugins import load_plugins
     from conformance.frameworks.registry import declared_names, find_declaration
 
-    load_plugins(plugins)
-    glob = any(character in pattern for character in "*?[")
-    names = [name for name in declared_names() if (fnmatch.fnmatchcase(name, pattern) if glob else pattern in name)]
+    load_plugins(options.plugins)
+    names = [name for name in declared_names() if _matches(name, pattern)]
     if not names:
         raise UsageError(f"no declared API matches {pattern!r}")
-    width = min(max(map(len, names)), 50)
+    width = min(max(map(len, names)), _WIDEST_NAME)
     for declaration in filter(None, map(find_declaration, names)):
         oracles = "torch, numpy" if declaration.numpy_answer else "torch"
-        click.echo(f"{declaration.name:{width}}  {oracles:12}  {declaration.conventions}".rstrip())
+        say(f"{declaration.name:{width}}  {oracles:12}  {declaration.conventions}".rstrip())
+        if brief:
+            continue
+        for detail in _details(declaration):
+            for line in textwrap.wrap(detail, _LINE_WIDTH, initial_indent=" " * 4, subsequent_indent=" " * 8):
+                say(line)
     return 0
+
+
+def _matches(name: str, pattern: str) -> bool:
+    is_glob = any(character in pattern for character in "*?[")
+    return fnmatch.fnmatchcase(name, pattern) if is_glob else pattern in name
+
+
+def _details(declaration: "Declaration") -> Iterator[str]:
+    from conformance.spec.refusals import refusals
+
+    for option, reason in declaration.exemptions().items():
+        meaning = _MEANING_OF_EXEMPTION.get(option, "not judged")
+        yield f"{meaning} ({option}): {reason or 'no reason is stated'}"
+    if declaration.torch_variant is not None:
+        yield f"documented, unlike torch: {declaration.torch_variant.documented}"
+    for reason in refusals(declaration):
+        yield f"may be refused: {reason}"

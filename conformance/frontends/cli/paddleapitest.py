@@ -6,7 +6,6 @@ from typing import Any
 
 import click
 
-from conformance.frontends.cli.options import with_options
 from conformance.model.errors import UsageError
 
 _LACKING = (
@@ -23,6 +22,15 @@ _LACKING = (
 )
 _WITHOUT_EFFECT = ("use_cached_numpy", "required_memory", "show_runtime_status", "test_backward")
 _SIZE = click.FloatRange(0, 1e300)
+
+
+def with_options(options: list[Callable[[Any], Any]]) -> Callable[[Any], Any]:
+    def decorate(function: Any) -> Any:
+        for option in reversed(options):
+            function = option(function)
+        return function
+
+    return decorate
 
 
 def _switch(name: str, **more: Any) -> Callable[[Any], Any]:

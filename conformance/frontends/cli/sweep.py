@@ -1,67 +1,94 @@
 """`conformance sweep`."""
 
 import os
-from pathlib import Path
-from typing import Any
+from collections.abc import Sequence
 
 import click
 
-from conformance.frontends.cli.options import RUN_OPTIONS, make_plan, with_options
+from conformance.frontends.cli.options import shared_options
+from conformance.frontends.console import say
+from conformance.frontends.options.kinds import Offered
+from conformance.frontends.options.table import Options
 from conformance.generate.aspects import COMPILING_BUDGET, DEFAULT_BUDGET, SHARES, USUAL_ASPECTS, VARIANT_BUDGET
 from conformance.model.errors import UsageError
 
-_SMALL_TIMEOUT = 5.0
+_SMALL_TIMEOUT = 5.0  # shorter than a run's, since a sweep may meet one hang many times
+
+_EPILOG = f"""The aspects are {", ".join(SHARES)}.
+
+The usual budget is {DEFAULT_BUDGET} cases for an API ({COMPILING_BUDGET} in JAX), or {VARIANT_BUDGET} for a call."""
 
 
-@click.command("sweep")
-@click.argument("subjects", nargs=-1, metavar="[API | PATH]...")
-@click.option("--all", "everything", is_flag=True, help="Every declared API of the target's framework.")
-@click.option("--call", "calls", multiple=True, metavar="LINE", help="A call to make variants of.")
-@click.option("--only", multiple=True, metavar="ASPECT,...", help=f"Of: {', '.join(SHARES)}.")
-@click.option(
-    "--budget",
-    type=click.IntRange(1, 1_000_000),
-    help=f"Cases for each API ({DEFAULT_BUDGET}; in JAX {COMPILING_BUDGET}), or variants of a call ({VARIANT_BUDGET}).",
-)
-@click.option("--emit", type=click.Path(path_type=Path), help="Write the cases as YAML, and run nothing.")
-@with_options(RUN_OPTIONS)
-def command(
-    subjects: tuple[str, ...],
-    everything: bool,
-    calls: tuple[str, ...],
-    only: tuple[str, ...],
-    budget: int | None,
-    emit: Path | None,
-    **options: Any,
-) -> int:
+@click.command("sweep", epilog=_EPILOG)
+@shared_options(Offered.SWEEP)
+def command(options: Options) -> int:
     """Generate edge cases for APIs (globs allowed), or variants of the cases in files, and run them."""
+    from msgspec.structs import replace
+
     from conformance.cases.sources import CaseSource
-    from conformance.frameworks.plugins import load_plugins
-    from conformance.frameworks.registry import (
-        declared_names,
-        framework_names,
-    )
+    from conformance.frontends.options.plan import make_plan
     from conformance.generate.sweep import usual_budget
     from conformance.session.coordinator import execute
     from conformance.session.sweeping import Sweep, emit_cases, matching
 
-    aspects = list(dict.fromkeys(word.strip() for words in only for word in words.split(","))) or list(USUAL_ASPECTS)
-    if unknown := [aspect for aspect in aspects if aspect not in SHARES]:
-        raise UsageError(f"--only: {unknown[0]!r} is not one of {', '.join(SHARES)}")
-    if not (subjects or everything or calls):
+    aspects = _aspects(options.only)
+    if not (options.subjects or options.everything or options.calls):
         raise UsageError("name an API, such as paddle.cumsum, or a case file, or give --all")
-    load_plugins(options["plugins"])
-    paths = [word for word in subjects if os.path.exists(word) or word.endswith((".yaml", ".yml", ".txt"))]
-    source = CaseSource(paths, calls)
-    apis = matching([word for word in subjects if word not in paths])
-    if everything:
-        apis = declared_names(options["target"] if options["target"] in framework_names() else "paddle")
-    sweep = Sweep(apis, source, aspects, budget)
-    plan = make_plan(
-        options, lambda: source.frameworks() | {api.partition(".")[0] for api in apis}, small_timeout=_SMALL_TIMEOUT
-    )
-    plan.fingerprint = {"aspects": aspects, "budget": budget or max(map(usual_budget, apis), default=VARIANT_BUDGET)}
-    if emit is not None:
-        click.echo(f"Wrote {emit_cases(sweep, plan, emit):,} cases to {emit}.")
+    added = _load_frameworks(options.plugins)
+    paths = [word for word in options.subjects if _is_path(word)]
+    source = CaseSource(paths, options.calls)
+    apis = matching([word for word in options.subjects if word not in paths])
+    if options.everything:
+        apis = _every_api(options.target, added)
+
+    plan = make_plan(options, lambda: source.frameworks() | {api.partition(".")[0] for api in apis})
+    plan.settings = replace(plan.settings, small_timeout=_SMALL_TIMEOUT)
+    budget = options.budget or max(map(usual_budget, apis), default=VARIANT_BUDGET)
+    plan.fingerprint = {"aspects": aspects, "budget": budget}
+    sweep = Sweep(apis, source, aspects, options.budget)
+    if options.emit is not None:
+        say(f"Wrote {emit_cases(sweep, plan, options.emit):,} cases to {options.emit}.")
         return 0
     return execute(plan, sweep.cases, sweep.estimate(source.estimate()))
+
+
+def _aspects(only: Sequence[str]) -> list[str]:
+    if not only:
+        return list(USUAL_ASPECTS)
+    aspects = [word.strip() for words in only for word in words.split(",")]
+    for aspect in aspects:
+        if aspect not in SHARES:
+            raise UsageError(f"--only: {aspect!r} is not one of {', '.join(SHARES)}")
+    return list(dict.fromkeys(aspects))
+
+
+def _is_path(word: str) -> bool:
+    """By its suffix too, so that a missing file is reported as one."""
+    return os.path.exists(word) or word.endswith((".yaml", ".yml", ".txt"))
+
+
+def _load_frameworks(plugins: Sequence[str]) -> list[str]:
+    """Load the plug-ins, and name the frameworks that they add."""
+    from conformance.frameworks.plugins import load_plugins
+    from conformance.frameworks.registry import framework_names
+
+    bundled = framework_names()
+    load_plugins(plugins)
+    return [name for name in framework_names() if name not in bundled]
+
+
+def _every_api(target: str | None, added: Sequence[str]) -> list[str]:
+    """What `--all` stands for. Without `--target`, the target follows from these APIs."""
+    from conformance.frameworks.plugins import own_functions
+    from conformance.frameworks.registry import DEFAULT, declared_names, framework_names
+
+    if target is None:
+        if len(added) > 1:
+            raise UsageError(f"--all: the plug-ins add the frameworks {', '.join(added)}; choose one with --target")
+        frameworks = added or [DEFAULT.name]
+    elif target in framework_names():
+        frameworks = [target]
+    else:
+        # Only a started target says which framework it runs. The run leaves out the others' cases.
+        frameworks = [DEFAULT.name, *added]
+    return [*declared_names(*frameworks), *own_functions()]

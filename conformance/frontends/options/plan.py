@@ -1,0 +1,102 @@
+"""From the options to the plan of a run. What concerns several options at once is checked here."""
+
+import math
+import re
+from collections.abc import Callable, Collection
+
+from conformance.frameworks.plugins import load_plugins
+from conformance.frameworks.registry import DEFAULT, framework_names
+from conformance.frontends.options.table import OPTIONS, Options
+from conformance.model.case import Tolerance
+from conformance.model.errors import UsageError
+from conformance.model.memory import parse_size
+from conformance.model.records import VERDICTS
+from conformance.model.settings import Settings
+from conformance.results.folder import RunFolder
+from conformance.results.gate import Gatekeeper
+from conformance.session.coordinator import Plan
+
+# Gives the first words of the cases' APIs. It may read long lists, so it is called only to choose the target.
+NamedFrameworks = Callable[[], Collection[str]]
+
+_DEVICE = re.compile(r"[A-Za-z_]\w*(:\d+(, *(\w+:)?\d+)*)?")
+_SHARD = re.compile(r"\s*(\d{1,9})\s*/\s*(\d{1,9})\s*")
+
+
+def make_plan(options: Options, frameworks: NamedFrameworks) -> Plan:
+    _check(options)
+    # Before the target is chosen, since a plug-in may add the framework that the cases name.
+    load_plugins(options.plugins)
+    return Plan(
+        settings=_settings(options, _target(options, frameworks)),
+        out=options.out,
+        gate=make_gate(options),
+        jobs=options.jobs,
+        select=options.select,
+        shard=_shard(options.shard),
+        resume=options.resume,
+        retest=_verdicts(options.retest),
+        scheduler=options.scheduler,
+        shrink_seconds=options.shrink_seconds if options.shrink else 0.0,
+    )
+
+
+def make_gate(options: Options) -> Gatekeeper:
+    if options.update_baseline and options.baseline is None:
+        raise UsageError("--update-baseline needs --baseline FILE")
+    return Gatekeeper(options.baseline, options.strict, options.update_baseline, options.fail_on or "minor")
+
+
+def _check(options: Options) -> None:
+    # NaN is inside every range, since no comparison with it is true.
+    for name, value in vars(options).items():
+        if isinstance(value, float) and math.isnan(value):
+            raise UsageError(f"{OPTIONS[name].flags[0]} must be a number")
+    if options.bitwise and (options.rtol or options.atol):
+        raise UsageError("--bitwise cannot be combined with --rtol or --atol")
+    if not _DEVICE.fullmatch(options.device):
+        raise UsageError(f"--device {options.device!r} is not a device such as cpu, gpu or gpu:0,1")
+
+
+def _target(options: Options, frameworks: NamedFrameworks) -> str:
+    if options.target is not None:
+        return options.target
+    if options.retest:
+        return RunFolder(options.out).info().target.name
+    named = frameworks()
+    return next((name for name in framework_names() if name in named), DEFAULT.name)
+
+
+def _settings(options: Options, target: str) -> Settings:
+    """An option becomes the setting of its own name."""
+    values = {name: value for name, value in vars(options).items() if name in Settings.__struct_fields__}
+    values["target"] = target
+    values["tolerance"] = _tolerance(options)
+    values["max_memory"] = parse_size(options.max_memory) if options.max_memory else None
+    return Settings(**values)
+
+
+def _tolerance(options: Options) -> Tolerance | None:
+    """None keeps the computed allowance."""
+    if options.rtol is None and options.atol is None and not options.bitwise:
+        return None
+    return Tolerance(options.rtol or 0.0, options.atol or 0.0, options.bitwise)
+
+
+def _shard(text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    match = _SHARD.fullmatch(text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise UsageError(f"--shard {text!r}: write I/N with I from 1 to N, such as 2/3")
+    return int(match[1]), int(match[2])
+
+
+def _verdicts(text: str | None) -> tuple[str, ...]:
+    if not text:
+        return ()
+    words = tuple(word.strip() for word in text.split(","))
+    for word in words:
+        if word not in VERDICTS:
+            raise UsageError(f"--retest: {word!r} is not one of {', '.join(VERDICTS)}")
+    return words
