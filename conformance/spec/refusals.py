@@ -133,6 +133,6 @@ def _definitions(file: str) -> dict[tuple[int, str], list[Definition]]:
         if isinstance(node, ast.Lambda):
             found.setdefault((node.lineno, "<lambda>"), []).append(node)
         elif isinstance(node, ast.FunctionDef):
-            first_line = min(part.lineno for part in (node, *node.decorator_list))
+            first_line = min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)])
             found.setdefault((first_line, node.name), []).append(node)
     return found

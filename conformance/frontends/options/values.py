@@ -14,7 +14,7 @@ from conformance.model.errors import UsageError
 Given = dict[str, Any]
 
 
-def click_type(kind: Kind) -> click.ParamType:
+def click_type(kind: Kind) -> "click.ParamType[Any]":
     match kind:
         case Switch():
             return click.BOOL
