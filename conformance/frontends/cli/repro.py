@@ -23,11 +23,17 @@ def command(folder: Path, wanted: str, form: str, original: bool, target_python:
     run = RunFolder(folder)
     result = find_result(run, wanted)
     if form == "yaml" and result.api:
-        shrunk = [group.shrunk for group in run.groups() if group.example.id == result.id and not original]
-        write_cases([case_of(next(filter(None, shrunk), result))], sys.stdout)
+        for group in run.groups():
+            if group.example.id == result.id and group.shrunk is not None and not original:
+                result = group.shrunk
+                break
+        write_cases([case_of(result)], sys.stdout)
         return 0
-    shown, script, needs, _ = explanation_of(run, result, original, target_python)
-    if form != "script":
-        script = as_unittest(script, shown) if form == "unittest" else as_markdown(script, shown, run.info(), needs)
-    click.echo(script, nl=False)
+    explanation = explanation_of(run, result, original, target_python)
+    document = explanation.script
+    if form == "unittest":
+        document = as_unittest(explanation.script, explanation.result)
+    elif form == "markdown":
+        document = as_markdown(explanation.script, explanation.result, run.info(), explanation.needs)
+    click.echo(document, nl=False)
     return 0

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from conformance.cases import rules
 from conformance.cases.identity import make_case
@@ -12,6 +12,16 @@ from conformance.cases.line import LineError, parse_line
 from conformance.model.case import Case
 from conformance.model.values import DTypeName, Value
 from conformance.spec.allowed import is_listed
+
+
+class Record(TypedDict):
+    """One call, as hook/recorder.py writes it. It is read with `json`, since its floats may be NaN or infinite."""
+
+    number: str
+    api: str
+    args: list[object]
+    kwargs: dict[str, object]
+    site: str  # the program's line that made the call
 
 
 @dataclass
@@ -22,7 +32,7 @@ class Recording:
 
 def read_recording(path: Path) -> Recording:
     recording = Recording()
-    records: dict[str, dict[str, Any]] = {}
+    records: dict[str, Record] = {}
     with path.open("rb") as lines:
         for line in filter(bytes.strip, lines):
             try:
@@ -45,7 +55,7 @@ def read_recording(path: Path) -> Recording:
     return recording
 
 
-def _case(record: dict[str, Any]) -> Case:
+def _case(record: Record) -> Case:
     if not is_listed(record["api"]):
         raise rules.Invalid("a layer calls this kernel, which no public function matches")
     kwargs = {name: _value(value) for name, value in record["kwargs"].items()}
@@ -55,6 +65,7 @@ def _case(record: dict[str, Any]) -> Case:
 
 
 def _value(value: Any) -> Value:
+    """JSON has lists and scalars. Any other value is written as {form: content}."""
     if type(value) is list:
         return [_value(item) for item in value]
     if type(value) is not dict:
@@ -77,7 +88,7 @@ def _value(value: Any) -> Value:
             return rules.type_name(content)
         case "place":
             return rules.place(content)
-    raise rules.Invalid(content)
+    raise rules.Invalid(content)  # the form "other", which says what the value was
 
 
 def _tensor(described: dict[str, Any]) -> Value:

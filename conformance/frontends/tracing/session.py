@@ -10,12 +10,11 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-import click
-
 from conformance.cases.writer import write_cases
+from conformance.frontends.console import warn
 from conformance.frontends.tracing.records import Recording, read_recording
 from conformance.model.errors import UsageError
-from conformance.model.text import counted, log_line
+from conformance.model.text import counted
 from conformance.results.folder import replacing
 from conformance.spec.allowed import listed_names
 
@@ -25,23 +24,36 @@ _CAUSES_SHOWN = 20
 
 def trace(script: Path, args: Sequence[str], out: Path, python: str | None) -> int:
     """Returns the program's exit status, or 2 if it succeeded without a call to record."""
-    interpreter = shutil.which(os.path.expanduser(python)) if python else sys.executable
-    if interpreter is None:
-        raise UsageError(f"--target-python: {python} is not a program that can be run")
+    interpreter = _interpreter(python)
     if not script.exists():
         raise UsageError(f"{script}: no such script")
     _check_writable(out)
     with tempfile.TemporaryDirectory(prefix="conformance-trace-") as folder:
         calls = Path(folder, "calls.jsonl")
         calls.touch()
-        Path(folder, "names.txt").write_text("\n".join(sorted(n for n in listed_names() if n.startswith("paddle."))))
+        names = sorted(name for name in listed_names() if name.startswith("paddle."))
+        Path(folder, "names.txt").write_text("\n".join(names))
+        # The hook comes first, so that Python finds its sitecustomize.
         search = os.pathsep.join(filter(None, [str(_HOOK), os.environ.get("PYTHONPATH")]))
         code = _run([interpreter, str(script), *args], {"PYTHONPATH": search, "CONFORMANCE_TRACE": folder})
         recording = read_recording(calls)
     if recording.cases:
         _write(recording, out)
     _tell(recording, out, code)
-    return (128 - code if code < 0 else code) or (0 if recording.cases else 2)
+    if code < 0:
+        return 128 - code  # as a shell reports a signal
+    if code == 0 and not recording.cases:
+        return 2
+    return code
+
+
+def _interpreter(python: str | None) -> str:
+    if not python:
+        return sys.executable
+    found = shutil.which(os.path.expanduser(python))
+    if found is None:
+        raise UsageError(f"--target-python: {python} is not a program that can be run")
+    return found
 
 
 def _check_writable(out: Path) -> None:
@@ -89,17 +101,16 @@ def _write(recording: Recording, out: Path) -> None:
 
 def _tell(recording: Recording, out: Path, code: int) -> None:
     """On stderr, since stdout is the program's."""
-    lines = []
-    if code:
-        lines.append(f"The program ended with {f'signal {-code}' if code < 0 else f'status {code}'}.")
+    if code < 0:
+        warn(f"The program ended with signal {-code}.")
+    elif code > 0:
+        warn(f"The program ended with status {code}.")
     if recording.cases:
         apis = counted(len({case.api for case in recording.cases.values()}), "API")
-        lines.append(f"Wrote {counted(len(recording.cases), 'case')} of {apis} to {out}.")
+        warn(f"Wrote {counted(len(recording.cases), 'case')} of {apis} to {out}.")
     else:
-        lines.append(f"No call of Paddle in eager mode could be recorded, so {out} was not written.")
+        warn(f"No call of Paddle in eager mode could be recorded, so {out} was not written.")
     if recording.left_out:
-        lines.append(f"Left out {counted(recording.left_out.total(), 'distinct call')} that a case cannot express:")
-        common = recording.left_out.most_common(_CAUSES_SHOWN)
-        lines += [f"  {count:,} of {api}: {cause}" for (api, cause), count in common]
-    for line in lines:
-        click.echo(log_line(line), err=True)
+        warn(f"Left out {counted(recording.left_out.total(), 'distinct call')} that a case cannot express:")
+        for (api, cause), count in recording.left_out.most_common(_CAUSES_SHOWN):
+            warn(f"  {count:,} of {api}: {cause}")

@@ -15,7 +15,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 LITERAL_ELEMENTS = 64  # an integer or bool tensor up to this size keeps its values
 LONGEST_LIST = 4096
@@ -25,12 +25,20 @@ Function = Callable[..., Any]
 Restated = tuple[str, list[Any], dict[str, Any]]  # the API, args and kwargs of a public call
 
 
+class Call(NamedTuple):
+    key: str  # the call without its tensors' values, which is what makes it distinct
+    record: dict[str, Any]
+    is_new: bool
+    has_values: bool  # the record holds the values of a small tensor
+
+
 class Describer:
     """Arguments as JSON. A value that a case cannot hold becomes {"other": what it is}."""
 
     def __init__(self, paddle: Any) -> None:
         core = paddle.base.core
-        self._tensor, self._numpy = paddle.Tensor, sys.modules["numpy"]
+        self._tensor = paddle.Tensor
+        self._numpy = sys.modules["numpy"]
         self._dtypes = (core.VarDesc.VarType, getattr(core, "DataType", core.VarDesc.VarType))
         self._places = (core.Place, core.CPUPlace, core.CUDAPlace)
 
@@ -90,18 +98,20 @@ def _dtype_name(dtype: Any) -> str:
 
 class Recorder:
     def __init__(self, paddle: Any, path: str) -> None:
-        self._path, self._is_eager = path, paddle.in_dynamic_mode
+        self._path = path
+        self._is_eager = paddle.in_dynamic_mode
         self._describer = Describer(paddle)
         self._libraries = (os.path.dirname(paddle.__file__) + os.sep, __file__)
         self._thread = threading.local()
-        self._seen: set[str] = set()
-        self._outcomes: set[str] = set()
+        self._seen: set[str] = set()  # the calls' keys
+        self._outcomes: set[str] = set()  # keys with the shapes of their results
 
     def wrap(self, api: str, function: Function, restate: Function | None = None) -> Function:
         """`restate` turns the arguments of an internal function into a public call."""
 
         @functools.wraps(function)
         def traced(*args: Any, **kwargs: Any) -> Any:
+            # What one operation calls inside is not the program's call.
             if getattr(self._thread, "inside", False) or not self._is_eager():
                 return function(*args, **kwargs)
             self._thread.inside = True
@@ -110,7 +120,7 @@ class Recorder:
                 try:
                     result = function(*args, **kwargs)
                 except BaseException:
-                    self._retract(call, again=True)
+                    self._retract(call, may_return=True)
                     raise
                 self._after(call, result)
                 return result
@@ -119,8 +129,7 @@ class Recorder:
 
         return traced
 
-    def _before(self, api: str, args: Any, kwargs: Any, restate: Function | None) -> tuple[str, dict[str, Any], bool]:
-        """The call without its tensors' values, which is what makes it distinct; its record; and whether it is new."""
+    def _before(self, api: str, args: Any, kwargs: Any, restate: Function | None) -> Call:
         small: list[Any] = []
         try:
             if restate is not None:
@@ -133,31 +142,32 @@ class Recorder:
         except Exception as error:  # the program must go on whatever it passes
             record = {"api": api, "args": [{"other": f"an unreadable argument ({type(error).__name__})"}], "kwargs": {}}
             key = json.dumps(record)
-        record["literal"], new = bool(small), key not in self._seen
-        if new:
+        call = Call(key, record, is_new=key not in self._seen, has_values=bool(small))
+        if call.is_new:
             self._seen.add(key)
             self._write(record)
-        return key, record, new
+        return call
 
-    def _after(self, call: tuple[str, dict[str, Any], bool], result: Any) -> None:
-        key, record, new = call
-        if not new and not record["literal"]:
+    def _after(self, call: Call, result: Any) -> None:
+        if not call.is_new and not call.has_values:
             return
         shapes = self._describer.shapes(result)
         if not shapes and result is not None:  # a query, such as item() or dim()
-            self._retract(call, again=False)
-        elif record["literal"] and (outcome := f"{key}{shapes}") not in self._outcomes:
-            # Other values make another call only where they change the result's shape: labels differ in each step.
+            self._retract(call, may_return=False)
+            return
+        # Other values make another call only where they change the result's shape: labels differ in each step.
+        outcome = f"{call.key}{shapes}"
+        if call.has_values and outcome not in self._outcomes:
             self._outcomes.add(outcome)
-            if not new:
-                self._write(record)
+            if not call.is_new:
+                self._write(call.record)
 
-    def _retract(self, call: tuple[str, dict[str, Any], bool], again: bool) -> None:
-        key, record, new = call
-        if new:
-            self._append({"retracts": record["number"]})
-            if again:
-                self._seen.discard(key)
+    def _retract(self, call: Call, may_return: bool) -> None:
+        """With `may_return`, the same call is recorded again if it comes again: with other values it may succeed."""
+        if call.is_new:
+            self._append({"retracts": call.record["number"]})
+            if may_return:
+                self._seen.discard(call.key)
 
     def _write(self, record: dict[str, Any]) -> None:
         frame = inspect.currentframe()
@@ -184,36 +194,60 @@ def install(paddle: Any, folder: str) -> None:
     except OSError:
         return  # a process that outlived the trace
     recorder = Recorder(paddle, os.path.join(folder, "calls.jsonl"))
-    found = [(api, *place) for api in apis if (place := _locate(paddle, api))]
-    inner: dict[int, Function] = {}
-    # A function with several names goes by its own inside Paddle, and by the most specific of those.
-    for api, owner, name, function in sorted(found, key=lambda entry: (entry[2] == entry[3].__name__, len(entry[0]))):
-        wrapper = recorder.wrap(api, function)
-        setattr(owner, name, wrapper)
-        if owner is not paddle.Tensor:
-            wrapper.__module__, wrapper.__qualname__ = owner.__name__, name  # so that pickle finds it
-            inner[id(function)] = wrapper
+    # All are found before any is replaced, so that no wrapper is wrapped again.
+    public = [site for api in apis if (site := _locate(paddle, api))]
+    wrappers: dict[int, Function] = {}
+    for site in sorted(public, key=_preference):
+        wrapper = recorder.wrap(site.api, site.function)
+        setattr(site.owner, site.name, wrapper)
+        if site.owner is not paddle.Tensor:
+            # So that pickle finds it.
+            wrapper.__module__ = site.owner.__name__
+            wrapper.__qualname__ = site.name
+            wrappers[id(site.function)] = wrapper
     for api, restate in _INTERNAL.items():
-        if place := _locate(paddle, api):
-            setattr(place[0], place[1], recorder.wrap(api, place[2], restate))
-    # Layers hold their own references, from `from ..functional import layer_norm`.
+        if internal := _locate(paddle, api):
+            setattr(internal.owner, internal.name, recorder.wrap(api, internal.function, restate))
+    _replace_in_layers(wrappers)
+
+
+class Site(NamedTuple):
+    """Where an API's function is kept."""
+
+    api: str
+    owner: Any  # a module or a class
+    name: str
+    function: Function
+
+
+def _preference(site: Site) -> tuple[bool, int]:
+    """The last name of a function wins inside Paddle. That is its own name, and the most specific of those."""
+    return site.name == site.function.__name__, len(site.api)
+
+
+def _replace_in_layers(wrappers: dict[int, Function]) -> None:
+    """Layers hold their own references, from `from ..functional import layer_norm`."""
     for module_name, module in list(sys.modules.items()):
         if module_name.startswith(("paddle.nn.", "paddle.vision.", "paddle.incubate.nn.")):
             for name, value in list(getattr(module, "__dict__", {}).items()):
-                if id(value) in inner:
-                    setattr(module, name, inner[id(value)])
+                if id(value) in wrappers:
+                    setattr(module, name, wrappers[id(value)])
 
 
-def _locate(paddle: Any, api: str) -> tuple[Any, str, Function] | None:
+def _locate(paddle: Any, api: str) -> Site | None:
     _, *namespaces, name = api.split(".")
     owner = paddle
     for part in namespaces:
         owner = getattr(owner, "__dict__", {}).get(part)
+    if owner is None:
+        return None
     function = inspect.getattr_static(owner, name, None)
-    is_plain = inspect.isroutine(function) and callable(function) and not isinstance(function, staticmethod)
+    if not inspect.isroutine(function) or not callable(function) or isinstance(function, staticmethod):
+        return None
     # A built-in function on a class is not bound to its receiver, and a wrapper would be.
-    unbound = inspect.isclass(owner) and inspect.isbuiltin(function)
-    return (owner, name, function) if owner is not None and is_plain and not unbound else None
+    if inspect.isclass(owner) and inspect.isbuiltin(function):
+        return None
+    return Site(api, owner, name, function)
 
 
 def _restate_convolution(
@@ -229,7 +263,8 @@ def _restate_convolution(
     *_: Any,
     **__: Any,
 ) -> Restated:
-    padding = padding_algorithm if padding_algorithm in ("SAME", "VALID") else padding
+    if padding_algorithm in ("SAME", "VALID"):
+        padding = padding_algorithm
     named = dict(bias=bias, stride=stride, padding=padding, dilation=dilation, groups=groups, data_format=data_format)
     return f"paddle.nn.functional.conv{len(weight.shape) - 2}d", [x, weight], named
 

@@ -18,8 +18,11 @@ _HERE = os.path.dirname(os.path.abspath(__file__))
 
 
 class _AfterPaddle:
+    """An import finder that lets the others find Paddle, and wraps it as soon as it has been imported."""
+
     def __init__(self, folder: str) -> None:
-        self._folder, self._searching = folder, False
+        self._folder = folder
+        self._searching = False  # our own search comes back to this finder
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
         if name != "paddle" or self._searching:
