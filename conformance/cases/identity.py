@@ -3,6 +3,7 @@
 Ids are stored in baselines and run folders, so the text of an existing call must never change.
 """
 
+import functools
 import hashlib
 import math
 from collections.abc import Iterable, Mapping
@@ -12,6 +13,9 @@ from urllib.parse import quote
 from conformance.model.case import Case, Expect, Tolerance
 from conformance.model.program import Program, Step
 from conformance.model.values import DTypeName, Place, TensorSpec, TypeName, Value
+
+_INFINITIES = {math.inf: "math.inf", -math.inf: "-math.inf"}
+_NAMED_FORMS = {DTypeName: "Dtype", TypeName: "type", Place: "Place"}
 
 
 def make_case(
@@ -30,9 +34,11 @@ def make_case(
     cotangent: str = "random",
     infer: bool = False,
 ) -> Case:
-    args, kwargs = tuple(args), dict(kwargs or {})
+    args = tuple(args)
+    kwargs = dict(kwargs or {})
     head = api + "(" + "".join([render(value) + ", " for value in args])
     named = [f"{key}={render(value)}, " for key, value in kwargs.items()]
+    # The order of keywords does not count. An option counts only off its default, so new options keep old ids.
     identity = head + "".join(sorted(named)) + ")"
     if grad is not True:
         identity += f" grad={render(grad)}"
@@ -83,11 +89,9 @@ def render(value: Value) -> str:
     if kind is int or kind is bool or value is None or value is Ellipsis:
         return repr(value)
     if kind is float:
-        return f"{'-' * (value < 0)}math.inf" if math.isinf(value) else repr(value)
+        return _INFINITIES.get(value) or repr(value)
     if kind is str:
-        # The format's strings have no escapes, so other text gets a form of its own.
-        plain = value.isprintable() and '"' not in value
-        return f'"{value}"' if plain else f'text("{quote(value, safe=" ", errors="surrogatepass")}")'
+        return _string(value)
     if kind is list:
         return f"list[{_items(value)}]"
     if kind is tuple:
@@ -96,10 +100,17 @@ def render(value: Value) -> str:
         return f"slice({render(value.start)},{render(value.stop)},{render(value.step)})"
     if kind is complex:
         return f"complex({render(value.real)},{render(value.imag)})"
-    for named, word in ((DTypeName, "Dtype"), (TypeName, "type"), (Place, "Place")):
-        if kind is named:
-            return f"{word}({value.name})"
+    if kind in _NAMED_FORMS:
+        return f"{_NAMED_FORMS[kind]}({value.name})"
     raise TypeError(f"a case cannot hold {value!r}, of type {kind.__name__}")
+
+
+def _string(text: str) -> str:
+    if text.isprintable() and '"' not in text:
+        return f'"{text}"'
+    # The format's strings have no escapes, so other text gets a form of its own.
+    encoded = quote(text, safe=" ", errors="surrogatepass")
+    return f'text("{encoded}")'
 
 
 def _items(values: Iterable[Value]) -> str:
@@ -107,7 +118,7 @@ def _items(values: Iterable[Value]) -> str:
 
 
 def _tensor(spec: TensorSpec) -> str:
-    text = f'Tensor({list(spec.shape)},"{spec.dtype}"'
+    text = _tensor_head(tuple(spec.shape), spec.dtype)
     if spec.place is not None:
         text += f",place=Place({spec.place})"
     if spec.strides is not None:
@@ -115,12 +126,23 @@ def _tensor(spec: TensorSpec) -> str:
     if spec.values is not None:
         text += f",values=[{','.join(map(render, spec.values))}]"
     if spec.range is not None:
-        ends = (
-            int(end) if isinstance(end, float) and end.is_integer() and abs(end) < 2**53 else end for end in spec.range
-        )
-        text += f",range=[{','.join(map(render, ends))}]"
+        text += f",range=[{','.join(map(_range_end, spec.range))}]"
     if spec.fill is not None:
         text += f',fill="{spec.fill}"'
     if spec.layout != "contiguous":
         text += f',layout="{spec.layout}"'
-    return text + (")" if spec.grad else ",grad=False)")
+    if not spec.grad:
+        text += ",grad=False"
+    return text + ")"
+
+
+@functools.lru_cache(maxsize=20_000)  # a long list repeats few shapes, and printing one is slow
+def _tensor_head(shape: tuple[int, ...], dtype: str) -> str:
+    return f'Tensor([{", ".join(map(str, shape))}],"{dtype}"'
+
+
+def _range_end(end: float) -> str:
+    """The ranges [0, 1] and [0.0, 1.0] give the same values, so they get the same text."""
+    if isinstance(end, float) and end.is_integer() and abs(end) < 2**53:
+        return render(int(end))
+    return render(end)

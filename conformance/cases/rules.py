@@ -6,13 +6,15 @@ import math
 import re
 from collections.abc import Collection, Sequence
 
+from conformance.cases import lookalikes
 from conformance.model import dtypes
 from conformance.model.values import FILLS, LAYOUTS, Number, Place, TensorSpec, TypeName, Value
 
 MAX_NESTING = 64
 MAX_RANK = 32
-MAX_DIGITS = 300  # keeps every integer convertible to a float
+MAX_SIZE = 2**63 - 1
 API_NAME = r"[A-Za-z_][A-Za-z0-9_]*(?:\.[A-Za-z_][A-Za-z0-9_]*)*"
+PLACE_NAME = r"[A-Za-z_][A-Za-z0-9_]*(:[0-9]+)?"
 PYTHON_TYPES = ("bool", "int", "float", "complex")
 _NUMPY_TYPE = re.compile(
     r"(?:numpy|np)\.(bool_?|u?int(?:8|16|32|64|c|p|_)?|float(?:16|32|64|_)?|complex(?:64|128|_)?"
@@ -21,7 +23,7 @@ _NUMPY_TYPE = re.compile(
 
 
 class Invalid(ValueError):
-    """A cause without a position, which the reader adds. `field` names the tensor's field at fault."""
+    """A cause without a position, which the reader adds. `field` names the field at fault."""
 
     def __init__(self, cause: str, field: str = "") -> None:
         super().__init__(cause)
@@ -30,33 +32,36 @@ class Invalid(ValueError):
 
 def brief(value: object) -> str:
     text = repr(value)
-    return text if len(text) <= 60 else text[:57] + "..."
+    if len(text) <= 60:
+        return text
+    return text[:57] + "..."
 
 
 def unknown(what: str, word: object, choices: Collection[str]) -> str:
     """The message for a word that is not one of the choices, with the nearest one."""
-    return f"unknown {what} {brief(word)}; {suggest(str(word)[:100], tuple(choices))}"
+    return f"unknown {what} {brief(word)}; {suggestion(str(word), choices)}"
+
+
+def suggestion(word: str, choices: Collection[str]) -> str:
+    if found := lookalikes.LOOKALIKE.search(word):
+        return lookalikes.explain(found[0])
+    return suggest(word[:100], tuple(choices))  # comparing a long word would be slow
 
 
 @functools.lru_cache(maxsize=256)  # a matrix or a long list repeats one mistake many times
 def suggest(word: str, choices: tuple[str, ...]) -> str:
     close = difflib.get_close_matches(word.lower(), choices, n=1)
-    return f"did you mean {close[0]!r}?" if close else f"use one of {', '.join(choices)}"
+    if close:
+        return f"did you mean {close[0]!r}?"
+    return f"use one of {', '.join(choices)}"
 
 
 def is_keyword_name(text: str) -> bool:
     return text.isidentifier() and text.isascii()
 
 
-def integer(text: str, base: int = 10) -> int:
-    if len(text) > (MAX_DIGITS if base == 10 else MAX_DIGITS * 3 // 4):
-        raise Invalid(f"this integer is past the limit of {MAX_DIGITS} digits")
-    return int(text, base)
-
-
 def dtype_name(spelling: Value) -> str:
-    name = dtypes.canonical(spelling) if type(spelling) is str else None
-    if name is not None:
+    if type(spelling) is str and (name := dtypes.canonical(spelling)):
         return name
     if spelling in ("float", "int", "complex"):
         raise Invalid(f"dtype {spelling!r} is ambiguous; give its width, as in {spelling}64")
@@ -65,7 +70,9 @@ def dtype_name(spelling: Value) -> str:
 
 def dtype_keyword(value: Value) -> Value:
     """The value of a `dtype` keyword. Unknown text is kept: a case may test that it is refused."""
-    return (dtypes.canonical(value) or value) if type(value) is str else value
+    if type(value) is str:
+        return dtypes.canonical(value) or value
+    return value
 
 
 def type_name(name: Value) -> TypeName:
@@ -77,7 +84,7 @@ def type_name(name: Value) -> TypeName:
 
 
 def place(name: Value) -> Place:
-    if type(name) is str and re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*(:[0-9]+)?", name):
+    if type(name) is str and re.fullmatch(PLACE_NAME, name):
         return Place(name)
     raise Invalid(f"{brief(name)} is not a place; write cpu or gpu:0")
 
@@ -104,7 +111,7 @@ def dims(value: Value, what: str = "dimension") -> tuple[int, ...]:
             raise Invalid(f"{what} {brief(size)} is not an integer; use whole numbers, as in [2, 3]")
         if size < 0:
             raise Invalid(f"{what} {size} is negative; use 0 or more")
-        if size >= 2**63:
+        if size > MAX_SIZE:
             raise Invalid(f"{what} {brief(size)} does not fit in 64 bits; use a smaller one")
     return tuple(value)
 
@@ -114,10 +121,11 @@ def flatten(nested: Value) -> tuple[tuple[int, ...], list[Number]]:
     shape: list[int] = []
     level = [nested]
     while any(type(item) is list for item in level):
-        lengths = {len(item) if type(item) is list else -1 for item in level}
+        if any(type(item) is not list for item in level):
+            raise _ragged("numbers beside lists")
+        lengths = {len(row) for row in level}
         if len(lengths) > 1:
-            found = "numbers beside lists" if -1 in lengths else f"rows of {min(lengths)} and of {max(lengths)} items"
-            raise Invalid(f"values are ragged, with {found}; give every row the same length", "values")
+            raise _ragged(f"rows of {min(lengths)} and of {max(lengths)} items")
         shape.append(lengths.pop())
         level = [item for row in level for item in row]
     for item in level:
@@ -126,9 +134,15 @@ def flatten(nested: Value) -> tuple[tuple[int, ...], list[Number]]:
     return dims(shape), level
 
 
+def _ragged(found: str) -> Invalid:
+    return Invalid(f"values are ragged, with {found}; give every row the same length", "values")
+
+
 def tensor(fields: dict[str, Value]) -> TensorSpec:
     """A tensor from the fields that were written. `shape`, `strides`, `dtype` and `place` are already checked."""
-    dtype, shape, values = fields.get("dtype", "float32"), fields.get("shape"), None
+    dtype = fields.get("dtype", "float32")
+    shape = fields.get("shape")
+    values = None
     if "values" in fields:
         for other in ("range", "fill"):
             if other in fields:
@@ -139,22 +153,46 @@ def tensor(fields: dict[str, Value]) -> TensorSpec:
     for field, choices in (("fill", FILLS), ("layout", LAYOUTS)):
         if field in fields and fields[field] not in choices:
             raise Invalid(unknown(field, fields[field], choices), field)
-    layout, strides = fields.get("layout", "contiguous"), fields.get("strides")
-    if strides is not None and len(strides) != len(shape):
+    layout = fields.get("layout", "contiguous")
+    strides = _strides(fields.get("strides"), shape, layout)
+    ends = None
+    if "range" in fields:
+        ends = _range(fields["range"], dtype)
+    return TensorSpec(
+        shape=shape,
+        dtype=dtype,
+        values=values,
+        range=ends,
+        fill=fields.get("fill"),
+        layout=layout,
+        strides=strides,
+        grad=fields.get("grad", True),
+        place=fields.get("place"),
+    )
+
+
+def _strides(strides: tuple[int, ...] | None, shape: tuple[int, ...], layout: str) -> tuple[int, ...] | None:
+    if strides is None:
+        return None
+    if len(strides) != len(shape):
         raise Invalid(f"{len(strides)} strides for {len(shape)} dimensions; give one for each", "strides")
-    if layout == "contiguous" and strides == tuple(math.prod(shape[axis + 1 :]) for axis in range(len(shape))):
-        strides = None
-    ends = _range(fields["range"], dtype) if "range" in fields else None
-    fill, grad = fields.get("fill"), fields.get("grad", True)
-    return TensorSpec(shape, dtype, values, ends, fill, layout, strides, grad, fields.get("place"))
+    # A contiguous tensor has one id, whether or not its strides were written.
+    row_major = tuple(math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
+    if layout == "contiguous" and strides == row_major:
+        return None
+    return strides
 
 
 def _literal(nested: Value, shape: tuple[int, ...] | None, dtype: str) -> tuple[tuple[int, ...], tuple[Number, ...]]:
     found, flat = flatten(nested)
-    if shape is not None and shape != found and (len(flat) != math.prod(shape) or (len(found) > 1 and flat)):
+    if shape is None:
+        shape = found
+    is_flat = len(found) <= 1 or not flat
+    fills_shape = is_flat and len(flat) == math.prod(shape)
+    if shape != found and not fills_shape:
         cause = f"values of shape {list(found)} do not fit shape {list(shape)}; correct one, or leave out the shape"
         raise Invalid(cause, "values")
-    return found if shape is None else shape, tuple(_typed(flat, dtype))
+    return shape, tuple(_typed(flat, dtype))
 
 
 def _typed(numbers: Sequence[Value], dtype: str) -> list[Number]:
@@ -170,11 +208,15 @@ def _typed(numbers: Sequence[Value], dtype: str) -> list[Number]:
         if not low <= number <= high or number != int(number):
             cause = f"value {brief(number)} does not fit {dtype}; use whole numbers from {low} to {high}"
             raise Invalid(cause, "values")
-    return [bool(number) if dtype == "bool" else int(number) for number in numbers]
+    if dtype == "bool":
+        return [bool(number) for number in numbers]
+    return [int(number) for number in numbers]
 
 
 def _range(ends: Value, dtype: str) -> tuple[float, float]:
-    is_pair = type(ends) in (list, tuple) and len(ends) == 2
+    if type(ends) is tuple:
+        ends = list(ends)
+    is_pair = type(ends) is list and len(ends) == 2
     if not is_pair or not all(type(end) in (int, float) and math.isfinite(end) for end in ends):
         raise Invalid(f"range {brief(ends)} is not two finite numbers; write [low, high]", "range")
     low, high = ends

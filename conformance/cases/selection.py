@@ -8,9 +8,10 @@ from collections.abc import Callable
 from conformance.model.case import BadLine, Case
 from conformance.model.errors import UsageError
 
-Test = Callable[[list[str]], bool]
+Test = Callable[[str, list[str]], bool]  # takes a case's id, and its other texts in lower case
 _OPERATORS = ("and", "or", "not")
-_MAX_WORDS = 200
+_MAX_WORDS = 200  # bounds the recursion
+_SHORTEST_ID = 6  # `add` and `64` occur in many hashes
 
 
 def selects(pattern: str, case: Case | BadLine) -> bool:
@@ -18,8 +19,13 @@ def selects(pattern: str, case: Case | BadLine) -> bool:
 
     Terms combine with `and`, `or`, `not` and parentheses.
     """
-    fields = [case.name, case.api, *case.tags, case.call] if isinstance(case, Case) else [case.text]
-    return _compile(pattern)([case.id, *(field.lower() for field in fields)])
+    return _compile(pattern)(case.id, [text.lower() for text in _texts(case)])
+
+
+def _texts(case: Case | BadLine) -> list[str]:
+    if isinstance(case, BadLine):
+        return [case.text]
+    return [case.name, case.api, *case.tags, case.call]
 
 
 @functools.lru_cache(maxsize=16)
@@ -27,7 +33,7 @@ def _compile(pattern: str) -> Test:
     words = re.findall(r"[()]|[^\s()]+", pattern)
     if not any(word in _OPERATORS for word in words):
         return _term(pattern.strip())  # may be a piece of a call, with spaces and parentheses
-    pending = words[::-1]
+    pending = words[::-1]  # the next word is the last
     try:
         if len(words) <= _MAX_WORDS:
             test = _any_of(pending)
@@ -40,25 +46,26 @@ def _compile(pattern: str) -> Test:
 
 def _term(text: str) -> Test:
     text = text.lower()
-    glob = re.compile(fnmatch.translate(f"*{text}*")) if "*" in text or "?" in text else None
+    is_glob = "*" in text or "?" in text
 
-    def test(fields: list[str]) -> bool:
-        # Ids match from their start, and only six characters or more: `add` and `64` occur in many hashes.
-        if len(text) >= 6 and fields[0].startswith(text.rstrip("*")):
+    def test(case_id: str, fields: list[str]) -> bool:
+        if len(text) >= _SHORTEST_ID and case_id.startswith(text.rstrip("*")):
             return True
-        return any(text in field or (glob is not None and glob.match(field)) for field in fields[1:])
+        if any(text in field for field in fields):
+            return True
+        return is_glob and any(fnmatch.fnmatchcase(field, f"*{text}*") for field in fields)
 
     return test
 
 
 def _any_of(pending: list[str]) -> Test:
     tests = _joined(pending, "or", _all_of)
-    return lambda fields: any(test(fields) for test in tests)
+    return lambda case_id, fields: any(test(case_id, fields) for test in tests)
 
 
 def _all_of(pending: list[str]) -> Test:
     tests = _joined(pending, "and", _operand)
-    return lambda fields: all(test(fields) for test in tests)
+    return lambda case_id, fields: all(test(case_id, fields) for test in tests)
 
 
 def _joined(pending: list[str], operator: str, parse: Callable[[list[str]], Test]) -> list[Test]:
@@ -75,7 +82,7 @@ def _operand(pending: list[str]) -> Test:
         raise ValueError(word)
     if word == "not":
         negated = _operand(pending)
-        return lambda fields: not negated(fields)
+        return lambda case_id, fields: not negated(case_id, fields)
     if word != "(":
         return _term(word)
     test = _any_of(pending)

@@ -16,7 +16,10 @@ from conformance.model.errors import UsageError
 __all__ = ["CaseSource", "bundled_suite", "read_call", "read_lines", "selects"]
 
 _SUFFIXES = (".yaml", ".yml", ".txt")
+_SHOWN_OF_OVERLONG_LINE = 1000
 _CALL_START = r"[ \t\ufeff]*([A-Za-z_]\w*)\.[\w.]+ *\("
+# The two scans of a list. Both match at a line's start: the first finds a call's framework, and the second a line
+# that is blank or a comment. Either may have grep's prefix.
 _FRAMEWORK = re.compile(rf"\n(?:(?!(?:{GREPPED_FILE})?[ \t\ufeff]*#)(?:{GREP_PREFIX}))??{_CALL_START}")
 _NO_CALL = re.compile(rf"\n(?:{GREPPED_FILE})?[ \t\ufeff]*(?=[#\n])")
 
@@ -33,9 +36,11 @@ class CaseSource:
         self.files = self._find(map(Path, paths))
         self._parts: list[Path | list[Case | BadLine]] = [self._load(path) for path in self.files]
         self._parts.append([read_call(call, f"--call {number}") for number, call in enumerate(calls, 1)])
-        if self.errors and not keep_going:
-            heading = [f"{len(self.errors)} errors in the case files"] if len(self.errors) > 1 else []
-            raise UsageError("\n".join(heading + self.errors))
+        if keep_going or not self.errors:
+            return
+        if len(self.errors) == 1:
+            raise UsageError(self.errors[0])
+        raise UsageError("\n".join([f"{len(self.errors)} errors in the case files", *self.errors]))
 
     def __iter__(self) -> Iterator[Case | BadLine]:
         for part in self._parts:
@@ -70,24 +75,26 @@ class CaseSource:
         return found
 
     def _find(self, paths: Iterable[Path]) -> list[Path]:
+        """Each file once, under the first name that leads to it."""
         files: dict[str, Path] = {}
         for path in paths:
-            if path.is_dir():
-                found = self._walk(path, set())
-            elif not path.exists():
-                found = []
-                self.errors.append(f"{path}: no such file or folder")
-            elif path.suffix.lower() not in _SUFFIXES:
-                found = []
-                self.errors.append(f"{path}: not a case file; use .yaml or .yml, or .txt for one call a line")
-            else:
-                found = [path]
-            for file in found:
+            for file in self._files_at(path):
                 files.setdefault(os.path.realpath(file), file)
         return list(files.values())
 
+    def _files_at(self, path: Path) -> list[Path]:
+        if path.is_dir():
+            return self._walk(path, set())
+        if not path.exists():
+            self.errors.append(f"{path}: no such file or folder")
+            return []
+        if path.suffix.lower() not in _SUFFIXES:
+            self.errors.append(f"{path}: not a case file; use .yaml or .yml, or .txt for one call a line")
+            return []
+        return [path]
+
     def _walk(self, folder: Path, seen: set[str]) -> list[Path]:
-        if (real := os.path.realpath(folder)) in seen:
+        if (real := os.path.realpath(folder)) in seen:  # a link may lead back to a folder above
             return []
         seen.add(real)
         found = []
@@ -104,6 +111,7 @@ class CaseSource:
         return found
 
     def _load(self, path: Path) -> Path | list[Case | BadLine]:
+        """A YAML file's cases. For a list, its path, once it is known to open."""
         if not path.is_file():
             self.errors.append(f"{path}: not a regular file; a case file is read more than once")
             return []
@@ -113,7 +121,8 @@ class CaseSource:
                 return path
             cases, errors = read_yaml(path)
         except OSError as error:
-            cases, errors = [], [f"{path}: cannot be read: {error.strerror}"]
+            self.errors.append(f"{path}: cannot be read: {error.strerror}")
+            return []
         self.errors += errors
         return list(cases)
 
@@ -125,12 +134,18 @@ def read_call(text: str, source: str) -> Case | BadLine:
             raise LineError(found.start() + 1, "these bytes are not valid text; save the file as UTF-8")
         return parse_line(text, source)
     except LineError as error:
-        shown = text[:1000] + "..." if len(text) > MAX_LINE else text.strip()
+        shown = text.strip()
+        if len(text) > MAX_LINE:
+            shown = text[:_SHOWN_OF_OVERLONG_LINE] + "..."
         return BadLine(digest(f"bad line {text.strip()}"), encodable(shown), source, str(error))
 
 
 def bundled_suite() -> Path:
     """The suite inside an installed package, or the checkout's `cases` folder."""
     package = Path(__file__).resolve().parent.parent
-    suite = package / "suite" if (package / "suite").is_dir() else package.parent / "cases"
-    return suite.relative_to(Path.cwd()) if suite.parent == Path.cwd() else suite
+    suite = package / "suite"
+    if not suite.is_dir():
+        suite = package.parent / "cases"
+    if suite.parent == Path.cwd():
+        return Path(suite.name)  # short, since every result names its source
+    return suite

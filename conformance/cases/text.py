@@ -11,6 +11,7 @@ from typing import TextIO
 from conformance.cases.line import MAX_LINE
 
 UNDECODED = re.compile("[\ud800-\udfff]")
+_BLOCK_LENGTH = 1 << 20
 GREPPED_FILE = r'[^"(#:\n]*\.\w+:(?:[0-9]+:)?'
 _GREPPED_COMMENT = re.compile(rf"{GREPPED_FILE}\s*(?:#|$)")
 
@@ -41,23 +42,42 @@ def read_lines(path: str | Path, keep_spaces: bool = False) -> Iterator[tuple[in
     with open_text(path) as file:
         for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), 1):
             if len(line) > MAX_LINE and line[-1] != "\n":
-                while (rest := file.readline(MAX_LINE)) and rest[-1] != "\n":
-                    pass
+                _skip_rest_of_line(file)
                 yield number, line
                 continue
-            given = line.lstrip("\ufeff")  # joining files leaves BOMs in the middle
-            line = given.rstrip()
-            if line and line.lstrip()[0] != "#" and not (":" in line and _GREPPED_COMMENT.match(line)):
-                yield number, given.removesuffix("\n") if keep_spaces else line
+            line = line.lstrip("\ufeff")  # joining files leaves BOMs in the middle
+            trimmed = line.rstrip()
+            if not trimmed or _is_comment(trimmed):
+                continue
+            if keep_spaces:
+                yield number, line.removesuffix("\n")
+            else:
+                yield number, trimmed
+
+
+def _skip_rest_of_line(file: TextIO) -> None:
+    while (piece := file.readline(MAX_LINE)) and piece[-1] != "\n":
+        pass
+
+
+def _is_comment(line: str) -> bool:
+    if line.lstrip()[0] == "#":
+        return True
+    return ":" in line and _GREPPED_COMMENT.match(line) is not None
 
 
 def read_blocks(path: str | Path) -> Iterator[str]:
     """A list in large pieces that end at line ends, for scans that need no parsing."""
     with open_text(path) as file:
-        while block := file.read(1 << 20):
+        while block := file.read(_BLOCK_LENGTH):
             yield block + file.readline(MAX_LINE)
 
 
 def encodable(text: str) -> str:
-    """Text that any UTF-8 file can hold, with undecoded bytes spelt out."""
-    return text if text.isascii() else UNDECODED.sub(lambda found: f"\\x{ord(found[0]) & 0xFF:02x}", text)
+    """Text that any UTF-8 file can hold, with undecoded bytes spelt out.
+
+    It is stored, so all else stays as it is. Reports escape control characters when they show it.
+    """
+    if text.isascii():
+        return text
+    return UNDECODED.sub(lambda found: f"\\x{ord(found[0]) & 0xFF:02x}", text)

@@ -5,12 +5,15 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import TextIO
 
+from msgspec import structs
+
 from conformance.cases.line import parse_value
 from conformance.cases.text import encodable
 from conformance.cases.yaml_scalars import resolve
 from conformance.cases.yaml_tree import VARIABLE
 from conformance.model import dtypes
-from conformance.model.case import Case, Expect
+from conformance.model.case import Case, Expect, Tolerance
+from conformance.model.text import escaped
 from conformance.model.values import DTypeName, Place, TensorSpec, TypeName, Value
 
 _PLAIN = re.compile(r"[A-Za-z_][A-Za-z0-9_./-]*")
@@ -21,8 +24,11 @@ _FORM_KEYS = {DTypeName: "dtype", TypeName: "type", Place: "place"}
 def write_cases(cases: Iterable[Case], file: TextIO) -> int:
     """Write a case file, and return how many cases it holds."""
     count = 0
-    for count, case in enumerate(cases, 1):
-        file.write("cases:\n" * (count == 1) + case_to_yaml(case, indent="  "))
+    for case in cases:
+        if count == 0:
+            file.write("cases:\n")
+        file.write(case_to_yaml(case, indent="  "))
+        count += 1
     if not count:
         file.write("cases: []\n")
     return count
@@ -30,7 +36,9 @@ def write_cases(cases: Iterable[Case], file: TextIO) -> int:
 
 def case_to_yaml(case: Case, indent: str = "") -> str:
     """One item of a list of cases, which is also a whole case file."""
-    fields = {"name": _text(encodable(case.name))} if case.name else {}
+    fields = {}
+    if case.name:
+        fields["name"] = _text(encodable(case.name))
     if 'text("' in case.call or (case.args and type(case.args[0]) is DTypeName):
         # YAML has no lone surrogates, and takes a leading {dtype: ...} for a tensor that lacks its shape.
         fields["call"] = _text(case.call)
@@ -40,13 +48,14 @@ def case_to_yaml(case: Case, indent: str = "") -> str:
             fields["args"] = _value(list(case.args))
         if case.kwargs:
             fields["kwargs"] = _mapping({key: _keyword(key, value) for key, value in case.kwargs.items()})
-    if case.grad is not True:
-        fields["grad"] = _mapping({"outputs": _value(list(case.grad))}) if case.grad else "false"
+    if grad := _grad(case):
+        fields["grad"] = grad
+    if case.infer:
+        fields["infer"] = "true"
     if case.expect is not None:
         fields["expect"] = _expect(case.expect)
     if case.tolerance is not None:
-        bounds = {"rtol": _value(float(case.tolerance.rtol)), "atol": _value(float(case.tolerance.atol))}
-        fields["tolerance"] = _mapping(bounds | ({"bitwise": "true"} if case.tolerance.bitwise else {}))
+        fields["tolerance"] = _tolerance(case.tolerance)
     if case.tags:
         fields["tags"] = _value([encodable(tag) for tag in case.tags])
     if case.ref:
@@ -54,9 +63,32 @@ def case_to_yaml(case: Case, indent: str = "") -> str:
     return f"{indent}- " + f"{indent}  ".join(f"{key}: {text}\n" for key, text in fields.items())
 
 
+def _grad(case: Case) -> str:
+    """Empty for the default."""
+    if not case.grad:
+        return "false"
+    fields: dict[str, Value] = {}
+    if case.grad is not True:
+        fields["outputs"] = case.grad
+    if case.order != 1:
+        fields["order"] = case.order
+    if case.cotangent != "random":
+        fields["cotangent"] = case.cotangent
+    if not fields:
+        return ""
+    return _section(fields)
+
+
+def _tolerance(tolerance: Tolerance) -> str:
+    return _section(
+        {"rtol": float(tolerance.rtol), "atol": float(tolerance.atol), "bitwise": tolerance.bitwise or None}
+    )
+
+
 def _keyword(key: str, value: Value) -> str:
-    unknown_dtype = key == "dtype" and type(value) is str and value not in dtypes.ITEM_SIZE
-    return _text(value, quote=True) if unknown_dtype else _value(value)
+    if key == "dtype" and type(value) is str and value not in dtypes.ITEM_SIZE:
+        return _text(value, quote=True)  # the reader takes an unquoted one for a typing mistake
+    return _value(value)
 
 
 def _value(value: Value) -> str:
@@ -64,7 +96,8 @@ def _value(value: Value) -> str:
     if kind is TensorSpec:
         return _tensor(value)
     if kind is str:
-        return _text(value, quote=dtypes.canonical(value) not in (None, value))
+        is_dtype_alias = dtypes.canonical(value) not in (None, value)
+        return _text(value, quote=is_dtype_alias)
     if kind is bool or value is None:
         return {True: "true", False: "false", None: "null"}[value]
     if kind is float:
@@ -84,9 +117,12 @@ def _value(value: Value) -> str:
 
 def _float(value: float) -> str:
     """Spelt so that every YAML reader takes it for a float."""
+    text = repr(value)
     if not math.isfinite(value):
-        return repr(value).replace("inf", ".inf").replace("nan", ".nan")
-    return repr(value) if "." in repr(value) else repr(value).replace("e", ".0e")
+        return text.replace("inf", ".inf").replace("nan", ".nan")
+    if "." in text:
+        return text
+    return text.replace("e", ".0e")
 
 
 def _text(text: str, quote: bool = False) -> str:
@@ -96,7 +132,8 @@ def _text(text: str, quote: bool = False) -> str:
         text = "$" + text
     if text.isprintable():
         return "'" + text.replace("'", "''") + "'"
-    return '"' + "".join(c if c.isprintable() and c not in '"\\' else f"\\U{ord(c):08x}" for c in text) + '"'
+    # Python's escapes are also those of YAML's double quotes.
+    return '"' + escaped(text.replace("\\", "\\\\").replace('"', '\\"')) + '"'
 
 
 def _mapping(fields: Mapping[str, str]) -> str:
@@ -104,25 +141,27 @@ def _mapping(fields: Mapping[str, str]) -> str:
 
 
 def _tensor(spec: TensorSpec) -> str:
-    fields: dict[str, Value] = {
-        "shape": spec.shape,
-        "dtype": spec.dtype,
-        "values": spec.values,
-        "range": spec.range,
-        "fill": spec.fill,
-        "layout": None if spec.layout == "contiguous" else spec.layout,
-        "strides": spec.strides,
-        "grad": None if spec.grad else False,
-        "place": spec.place,
-    }
-    return _present(fields)
+    fields = structs.asdict(spec)
+    if spec.layout == "contiguous":
+        del fields["layout"]
+    if spec.grad:
+        del fields["grad"]
+    return _section(fields)
 
 
 def _expect(expect: Expect) -> str:
-    values = None if expect.values is None else parse_value(expect.values)
-    return _present({"dtype": expect.dtype, "shape": expect.shape, "values": values, "error": expect.error or None})
+    values = None
+    if expect.values is not None:
+        values = parse_value(expect.values)
+    return _section({"dtype": expect.dtype, "shape": expect.shape, "values": values, "error": expect.error or None})
 
 
-def _present(fields: Mapping[str, Value]) -> str:
-    given = {key: list(value) if type(value) is tuple else value for key, value in fields.items() if value is not None}
-    return _mapping({key: _value(value) for key, value in given.items()})
+def _section(fields: Mapping[str, Value]) -> str:
+    """A mapping without the fields that are None. Shapes and other tuples are written as plain lists."""
+    written = {}
+    for key, value in fields.items():
+        if type(value) is tuple:
+            written[key] = _value(list(value))
+        elif value is not None:
+            written[key] = _value(value)
+    return _mapping(written)

@@ -3,8 +3,7 @@
 import functools
 import re
 
-from conformance.cases import rules
-from conformance.cases.line import number
+from conformance.cases import numbers, rules
 from conformance.model.values import Value
 
 _WORDS: dict[str, Value] = {
@@ -25,13 +24,22 @@ def resolve(text: str) -> Value:
     if text in _WORDS:
         return _WORDS[text]
     if found := _NOT_FINITE.fullmatch(text):
-        return number(found[1] + found[2].lower())
+        return numbers.parse(found[1] + found[2].lower())
     if _OTHER_BASE.fullmatch(text):
-        return rules.integer(text, 0)
-    if text[0] == "(" and text.endswith("j)") and (value := number(text[1:-1])) is not None:
-        return value
-    value = number(_DIGIT_SEPARATOR.sub("", text).replace("−", "-"))
-    return text if value is None else value
+        return numbers.parse_with_base(text)
+    if text[0] == "(" and text.endswith("j)") and (number := numbers.parse(text[1:-1])) is not None:
+        return number
+    number = numbers.parse(_DIGIT_SEPARATOR.sub("", text).replace("\N{MINUS SIGN}", "-"))
+    if number is None:
+        return text
+    return number
+
+
+def unquoted(value: Value) -> Value:
+    """Where only numbers belong, quotes change nothing: JSON can write `nan` no other way."""
+    if type(value) is str:
+        return resolve(value)
+    return value
 
 
 def resolve_tagged(text: str, tag: str) -> Value:

@@ -12,102 +12,97 @@ import yaml
 
 from conformance.cases import yaml_scalars
 from conformance.cases.rules import MAX_NESTING, Invalid, brief
+from conformance.cases.text import UNDECODED
+from conformance.cases.yaml_mistakes import TOO_DEEP, Mistake, Mistakes
 from conformance.model.values import Value
 
 MAX_ALIASED_VALUES = 5_000_000
 VARIABLE = re.compile(r"\$(?:\$.*|[^\W\d][\w-]*|\{[\w-]+\})", re.DOTALL)  # `$$` escapes a dollar sign
 
-_TOO_DEEP = f"nesting is past the limit of {MAX_NESTING} levels; flatten it"
+_CHARACTERS_IN_A_VALUE = 16  # toward the limits, a long scalar counts as several values
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _COLLECTION_TAGS = (None, "!", "tag:yaml.org,2002:seq", "tag:yaml.org,2002:map")
 _UNPRINTABLE = re.compile("[^\t\n\r\x20-\x7e\x85\xa0-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
+Event = Any  # PyYAML's events share no typed interface
+
 
 class Node:
-    """A scalar, a list of nodes or a dict of nodes. `size` and `depth` count aliases as if written out."""
+    """A scalar, a list of nodes or a dict of nodes."""
 
-    __slots__ = ("depth", "has_variable", "key_lines", "line", "plain", "shared", "size", "text", "value")
+    __slots__ = ("column", "depth", "has_anchor", "has_variable", "keys", "line", "plain", "size", "text", "value")
 
-    def __init__(self, value: Value, line: int, text: str | None = None, plain: bool = False) -> None:
-        self.value, self.line, self.text, self.plain = value, line, text, plain
-        self.key_lines: dict[str, int] | None = None
-        self.shared = False  # it holds an anchor
+    def __init__(self, value: Value, line: int, text: str | None = None, plain: bool = False, column: int = 1) -> None:
+        self.value = value
+        self.line = line
+        self.column = column
+        self.text = text  # a scalar as it was written; None for a list or a mapping
+        self.plain = plain  # a scalar without quotes or a tag
+        self.keys: dict[str, Node] | None = None  # a mapping's keys, for their places
+        self.has_anchor = False
+        self.has_variable = False
+        # The size and the depth count aliases as if they were written out.
+        self.size = 1
+        self.depth = 0
         if text is not None:
-            self.size, self.depth = 1 + len(text) // 16, 0
+            self.size += len(text) // _CHARACTERS_IN_A_VALUE
             self.has_variable = text[:1] == "$" and VARIABLE.fullmatch(text) is not None
             return
-        self.size, self.depth, self.has_variable = 1, 1, False
-        children: Collection[Node] = value.values() if type(value) is dict else value
-        for child in children:
+        for child in self.children():
             self.size += child.size
             self.has_variable |= child.has_variable
-            self.shared |= child.shared
-            if child.depth >= self.depth:
-                self.depth = child.depth + 1
+            self.has_anchor |= child.has_anchor
+            if child.depth > self.depth:
+                self.depth = child.depth
+        self.depth += 1
+
+    def children(self) -> "Collection[Node]":
+        children: Collection[Node] = self.value.values() if type(self.value) is dict else self.value
+        return children
 
     def with_value(self, value: "list[Node] | dict[str, Node]") -> "Node":
         copy = Node(value, self.line)
-        copy.key_lines = self.key_lines
+        copy.keys = self.keys
         return copy
 
-    def line_of(self, key: str) -> int:
-        return (self.key_lines or {}).get(key, self.line)
+    def key(self, name: str) -> "Node":
+        """Where a key stands. For one that is not there, the node itself."""
+        return (self.keys or {}).get(name, self)
 
-
-class Mistake(Exception):
-    """A mistake that ends the reading of a file, or of one entry."""
-
-    def __init__(self, line: int, cause: str) -> None:
-        super().__init__(line, cause)
-        self.line, self.cause = line, cause
-
-
-class Mistakes:
-    """All that is wrong with one file. A matrix meets the same mistake many times, and it is kept once."""
-
-    def __init__(self) -> None:
-        self.found: set[tuple[int, str]] = set()
-        self.count = 0
-
-    def add(self, line: int, cause: str) -> None:
-        self.found.add((line, cause))
-        self.count += 1
+    def describe(self) -> str:
+        if type(self.value) is list:
+            return "a list"
+        if type(self.value) is dict:
+            return "a mapping"
+        if not self.text:
+            return "nothing"
+        return brief(self.text)
 
 
 def documents(text: str, mistakes: Mistakes) -> Iterator[Node]:
     try:
-        if found := _UNPRINTABLE.search(text):
-            undecoded = "\ud800" <= found[0] <= "\udfff"
-            cause = "this line is not valid UTF-8" if undecoded else f"control character {found[0]!r}"
-            raise Mistake(text.count("\n", 0, found.start()) + 1, f"{cause}; save the file as plain UTF-8 text")
+        _check_characters(text)
         yield from _Composer(text, mistakes).documents()
     except yaml.MarkedYAMLError as error:
-        mistakes.add(*_explain(error, text))
+        mistakes.add_syntax_error(error)
     except Mistake as error:
         mistakes.add(error.line, error.cause)
 
 
-def _explain(error: yaml.MarkedYAMLError, text: str) -> tuple[int, str]:
-    lines = text.rstrip("\n").split("\n")
-    line = min(error.problem_mark.line + 1 if error.problem_mark else 1, len(lines))
-    problem, context = error.problem or "syntax error", error.context or ""
-    if re.match(r"[ -]*\t", lines[line - 1]):
-        return line, "a tab is used for indentation, which YAML forbids; use spaces"
-    if lines[line - 1].startswith("```"):
-        return line, "this line is a Markdown code fence; remove it"
-    # The parser may notice the damage only on the line after it.
-    for suspect in range(max(line - 1, 1), line + 1):
-        if re.search(r"(?:^|[:-]) *[\xa0\u3000]", lines[suspect - 1]):
-            return suspect, "a no-break or wide space stands where YAML needs a plain one; replace it"
-    if "nesting depth" in problem:  # libyaml's own limit, which its look-ahead can meet before ours
-        return line, _TOO_DEEP
-    if "unexpected ':'" in problem:
-        return line, "a colon has no space after it; write `key: value`"
-    if error.context_mark and any(word in context for word in ("flow", "quoted", "simple key")):
-        start = min(error.context_mark.line + 1, len(lines))
-        advice = "write `key: value`" if "simple key" in context else "check its brackets, commas, colons and quotes"
-        return start, f"bad YAML {context} that starts here: {problem} on line {line}; {advice}"
-    return line, f"bad YAML: {problem}; check the indentation, and quote text that holds ': ' or starts with a symbol"
+def check_depth(depth: int, line: int) -> None:
+    if depth > MAX_NESTING:
+        raise Mistake(line, TOO_DEEP)
+
+
+def _check_characters(text: str) -> None:
+    found = _UNPRINTABLE.search(text)
+    if found is None:
+        return
+    line = text.count("\n", 0, found.start()) + 1
+    advice = "save the file as plain UTF-8 text"
+    if UNDECODED.match(found[0]):
+        raise Mistake(line, f"this line is not valid UTF-8; {advice}")
+    raise Mistake(line, f"control character {found[0]!r}; {advice}")
 
 
 class _Composer:
@@ -115,37 +110,24 @@ class _Composer:
         self.next_event = _LOADER(text).get_event
         self.mistakes = mistakes
         self.anchors: dict[str, Node] = {}
-        self.aliased = 0
+        self.aliased_values = 0
 
     def documents(self) -> Iterator[Node]:
         while type(event := self.next_event()) is not yaml.StreamEndEvent:
             if type(event) is yaml.DocumentStartEvent:
                 yield self.node(self.next_event(), 0)
 
-    def node(self, event: Any, depth: int) -> Node:
-        kind, line = type(event), event.start_mark.line + 1
-        if kind is yaml.ScalarEvent:
-            node = self.scalar(event, line)
-        elif kind is yaml.AliasEvent:
-            return self.alias(event.anchor, line, depth)
-        else:
-            check_depth(depth + 1, line)
-            if event.tag not in _COLLECTION_TAGS:
-                self.mistakes.add(line, yaml_scalars.refused_tag(event.tag))
-            self.anchors.pop(event.anchor, None)
-            children = []
-            while not isinstance(child := self.next_event(), yaml.CollectionEndEvent):
-                children.append(self.node(child, depth + 1))
-            if event.flow_style and event.start_mark.index == event.end_mark.index and children[0].text == "dtype":
-                # In `[shape: [2], dtype: int32]` each pair is an item, so the dtype would become an argument.
-                self.mistakes.add(line, "`dtype` stands in a list without braces; write [{shape: [2], dtype: int32}]")
-            node = Node(children, line) if kind is yaml.SequenceStartEvent else self.mapping(children, line)
+    def node(self, event: Event, depth: int) -> Node:
+        line = event.start_mark.line + 1
+        if type(event) is yaml.AliasEvent:
+            return self.alias(event, line, depth)
+        node = self.scalar(event, line) if type(event) is yaml.ScalarEvent else self.collection(event, line, depth)
         if event.anchor is not None:
             self.anchors[event.anchor] = node
-            node.shared = True
+            node.has_anchor = True
         return node
 
-    def scalar(self, event: Any, line: int) -> Node:
+    def scalar(self, event: Event, line: int) -> Node:
         text = value = event.value
         plain = not event.style and event.tag is None
         try:
@@ -155,43 +137,68 @@ class _Composer:
                 value = yaml_scalars.resolve_tagged(text, event.tag)
         except Invalid as error:
             self.mistakes.add(line, str(error))
-        return Node(value, line, text, plain)
+        return Node(value, line, text, plain, event.start_mark.column + 1)
 
-    def alias(self, anchor: str, line: int, depth: int) -> Node:
+    def alias(self, event: Event, line: int, depth: int) -> Node:
+        anchor = event.anchor
         if anchor not in self.anchors:
             raise Mistake(line, f"alias {brief('*' + anchor)} is undefined or inside its own anchor; define it above")
         node = self.anchors[anchor]
-        self.aliased += node.size
-        if self.aliased > MAX_ALIASED_VALUES:
+        self.aliased_values += node.size
+        if self.aliased_values > MAX_ALIASED_VALUES:
             raise Mistake(line, f"aliases expand past the limit of {MAX_ALIASED_VALUES:,} values; split the file")
         check_depth(depth + node.depth, line)
         return node
 
+    def collection(self, event: Event, line: int, depth: int) -> Node:
+        check_depth(depth + 1, line)
+        if event.tag not in _COLLECTION_TAGS:
+            self.mistakes.add(line, yaml_scalars.refused_tag(event.tag))
+        self.anchors.pop(event.anchor, None)  # inside the collection, its name must not mean an earlier anchor
+        children = []
+        while not isinstance(child := self.next_event(), yaml.CollectionEndEvent):
+            children.append(self.node(child, depth + 1))
+        if type(event) is yaml.SequenceStartEvent:
+            return Node(children, line)
+        # In `[shape: [2], dtype: int32]` each pair is an item, so the dtype would become an argument.
+        lacks_braces = event.flow_style and event.start_mark.index == event.end_mark.index
+        if lacks_braces and children[0].text == "dtype":
+            self.mistakes.add(line, "`dtype` stands in a list without braces; write [{shape: [2], dtype: int32}]")
+        return self.mapping(children, line)
+
     def mapping(self, children: list[Node], line: int) -> Node:
+        """The children are keys and values in turn."""
         entries: dict[str, Node] = {}
-        lines: dict[str, int] = {}
+        keys: dict[str, Node] = {}
         for key, value in zip(children[::2], children[1::2]):
             if key.text is None:
                 self.mistakes.add(key.line, "a key is a list or a mapping; use a name")
-            elif key.text in lines:
-                cause = f"duplicate key {brief(key.text)}, first given on line {lines[key.text]}"
+            elif key.text in keys:
+                cause = f"duplicate key {brief(key.text)}, first given on line {keys[key.text].line}"
                 self.mistakes.add(key.line, f"{cause}; keep one, or start a new case with '- '")
             else:
-                entries[key.text], lines[key.text] = value, key.line
-        if (merged := entries.pop("<<", None)) is not None:
-            for base in merged.value if type(merged.value) is list else [merged]:
-                if type(base.value) is not dict:
-                    self.mistakes.add(lines["<<"], "only mappings can be merged; write `<<: *name`")
-                    continue
-                for name, value in base.value.items():
-                    entries.setdefault(name, value)
-                    lines.setdefault(name, base.line_of(name))
+                entries[key.text] = value
+                keys[key.text] = key
+        if "<<" in entries:
+            self.merge(entries, keys)
         node = Node(entries, line)
-        if any(key_line != line for key_line in lines.values()):
-            node.key_lines = lines
+        # Most mappings are on one line. Not keeping their keys saves much of a large file's memory.
+        if any(key.line != line or not name.isascii() for name, key in keys.items()):
+            node.keys = keys
         return node
 
+    def merge(self, entries: dict[str, Node], keys: dict[str, Node]) -> None:
+        """Apply `<<`. A mapping's own keys win, then those of the first base."""
+        for base in one_or_more(entries.pop("<<")):
+            if type(base.value) is not dict:
+                self.mistakes.add(keys["<<"].line, "only mappings can be merged; write `<<: *name`")
+                continue
+            for name, value in base.value.items():
+                entries.setdefault(name, value)
+                keys.setdefault(name, base.key(name))
 
-def check_depth(depth: int, line: int) -> None:
-    if depth > MAX_NESTING:
-        raise Mistake(line, _TOO_DEEP)
+
+def one_or_more(node: Node) -> list[Node]:
+    if type(node.value) is list:
+        return node.value
+    return [node]

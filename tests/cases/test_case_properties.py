@@ -66,10 +66,14 @@ CALLS = {
     "args": st.lists(VALUES, max_size=3),
     "kwargs": st.dictionaries(st.sampled_from(["x", "no", "None", "list", "shape"]), VALUES, max_size=2),
 }
+GRADIENTS = st.just({"grad": False}) | st.fixed_dictionaries(
+    {}, optional={"grad": st.just((0, 2)), "order": st.just(2), "cotangent": st.just("ones")}
+)
 CASES = st.builds(
-    make_case,
+    lambda gradients, **fields: make_case(**gradients, **fields),
+    GRADIENTS,
     **CALLS,
-    grad=st.sampled_from([True, False, (0, 2)]),
+    infer=st.booleans(),
     expect=st.sampled_from([None, Expect(error=True)])
     | st.builds(Expect, DTYPES, st.none() | SHAPES, st.lists(st.floats(), max_size=2).map(render)),
     tolerance=st.none() | st.builds(Tolerance, st.floats(0, 1), st.floats(0, 1), st.booleans()),
@@ -109,7 +113,7 @@ def test_yaml_round_trip(cases):
 
 
 @quick
-@given(st.builds(make_case, **CALLS), damaged([*'()[],="-.: é', "", "None", "list[", "Tensor(", "1e999"]))
+@given(st.builds(make_case, **CALLS), damaged([*'()[],="-.: é，”１', "", "None", "list[", "Tensor(", "1e999"]))
 def test_damaged_line_is_read_or_refused(case, edits):
     text = apply(edits, case.call)
     try:
@@ -121,7 +125,7 @@ def test_damaged_line_is_read_or_refused(case, edits):
 
 
 @quick
-@given(CASES, damaged([*"{}[],:-'\"\n\t&*!?|", "", ": ", "$a", "null", "<<: ", "\n---\n", "\n  matrix: "]))
+@given(CASES, damaged([*"{}[],:-'\"\n\t&*!?|", "", ": ", "$a", "null", "<<: ", "\n---\n", "\n  matrix: ", "，", "“"]))
 def test_damaged_yaml_is_read_or_refused(case, edits):
     cases, errors = parse_yaml(apply(edits, case_to_yaml(case)), "f")
     assert all(int(error.split(":")[1]) >= 1 for error in errors)

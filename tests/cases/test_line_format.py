@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from conformance.cases import line
+from conformance.cases import line_parser
 from conformance.cases.identity import render
 from conformance.cases.line import MAX_LINE, LineError, parse_line, parse_value
 from conformance.model.values import DTypeName, Place, TensorSpec, TypeName
@@ -26,6 +26,9 @@ from conformance.model.values import DTypeName, Place, TensorSpec, TypeName
         ("list[]", []),
         ("[ 1 , list[True,None,] ]", [1, [True, None]]),
         ("tuple()", ()),
+        ("paddle.Size([2, -1])", [2, -1]),
+        ("tuple(paddle.Size([]),list[torch.Size([3]),],)", ([], [[3]])),
+        ('Tensor([2, 3],"int8",strides=paddle.Size([1, 2]))', TensorSpec((2, 3), "int8", strides=(1, 2))),
         ("tuple(Ellipsis,slice(None,-2,3),)", (..., slice(None, -2, 3))),
         ("VarType(FP16)", DTypeName("float16")),
         ("paddle.int8", DTypeName("int8")),
@@ -57,6 +60,14 @@ def test_prefixes_and_spaces_do_not_change_a_case(dressed):
     ("marked", "cause"),
     [
         ("^not a call", "expected a call"),
+        ("^[Pass] paddle.abs(Place(gpu:0))", "'[Pass]' stands before the call; if it is a log's prefix"),
+        ("^[paddle error] paddle.abs(1)", "log's prefix"),
+        ("^[accuracy error]paddle.abs(1)", "log's prefix"),
+        (" ^2025-01-02 10:11:12,345 - INFO - paddle.abs(1)", "starts with 'paddle.abs('"),
+        ("^run.log:3:[Pass] paddle.abs(1)", "log's prefix"),
+        ("^【通过】paddle.abs(1)", "log's prefix"),
+        ("paddle.exp(paddle.Size(^2))", "expected a list"),
+        ("paddle.exp(paddle.Size(^" + "paddle.Size(" * 5000, "expected a list"),
         ("paddle.exp(1,^", "line ends"),
         ("paddle.exp(list[1,2^)", "expected ',' or ']'"),
         ("paddle.exp(1,^,2)", "expected a value"),
@@ -109,12 +120,16 @@ def test_long_lines():
 
 
 def test_cache_is_bounded_and_shares_nothing_mutable(monkeypatch):
-    monkeypatch.setattr(line, "_CACHE_ENTRIES", 10)
+    monkeypatch.setattr(line_parser, "_CACHE_ENTRIES", 10)
     numbers = [*range(987_000, 987_050), None]
     assert parse_value(render(numbers)) == numbers
-    assert len(line._cache) <= 10
+    assert len(line_parser._cache) <= 10
     parse_value("[1]").append(2)
     assert parse_value("[1]") == [1]
+
+
+def test_a_size_has_the_id_of_a_list():
+    assert parse_line("paddle.ones(shape=paddle.Size([2, 3]))").id == parse_line("paddle.ones(shape=list[2,3,])").id
 
 
 def test_only_the_dtype_keyword_is_normalised():

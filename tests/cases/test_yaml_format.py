@@ -7,7 +7,9 @@ import pytest
 import yaml
 
 from conformance.cases import yaml_cases, yaml_tree
+from conformance.cases.identity import make_case
 from conformance.cases.line import parse_line
+from conformance.cases.schema import case_file_schema
 from conformance.cases.sources import bundled_suite
 from conformance.cases.yaml_cases import parse_yaml, read_yaml
 from conformance.model import dtypes
@@ -83,6 +85,21 @@ def test_matrix_gives_every_combination():
     assert {(case.name, case.tags, case.source) for case in cases} == {("010", ("3.10", "no"), "f.yaml:2")}
 
 
+@pytest.mark.parametrize(
+    ("fields", "options"),
+    [
+        ("grad: {order: 2}", {"order": 2}),
+        ("grad: {cotangent: ones}", {"cotangent": "ones"}),
+        ("grad: {outputs: [1], order: 2, cotangent: ones}", {"grad": (1,), "order": 2, "cotangent": "ones"}),
+        ("infer: true\ngrad: false", {"infer": True, "grad": False}),
+        ("infer: false\ngrad: {order: 1, cotangent: random}", {}),
+    ],
+)
+def test_further_checks(fields, options):
+    assert read(entry(fields)) == [make_case("paddle.f", source="f.yaml:2", **options)]
+    assert fits_schema(yaml.safe_load(entry(fields)))
+
+
 def test_how_a_case_is_judged():
     (case,) = read(entry("grad: {outputs: [2, 0]}\nexpect: {dtype: fp64, values: [1, nan]}\ntolerance: {atol: 1e-3}"))
     assert (case.grad, case.expect) == ((0, 2), Expect("float64", values="list[1,nan,]"))
@@ -108,17 +125,25 @@ STRUCTURAL_MISTAKES = [
     ("args: [{shpae: [2]}]", "did you mean 'shape'"),
     ("args: [{shape: [2], dtype: flaot32}]", "did you mean 'float32'"),
     ("args: [{shape: [2], dtype: float}]", "ambiguous"),
-    ("args: [{shape: [2, -1]}]", "-1 is negative"),
+    ("args: [{shape: [2, -1]}]", "in `shape`, -1 is out of range; use 0 or more"),
     ("args: [{shape: 2}]", "expected a list"),
     ("args: [{shape: [2], fill: speical}]", "did you mean 'special'"),
     ("args: [{values: [one]}]", "not a number"),
     ("args: [{range: [0, 1]}]", "needs a shape or values"),
-    ("args: [{slice: [1]}]", "three values"),
-    ("args: {x: 1}", "not a list"),
+    ("args: [{slice: [1]}]", "takes 3 values, not 1; write it like [0, null, 2]"),
+    ("args: {x: 1}", "in `args`, expected a list, found a mapping"),
     ("kwargs: {axis:0}", "colon"),
-    ("matrix: {a: []}", "no list of values"),
+    ("matrix: {a: []}", "at least 1 value"),
     ("grad: maybe", "true or false"),
-    ("grad: {outputs: []}", "names no output"),
+    ("grad: {outputs: []}", "at least 1 value; write it like [0]"),
+    ("grad: {order: 3}", "use one of 1, 2"),
+    ("grad: {order: true}", "use one of 1, 2"),
+    ("grad: {cotangent: one}", "did you mean 'ones'"),
+    ("grad: {oder: 2}", "did you mean 'order'"),
+    ("infer: maybe", "true or false"),
+    ("args: [{shape: [2.5]}]", "expected a whole number, found '2.5'; write it like [2, 3]"),
+    (f"args: [{{shape: {[1] * 33}}}]", "past the limit of 32"),
+    (f"args: [{{shape: [{2**63}]}}]", "too large"),
     ("expect: {eror: true}", "did you mean 'error'"),
     ("tolerance: {rtol: -1}", "0 or more"),
     ("call: paddle.f()", "both `call` and `api`"),
@@ -128,6 +153,9 @@ OTHER_MISTAKES = [
     ("args: [{dtype: float32}]", "needs a shape or values"),
     ("args: [shape: [2], dtype: int8]", "without braces"),
     ("args: [slice(0,1,None)]", "{slice: [0, 2, null]}"),
+    ("kwargs: {shape: paddle.Size(2)}", "not YAML syntax"),
+    ("tolerance: {atol: nan}", "0 or more"),
+    ("tolerance: {atol: inf}", "too large"),
     ("args: [{values: [[1, 2], [3]]}]", "ragged"),
     ("args: [{values: [[1], 2]}]", "ragged"),
     ("args: [{values: [1, 2], shape: [3]}]", "do not fit"),
@@ -164,7 +192,7 @@ def test_mistake_names_its_line_and_cause(fields, cause):
         ("cases:\n  - api: paddle.f\n\targs: []", "3: a tab"),
         ("cases:\n\t- api: paddle.f", "2: a tab"),
         ("```yaml\ncases: []\n```", "1: this line is a Markdown"),
-        ("cases:\n  - name:\xa0a\n    api: f", "2: a no-break"),
+        ("cases:\n  - name:\xa0a\n    api: f", "2: column 10: '\\xa0' (U+00A0, no-break space)"),
         ("version: 2\ncases: [{novel: 1}]", "1: format version '2' is not supported; upgrade"),
         ("case:\n  - &a {api: paddle.f}", "1: unknown key 'case'"),
         ("tests:\n  - &a {api: paddle.f}\n  - {api: paddle.g}", "1: unknown key 'tests'"),
@@ -226,11 +254,17 @@ def test_schema_refuses_what_the_reader_does(fields, cause):
     assert not fits_schema(yaml.safe_load(entry(fields)))
 
 
+def test_the_published_schema_is_current():
+    assert case_file_schema() == SCHEMA, "run: python -m conformance.cases.schema > docs/case.schema.json"
+
+
+def test_schema_lets_a_variable_stand_for_any_value():
+    fields = "args: [{shape: [$n], dtype: $n, fill: $n}]\ngrad: {order: $n}\nexpect: $n\ntolerance: {rtol: $n}"
+    assert fits_schema(yaml.safe_load(entry(fields)))
+
+
 def test_schema_knows_the_readers_words():
     jsonschema.Draft202012Validator.check_schema(SCHEMA)
-    reader, defs = yaml_cases._CaseReader(""), SCHEMA["$defs"]
-    assert set(defs["case"]["properties"]) == {*reader.case_fields, "matrix"}
-    assert set(defs["tensor"]["properties"]) == set(reader.tensor_fields)
     for field, words in (("fill", FILLS), ("layout", LAYOUTS), ("dtype", [*dtypes.ITEM_SIZE, *dtypes._SHORT_FORMS])):
         for word in words:
             assert fits_schema({"api": "f", "args": [{"shape": [], field: word}]}), word
@@ -243,7 +277,13 @@ def test_schema_accepts_the_bundled_suite(path):
 
 
 def test_the_manuals_examples_are_valid():
-    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", (DOCS / "cases.md").read_text("utf-8"), re.DOTALL))
-    assert len(read(blocks["yaml"])) == 10
-    assert fits_schema(yaml.safe_load(blocks["yaml"]))
-    assert len({parse_line(line).id for line in blocks["text"].splitlines()}) == 4
+    blocks = re.findall(r"```(\w+)\n(.*?)```", (DOCS / "cases.md").read_text("utf-8"), re.DOTALL)
+    files = [text for language, text in blocks if language == "yaml"]
+    lines = [line for language, text in blocks if language == "text" for line in text.splitlines()]
+    assert files and lines
+    for text in files:
+        assert read(text)
+        assert fits_schema(yaml.safe_load(text))
+    assert len({parse_line(line).id for line in lines}) == len(lines)
+    shown = "".join(text for language, text in blocks if language == "console")
+    assert all(f"{case.id}  {case.call}" in shown for case in read(files[0]))
