@@ -3,6 +3,7 @@
 These are a stored format. Add fields with defaults; to change one, raise RUN_FORMAT and migrate.
 """
 
+from enum import Enum
 from typing import Any
 
 from msgspec import Struct, field
@@ -11,6 +12,19 @@ from conformance.model.case import Tolerance
 from conformance.model.records import Result
 
 RUN_FORMAT = 1
+
+
+class Standing(str, Enum):
+    """What a result means for the gate. `Result.standing` stores the value."""
+
+    NONE = ""  # it plays no part
+    NEW = "new"  # it breaks the gate
+    KNOWN = "known"  # the baseline accepts it
+    FIXED = "fixed"  # the baseline lists it, and it passes
+    TOLERATED = "tolerated"  # it would be new, and is milder than --fail-on
+
+    def __str__(self) -> str:
+        return self.value
 
 
 class Group(Struct, omit_defaults=True):
@@ -27,6 +41,8 @@ class Group(Struct, omit_defaults=True):
     shrunk: Result | None = None  # the smallest case found that fails the same way; not in results.jsonl
     needs: str = ""  # "only when x is empty"
     repro: str = ""
+    severity: str = ""  # of the worst member; if some break the gate, of the worst of those
+    tolerated: int = 0  # how many are milder than --fail-on
 
 
 class Side(Struct, omit_defaults=True):
@@ -40,6 +56,14 @@ class Side(Struct, omit_defaults=True):
     details: dict[str, str] = {}  # NumPy's version, TF32, the device's name
 
 
+class AbsentEntry(Struct):
+    """A baseline's entry whose case the run should have had, and did not."""
+
+    id: str
+    call: str
+    file: str = ""
+
+
 class Gate(Struct):
     holds: bool = False
     exit_status: int = 2
@@ -48,7 +72,12 @@ class Gate(Struct):
     new: int = 0
     known: int = 0
     fixed: int = 0
-    explanation: str = ""  # one sentence
+    explanation: str = ""
+    fail_on: str = "minor"
+    tolerated: int = 0
+    oracle_is_broken: bool = False  # it left too many cases unjudged for the run to prove anything
+    absent: int = 0  # entries of the baseline whose cases left the suite
+    absent_entries: list[AbsentEntry] = []  # the first of them
 
 
 class RunInfo(Struct):
@@ -68,6 +97,19 @@ class RunInfo(Struct):
     started: str = ""  # ISO 8601, UTC
     seconds: float = 0.0
     complete: bool = False
-    counts: dict[str, int] = {}  # by verdict
+    counts: dict[str, int] = {}  # by verdict; they show whether a finished run's journal is whole
     left_out: int = 0  # cases of other frameworks
     gate: Gate = field(default_factory=Gate)
+    left_out_frameworks: list[str] = []
+    case_files: list[str] = []
+    suite: str = ""  # a checksum of the cases' ids, before --shard and -k; the shards of one run share it
+    superseded: bool = False  # a later run was meant to replace this one, and did not start
+
+    @property
+    def select(self) -> str:
+        """The pattern of -k."""
+        return str(self.settings.get("select") or "")
+
+    @property
+    def is_shard(self) -> bool:
+        return self.shard not in ("", "1/1")

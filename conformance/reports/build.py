@@ -19,10 +19,10 @@ def write_reports(folder: RunFolder) -> Digest:
             digest.add(result)  # first, since it gives a group to a failure that has none
             junit.add(result)
             page.add(result)
-        with replacing(folder.path / "junit.xml") as file:
+        with replacing(folder.junit_file) as file:
             junit.finish(file)
-    with replacing(folder.path / "summary.md") as file:
+    with replacing(folder.markdown_file) as file:
         file.write(summary(digest).encode())
-    with replacing(folder.path / "report.html") as file:
+    with replacing(folder.html_file) as file:
         page.finish(digest, file)
     return digest

@@ -1,83 +1,147 @@
 """A comparison of two runs as terminal lines, Markdown or a page."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from conformance.model.text import code, counted, line, log_line, prose
-from conformance.reports.markdown import MARKS, fitted, section
+from conformance.reports.markdown import MARKS, Item, case_list, document, section
 from conformance.reports.templates import render
+from conformance.reports.wording import environment, named
 from conformance.results.changes import Change, Comparison, Section
 
-
-def _listing(part: Section, max_changes: int, about_cases: int) -> tuple[list[tuple[Change, int]], int]:
-    """Each change to show with how many of its cases, and the count of cases in no change shown."""
-    if part.tone == "none":  # cases in one run only matter least
-        max_changes, about_cases = 10, 10
-    changes, rest = part.worst(max_changes)
-    each = max(1, about_cases // max(1, len(changes)))
-    return [(change, len(change.cases[:each])) for change in changes], rest
+_MAX_CASES_OF_ITEM = 10
 
 
-def terminal_lines(comparison: Comparison) -> Iterator[tuple[str, str]]:
-    """Each line with its tone."""
-    yield line(comparison.runs, 1000), ""
-    for name, old, new in comparison.differences:
-        yield f"  {name}: {line(old)} -> {line(new)}", ""
+class Line(NamedTuple):
+    text: str = ""
+    tone: str = ""
+
+
+class Difference(NamedTuple):
+    """A fact of the environment that differs."""
+
+    name: str
+    old: str
+    new: str
+
+
+class _Listing(NamedTuple):
+    changes: list[Change]
+    cases_of_each: int  # to show
+    left_out: int  # cases that are in none of the changes
+
+
+def _runs(comparison: Comparison) -> str:
+    old = f"{named(comparison.old_info.target)} ({comparison.old.path})"
+    new = f"{named(comparison.new_info.target)} ({comparison.new.path})"
+    return f"{old} -> {new}"
+
+
+def _scope(comparison: Comparison) -> str:
+    return (
+        f"{counted(comparison.shared, 'case')} in both runs; {comparison.unchanged:,} unchanged,"
+        f" with {comparison.still_failing:,} still failing."
+    )
+
+
+def _differences(comparison: Comparison) -> list[Difference]:
+    old = environment(comparison.old_info)
+    new = environment(comparison.new_info)
+    names = [name for name in old | new if name != "Started" and old.get(name) != new.get(name)]
+    return [Difference(name, old.get(name, "none"), new.get(name, "none")) for name in names]
+
+
+def _matters_little(part: Section) -> bool:
+    """True of the cases that only one run has."""
+    return part.tone == "none"
+
+
+def _listing(part: Section, max_changes: int, about_cases: int) -> _Listing:
+    if _matters_little(part):
+        max_changes = about_cases = 10
+    changes, left_out = part.worst(max_changes)
+    return _Listing(changes, max(1, about_cases // max(1, len(changes))), left_out)
+
+
+def terminal_lines(comparison: Comparison) -> Iterator[Line]:
+    yield Line(line(_runs(comparison), 1000))
+    for name, old, new in _differences(comparison):
+        yield Line(f"  {name}: {line(old)} -> {line(new)}")
     for part in comparison.sections:
-        if not part.total:
-            continue
-        yield "", ""
-        yield f"{part.title}: {counted(part.total, 'case')}", part.tone
-        changes, rest = _listing(part, 200, 120)
-        for change, shown in changes:
-            yield f"  {change.api}: {change.before} -> {change.after}, {counted(change.count, 'case')}", part.tone
-            for case in change.cases[:shown]:
-                yield f"      {case.call}  [{', '.join(filter(None, [case.name, case.source, case.id]))}]", ""
-                if case.message and case is change.cases[0]:
-                    yield f"        {case.message}", ""
-            if change.count > shown:
-                yield f"      and {change.count - shown:,} more", ""
-        if rest:
-            yield f"  and {counted(rest, 'more case')}", ""
-    yield "", ""
+        if part.total:
+            yield Line()
+            yield from _section_lines(part)
+    yield Line()
     for caution in comparison.cautions:
-        yield caution, "unsure"
-    yield comparison.scope, ""
-    yield comparison.headline, comparison.tone
+        yield Line(caution, "unsure")
+    yield Line(_scope(comparison))
+    yield Line(comparison.headline, comparison.tone)
+
+
+def _section_lines(part: Section) -> Iterator[Line]:
+    yield Line(f"{part.title}: {counted(part.total, 'case')}", part.tone)
+    listing = _listing(part, max_changes=200, about_cases=120)
+    for change in listing.changes:
+        yield Line(f"  {change.api}: {change.before} -> {change.after}, {counted(change.count, 'case')}", part.tone)
+        shown = change.cases[: listing.cases_of_each]
+        for case in shown:
+            labels = ", ".join(filter(None, [case.name, case.source, case.id]))
+            yield Line(f"      {case.call}  [{labels}]")
+            if case.message and case is shown[0]:
+                yield Line(f"        {case.message}")
+        if change.count > len(shown):
+            yield Line(f"      and {change.count - len(shown):,} more")
+    if listing.left_out:
+        yield Line(f"  and {counted(listing.left_out, 'more case')}")
 
 
 def plain(comparison: Comparison) -> str:
-    return "".join(f"{log_line(text)}\n" for text, _ in terminal_lines(comparison))
+    return "".join(f"{log_line(each.text)}\n" for each in terminal_lines(comparison))
 
 
 def markdown(comparison: Comparison) -> str:
-    differences = (f"- {name}: {code(old)} → {code(new)}" for name, old, new in comparison.differences)
+    differences = (f"- {name}: {code(old)} → {code(new)}" for name, old, new in _differences(comparison))
     parts = [
         f"## {MARKS[comparison.tone]} {comparison.headline}",
-        f"{code(comparison.runs, 1000)}: {comparison.scope}",
+        f"{code(_runs(comparison), 1000)}: {_scope(comparison)}",
         *(f"**{caution}**" for caution in comparison.cautions),
-        *(section(f"{part.title} ({part.total:,})", _markdown_lines(part)) for part in comparison.sections),
+        *map(_markdown_section, comparison.sections),
         section("Differences of environment", differences),
     ]
-    return "\n\n".join(filter(None, parts)) + "\n"
+    return document(parts)
 
 
-def _markdown_lines(part: Section) -> Iterator[str]:
-    changes, _ = _listing(part, 100, 40)
-    entries = [(_markdown_entry(change, shown), change.count) for change, shown in changes]
-    return fitted(entries, part.total, 3000 if part.tone == "none" else 17_000)
+def _markdown_section(part: Section) -> str:
+    listing = _listing(part, max_changes=100, about_cases=40)
+    cases_of_each = min(listing.cases_of_each, _MAX_CASES_OF_ITEM)
+    items = (_markdown_item(change, cases_of_each) for change in listing.changes)
+    room = 3000 if _matters_little(part) else 13_000
+    return case_list(part.title, items, part.total, room)
 
 
-def _markdown_entry(change: Change, shown: int) -> str:
+def _markdown_item(change: Change, cases: int) -> Item:
     move = f"{prose(change.before)} → **{prose(change.after)}**"
     lines = [f"- {code(change.api)}: {move}, {counted(change.count, 'case')}"]
-    for case in change.cases[: min(shown, 10)]:
-        message = f": {code(case.message, 200)}" if case.message and case is change.cases[0] else ""
-        lines.append(f"  - {code(case.call, 200)}" + (f" ({code(case.name)})" if case.name else "") + message)
-    return "\n".join(lines)
+    for case in change.cases[:cases]:
+        text = f"  - {code(case.call, 200)}"
+        if case.name:
+            text += f" ({code(case.name)})"
+        if case.message and case is change.cases[0]:
+            text += f": {code(case.message, 200)}"
+        lines.append(text)
+    return Item("\n".join(lines), change.count)
 
 
 def html(comparison: Comparison) -> str:
-    return render("diff.html", ["base.css"], [], comparison=comparison)
+    return render(
+        "diff.html",
+        styles=["base.css"],
+        scripts=[],
+        comparison=comparison,
+        runs=_runs(comparison),
+        scope=_scope(comparison),
+        differences=_differences(comparison),
+    )
 
 
 DOCUMENTS = {"terminal": plain, "markdown": markdown, "html": html}

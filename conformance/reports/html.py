@@ -1,12 +1,12 @@
 """report.html: exact counts of every result, and as many of the results themselves as fit."""
 
 from collections import defaultdict
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from msgspec import Raw
 
-from conformance.model.records import ASPECTS, FAILING, UNJUDGED, Result
-from conformance.model.run import Group
+from conformance.model.records import ASPECTS, FAILING, SEVERITIES, UNJUDGED, Result
+from conformance.model.run import Group, Standing
 from conformance.model.text import line
 from conformance.reports.digest import Digest, breaks_gate
 from conformance.reports.sample import FairSample, clipped_json, script_json, share_out
@@ -25,13 +25,20 @@ DATA_MARK = "<!--data-->"  # no escaped text can hold this
 STYLES = ["base.css", "report.css"]
 SCRIPTS = ["dom.js", "filters.js", "errormap.js", "detail.js", "grid.js", "report.js"]
 
-Profile = tuple[str, ...]  # verdict, standing, dtype, and any aspects
+
+class Profile(NamedTuple):
+    """All that the page's filters ask of a case, but its API and text. Every case is counted under one."""
+
+    verdict: str
+    standing: str
+    dtype: str
+    aspects: tuple[str, ...]
 
 
 class Page:
     def __init__(self) -> None:
         self._profiles: dict[Profile, int] = {}
-        self._counts: dict[str, dict[int, int]] = {}  # by API, then by profile
+        self._counts: dict[str, dict[int, int]] = defaultdict(dict)  # by API, then by a profile's index
         self._group_counts: dict[str, dict[int, int]] = defaultdict(dict)
         self._new = FairSample(SAMPLE_BUDGET)
         self._notable = FairSample(SAMPLE_BUDGET)  # known, fixed or not judged
@@ -41,17 +48,18 @@ class Page:
         if result.verdict in ("pass", "rejected") and not result.standing:
             sample = self._agreed
         elif breaks_gate(result):
-            sample, result.standing = self._new, "new"
+            sample = self._new
+            result.standing = Standing.NEW.value
         else:
             sample = self._notable
-        profiles = self._profiles
-        profile = profiles.setdefault((result.verdict, result.standing, result.dtype, *result.aspects), len(profiles))
-        counts = self._counts.get(result.api)
-        if counts is None:
-            counts = self._counts.setdefault(result.api if len(self._counts) < MAX_APIS else OTHER_APIS, {})
-        rank = _count(counts, profile)
+        profile = Profile(result.verdict, result.standing, result.dtype, tuple(result.aspects))
+        profile_index = self._profiles.setdefault(profile, len(self._profiles))
+        api = result.api
+        if api not in self._counts and len(self._counts) >= MAX_APIS:
+            api = OTHER_APIS
+        rank = _count(self._counts[api], profile_index)
         if result.group:
-            rank = _count(self._group_counts[result.group], profile)
+            rank = _count(self._group_counts[result.group], profile_index)
         if rank < sample.depth:
             sample.add(rank, result)
 
@@ -64,10 +72,11 @@ class Page:
             "oracle": digest.info.oracle.name,
             "hasBaseline": bool(digest.info.gate.baseline),
             "meanings": MEANINGS,
+            "severities": SEVERITIES,
             "failing": FAILING,
             "unjudged": UNJUDGED,
             "aspects": ASPECTS,
-            "profiles": list(self._profiles),
+            "profiles": [[each.verdict, each.standing, each.dtype, *each.aspects] for each in self._profiles],
             "apis": [[line(api), _flat(counts)] for api, counts in self._counts.items()],
             "groups": listed_groups,
             "groupCounts": [_flat(self._group_counts[group.id]) for group in listed],
@@ -91,7 +100,8 @@ class Page:
         before, after = page.split(DATA_MARK)
         # The results join the data's object piece by piece, to spare copies of several megabytes.
         file.writelines([before.encode(), encoded[:-1], b',"results":['])
-        file.writelines(b"," + record if index else record for index, record in enumerate(results))
+        file.writelines(results[:1])
+        file.writelines(b"," + record for record in results[1:])
         file.write(b"]}" + after.encode())
 
 
@@ -120,12 +130,15 @@ def _within(budget: int, groups: list[Group]) -> list[Raw]:
 def _scripts(folder: RunFolder, groups: list[Group]) -> dict[str, str]:
     scripts = {}
     room = SCRIPTS_BUDGET
-    home = folder.path.resolve() / "repro"
-    for name in dict.fromkeys(name for group in groups for name in (group.repro, group.example.repro) if name):
+    home = folder.path.resolve() / folder.scripts_folder.name
+    names = [name for group in groups for name in (group.repro, group.example.repro) if name]
+    for name in dict.fromkeys(names):
         try:
             # A folder may come from someone else: its records must not pull other files into the page.
             path = (folder.path / name).resolve()
-            if not path.is_relative_to(home) or not path.is_file() or path.stat().st_size > min(room, LONGEST_SCRIPT):
+            if not path.is_relative_to(home) or not path.is_file():
+                continue
+            if path.stat().st_size > min(room, LONGEST_SCRIPT):
                 continue
             scripts[name] = path.read_text(encoding="utf-8", errors="backslashreplace")
         except (OSError, ValueError):

@@ -1,103 +1,129 @@
 """summary.md, sized to fit a comment on a pull request (65,536 characters on GitHub)."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from conformance.model.run import Group
+from conformance.model.run import Group, RunInfo
 from conformance.model.text import code, counted, fenced, gist, prose
-from conformance.reports.digest import Digest, message_of
-from conformance.reports.wording import (
-    MEANINGS,
-    apis_of,
-    environment,
-    gate_state,
-    group_size,
-    matchup,
-    new_title,
-    outcome,
-    replay_command,
-)
+from conformance.reports import wording
+from conformance.reports.digest import Digest
+from conformance.results.phrases import coverage_of, message_of
 
 MARKS = {"good": "✅", "bad": "❌", "unsure": "⚠️"}
-MAX_ENTRIES = 30
+MAX_ITEMS = 30
+
+
+class Item(NamedTuple):
+    """An item of a list."""
+
+    text: str
+    cases: int  # that it stands for
 
 
 def summary(digest: Digest) -> str:
     info = digest.info
-    tone, headline = gate_state(info)
-    left_out = f" Left out: {counted(info.left_out, 'case')} of other frameworks." if info.left_out else ""
-    lists = [
-        (new_title(info), _new(digest), digest.new, 20_000),
-        ("Fixed since the baseline", _fixed(digest), digest.fixed.total, 6000),
-        ("Not judged", _unjudged(digest), digest.unjudged.total, 3000),
-        ("Known failures", _known(digest), digest.known, 3000),
-    ]
+    tone, headline = wording.gate_state(info)
+    scope = [f"{counted(digest.total, 'case')}, {code(wording.matchup(info))}", *wording.notes(digest)]
+    facts = (f"- {name}: {code(value, 1000)}" for name, value in wording.environment(info).items())
     parts = [
         f"## {MARKS[tone]} {headline}",
         prose(info.gate.explanation, 500),
-        f"{counted(digest.total, 'case')}, {code(matchup(info))}.{left_out}",
+        ". ".join(scope) + ".",
         "\n".join(_counts(digest)),
-        *(section(f"{title} ({total:,})", fitted(entries, total, room)) for title, entries, total, room in lists),
-        section("Environment", (f"- {name}: {code(value, 1000)}" for name, value in environment(info).items())),
-        section("Replay", [fenced(replay_command(info), "sh", 16_000)] if info.command else []),
+        case_list(wording.new_title(info), _new(digest), digest.new, room=20_000),
+        case_list(prose(wording.tolerated_title(info)), _tolerated(digest), digest.tolerated, room=3000),
+        case_list("Fixed since the baseline", _fixed(digest), digest.fixed.total, room=4000),
+        case_list(wording.ABSENT_TITLE, _absent(info), info.gate.absent, room=2000),
+        case_list("Not judged", _unjudged(digest), digest.unjudged.total, room=3000),
+        case_list("Known failures", _known(digest), digest.known, room=3000),
+        section("Environment", facts),
     ]
-    return "\n\n".join(filter(None, parts)) + "\n"
+    if info.command:
+        parts.append(section("Replay", [fenced(wording.replay_command(info), "sh", 14_000)]))
+    return document(parts)
+
+
+def document(parts: Iterable[str]) -> str:
+    return "\n\n".join(part for part in parts if part) + "\n"
 
 
 def section(title: str, lines: Iterable[str]) -> str:
     body = "\n".join(lines)
-    return f"### {title}\n\n{body}" if body else ""
+    if not body:
+        return ""
+    return f"### {title}\n\n{body}"
 
 
-def fitted(entries: Iterable[tuple[str, int]], total: int, room: int) -> Iterator[str]:
-    """The entries (text, and the cases it stands for) that fit in `room` characters, then a count of the rest."""
-    for text, cases in entries:
-        room -= len(text) + 1
+def case_list(title: str, items: Iterable[Item], total: int, room: int) -> str:
+    """The items that fit in `room` characters, then a count of the rest of the `total` cases."""
+    lines = []
+    rest = total
+    for item in items:
+        room -= len(item.text) + 1
         if room < 0:
             break
-        total -= cases
-        yield text
-    if total > 0:
-        yield f"- and {counted(total, 'more case')}"
+        rest -= item.cases
+        lines.append(item.text)
+    if rest > 0:
+        lines.append(f"- and {counted(rest, 'more case')}")
+    return section(f"{title} ({total:,})", lines)
 
 
 def _counts(digest: Digest) -> Iterator[str]:
-    yield "| Verdict | Cases | Meaning |\n| --- | ---: | --- |"
+    yield "| Verdict | Cases | Meaning |"
+    yield "| --- | ---: | --- |"
     for verdict, count in digest.verdict_counts:
-        yield f"| {prose(verdict)} | {count:,} | {MEANINGS.get(verdict, '')} |"
+        yield f"| {prose(verdict)} | {count:,} | {wording.MEANINGS.get(verdict, '')} |"
 
 
 def _heading(digest: Digest, group: Group) -> str:
-    what = prose(outcome(group.verdict, group.kinds, group.phase))
-    return f"- {code(group.api, 80)} **{what}**, {group_size(group, digest.info)}"
+    what = prose(wording.group_outcome(group))
+    return f"- {code(group.api, 80)} **{what}**, {wording.group_size(group, digest.info)}"
 
 
-def _new(digest: Digest) -> Iterator[tuple[str, int]]:
-    for group in [group for group in digest.groups if group.new][:MAX_ENTRIES]:
+def _new(digest: Digest) -> Iterator[Item]:
+    groups = [group for group in digest.groups if group.new]
+    for group in groups[:MAX_ITEMS]:
         shown = group.shrunk or group.example
-        script = f", script {code(group.repro, 150)}" if group.repro else ""
-        lines = [
-            _heading(digest, group) + (f", {code(group.needs, 150)}" if group.needs else ""),
-            code(shown.call),
-            code(message_of(shown)),
-            f"from {code(group.example.source, 150)}{script}",
-        ]
-        yield "\n  - ".join(filter(None, lines)), group.new
+        heading = _heading(digest, group)
+        if group.needs:
+            heading += f", {code(group.needs, 150)}"
+        lines = [heading, code(shown.call), code(message_of(shown))]
+        if shown.compared:
+            lines.append(f"compared: {prose(coverage_of(shown))}")
+        origin = f"from {code(group.example.source, 150)}"
+        if group.repro:
+            origin += f", script {code(group.repro, 150)}"
+        yield Item("\n  - ".join(filter(None, [*lines, origin])), group.new)
 
 
-def _known(digest: Digest) -> Iterator[tuple[str, int]]:
+def _tolerated(digest: Digest) -> Iterator[Item]:
     for group in digest.groups:
-        if not group.new:
+        if group.tolerated and not group.new:
+            yield Item(f"{_heading(digest, group)}: {code(message_of(group.example), 200)}", group.tolerated)
+
+
+def _known(digest: Digest) -> Iterator[Item]:
+    for group in digest.groups:
+        if not group.new and not group.tolerated:
             why = digest.known_because.get(group.id) or message_of(group.example)
-            yield f"{_heading(digest, group)}: {code(why, 200)}", group.count
+            yield Item(f"{_heading(digest, group)}: {code(why, 200)}", group.count)
 
 
-def _fixed(digest: Digest) -> Iterator[tuple[str, int]]:
-    for bucket in digest.fixed.largest(MAX_ENTRIES)[0]:
-        why = bucket.example.known_because or bucket.example.call
-        yield f"- {code(bucket.example.api, 80)}, {counted(bucket.count, 'case')}: {code(why, 200)}", bucket.count
+def _fixed(digest: Digest) -> Iterator[Item]:
+    rows, _ = digest.fixed.largest(MAX_ITEMS)
+    for row in rows:
+        why = row.example.known_because or row.example.call
+        yield Item(f"- {code(row.example.api, 80)}, {counted(row.count, 'case')}: {code(why, 200)}", row.count)
 
 
-def _unjudged(digest: Digest) -> Iterator[tuple[str, int]]:
-    for bucket in digest.unjudged.largest(MAX_ENTRIES)[0]:
-        verdict, reason = bucket.example.verdict, bucket.example.reason
-        yield f"- {bucket.count:,} {verdict} in {code(apis_of(bucket), 100)}: {code(gist(reason))}", bucket.count
+def _absent(info: RunInfo) -> Iterator[Item]:
+    for entry in info.gate.absent_entries:
+        yield Item(f"- {code(entry.id)} {code(entry.call, 200)}", 1)
+
+
+def _unjudged(digest: Digest) -> Iterator[Item]:
+    rows, _ = digest.unjudged.largest(MAX_ITEMS)
+    for row in rows:
+        where = code(wording.apis_of(row), 100)
+        yield Item(f"- {row.count:,} {row.example.verdict} in {where}: {code(gist(row.example.reason))}", row.count)

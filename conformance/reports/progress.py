@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from conformance.model.records import FAILING, Result
+from conformance.model.records import Result
 from conformance.model.text import duration, line, log_line
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class Progress:
     def advance(self, result: Result) -> None:
         self._done += 1
         self._status = ""
-        if result.verdict != "pass" and result.verdict in FAILING:
+        if result.verdict != "pass" and result.failed:  # the first test spares most results a call
             self._failed += 1
         if monotonic() >= self._next_line:
             self._print_line()
@@ -61,12 +61,15 @@ class Progress:
 
     def _describe(self) -> str:
         elapsed = monotonic() - self._started
-        share = f"{self._done:,} of {self.total:,}" if self._done < self.total else f"{self._done:,}"
+        share = f"{self._done:,}"
+        if self._done < self.total:
+            share += f" of {self.total:,}"
         parts = [f"{share} cases", f"{self._failed:,} failing", duration(elapsed)]
         if self._status:
             parts.append(self._status)
         elif elapsed > FIRST_LINE_SECONDS and self.total / 100 < self._done < self.total:
-            parts.append(f"about {duration(elapsed * (self.total - self._done) / self._done)} left")
+            left = elapsed * (self.total - self._done) / self._done
+            parts.append(f"about {duration(left)} left")
         return ", ".join(parts)
 
     def _print_line(self) -> None:

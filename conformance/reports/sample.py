@@ -1,7 +1,6 @@
 """Choosing which results a page of bounded size lists."""
 
 import sys
-from typing import Any
 
 import msgspec
 
@@ -20,15 +19,18 @@ def script_json(value: object) -> bytes:
 
 def clipped_json(record: msgspec.Struct) -> bytes:
     encoded = script_json(record)
-    return encoded if len(encoded) <= LONG_RECORD else script_json(_clipped(msgspec.to_builtins(record)))
+    if len(encoded) <= LONG_RECORD:
+        return encoded
+    return script_json(_clipped(msgspec.to_builtins(record)))
 
 
-def _clipped(value: Any) -> Any:
+def _clipped(value: object) -> object:
     if isinstance(value, str):
         return clip(value, MAX_TEXT)
     if isinstance(value, list):
         return [_clipped(item) for item in value[:MAX_ITEMS]]
     if isinstance(value, dict):
+        # An error map has a bounded size, and cannot be drawn once it is cut.
         return {key: item if key == "map" else _clipped(item) for key, item in value.items()}
     return value
 

@@ -6,13 +6,15 @@ import click
 
 from conformance.model.run import Group
 from conformance.model.text import counted, duration, gist, line, log_line
-from conformance.reports import github
-from conformance.reports.digest import Digest, message_of
+from conformance.reports import github, wording
+from conformance.reports.digest import Digest
 from conformance.reports.markdown import summary
-from conformance.reports.wording import apis_of, gate_state, group_size, matchup, new_title, outcome
+from conformance.results.phrases import coverage_of, message_of
 
 COLOURS = {"good": "green", "bad": "red", "unsure": "yellow"}
-MAX_GROUPS, GROUPS_IN_FULL, MAX_LINES = 25, 8, 5
+MAX_GROUPS = 25
+GROUPS_IN_FULL = 8
+MAX_LINES = 5
 
 
 def say(text: str = "", tone: str = "", bold: bool = False) -> None:
@@ -25,18 +27,27 @@ def say(text: str = "", tone: str = "", bold: bool = False) -> None:
 def print_summary(digest: Digest) -> None:
     if github.in_github_actions():
         _tell_github(digest)
-    _print_failures(digest)
+    _print_new(digest)
+    _print_tolerated(digest)
+    _print_known(digest)
     _print_fixed(digest)
+    _print_absent(digest)
     _print_unjudged(digest)
+    _print_totals(digest)
+
+
+def _print_totals(digest: Digest) -> None:
     info = digest.info
-    counts = ", ".join(f"{count:,} {verdict}" for verdict, count in reversed(digest.verdict_counts))
-    say(line(f"{matchup(info)}, on {info.device}, {info.mode} mode, seed {info.seed}"))
-    say(f"{counted(digest.total, 'case')} in {duration(info.seconds)}" + (f": {counts}" if counts else ""))
-    if info.left_out:
-        say(f"Left out: {counted(info.left_out, 'case')} of other frameworks")
-    tone, headline = gate_state(info)
+    say(line(f"{wording.matchup(info)}, on {info.device}, {info.mode} mode, seed {info.seed}"))
+    totals = f"{counted(digest.total, 'case')} in {duration(info.seconds)}"
+    if digest.total:
+        totals += ": " + ", ".join(f"{count:,} {verdict}" for verdict, count in reversed(digest.verdict_counts))
+    say(totals)
+    for note in wording.notes(digest):
+        say(note)
+    tone, headline = wording.gate_state(info)
     say(f"{headline}. {line(info.gate.explanation, 500)}".strip(), tone, bold=True)
-    say(f"Report: {digest.folder.path / 'report.html'}")
+    say(f"Report: {digest.folder.html_file}")
 
 
 def _tell_github(digest: Digest) -> None:
@@ -48,55 +59,95 @@ def _tell_github(digest: Digest) -> None:
         say(f"warning: the step summary was not written: {error}", "unsure")
 
 
-def _print_failures(digest: Digest) -> None:
-    groups = digest.groups
-    new = [group for group in groups if group.new]
-    if new:
-        say(f"{new_title(digest.info)}: {counted(digest.new, 'case')} in {counted(len(new), 'group')}", bold=True)
-        for index, group in enumerate(new[:MAX_GROUPS]):
-            _print_group(digest, group, in_full=index < GROUPS_IN_FULL)
-        if rest := new[MAX_GROUPS:]:
-            cases = counted(sum(group.new for group in rest), "case")
-            say(f"  and {counted(len(rest), 'more group')} ({cases}), in the report")
-        say()
-    if digest.known:
-        say(f"Known failures: {counted(digest.known, 'case')}, listed in {line(digest.info.gate.baseline)}", bold=True)
-        say()
-
-
-def _print_group(digest: Digest, group: Group, in_full: bool) -> None:
-    shown = group.shrunk or group.example
-    heading = f"{group.api} {outcome(group.verdict, group.kinds, group.phase)}: {group_size(group, digest.info)}"
-    say("  " + line(f"{heading}, {group.needs}" if group.needs else heading).strip(), "bad")
-    if not in_full:
+def _print_new(digest: Digest) -> None:
+    groups = [group for group in digest.groups if group.new]
+    if not groups:
         return
+    size = f"{counted(digest.new, 'case')} in {counted(len(groups), 'group')}"
+    say(f"{wording.new_title(digest.info)}: {size}", bold=True)
+    for index, group in enumerate(groups[:MAX_GROUPS]):
+        say(f"  {_heading(digest, group)}", "bad")
+        if index < GROUPS_IN_FULL:
+            _print_example(digest, group)
+    if rest := groups[MAX_GROUPS:]:
+        cases = counted(sum(group.new for group in rest), "case")
+        say(f"  and {counted(len(rest), 'more group')} ({cases}), in the report")
+    say()
+
+
+def _heading(digest: Digest, group: Group) -> str:
+    heading = f"{group.api} {wording.group_outcome(group)}: {wording.group_size(group, digest.info)}"
+    if group.needs:
+        heading += f", {group.needs}"
+    return line(heading).strip()
+
+
+def _print_example(digest: Digest, group: Group) -> None:
+    shown = group.shrunk or group.example
     say(f"      {line(shown.call, 200)}")
     say(f"      {line(message_of(shown))}")
-    script = f", script {digest.folder.path / group.repro}" if group.repro else ""
-    say(f"      from {line(group.example.source)}{script}")
+    if shown.compared:
+        say(f"      compared: {line(coverage_of(shown))}")
+    origin = f"from {line(group.example.source)}"
+    if group.repro:
+        origin += f", script {digest.folder.path / group.repro}"
+    say(f"      {origin}")
+
+
+def _print_tolerated(digest: Digest) -> None:
+    if not digest.tolerated:
+        return
+    say(f"{line(wording.tolerated_title(digest.info))}: {counted(digest.tolerated, 'case')}", bold=True)
+    groups = [group for group in digest.groups if group.tolerated and not group.new][:MAX_LINES]
+    for group in groups:
+        say(f"  {_heading(digest, group)}", "unsure")
+    if groups:
+        _end_list(digest.tolerated - sum(group.tolerated for group in groups))
+    else:
+        say()
+
+
+def _print_known(digest: Digest) -> None:
+    if not digest.known:
+        return
+    say(f"Known failures: {counted(digest.known, 'case')}, listed in {line(digest.info.gate.baseline)}", bold=True)
+    say()
 
 
 def _print_fixed(digest: Digest) -> None:
     if not digest.fixed.total:
         return
     say(f"Fixed since the baseline: {counted(digest.fixed.total, 'case')}", bold=True)
-    buckets, rest = digest.fixed.largest(MAX_LINES)
-    for bucket in buckets:
-        example = bucket.example
-        say(f"  {bucket.count:,} in {line(example.api)}: {line(example.known_because or example.call, 200)}", "good")
-    if rest:
-        say(f"  and {rest:,} more")
-    say()
+    rows, rest = digest.fixed.largest(MAX_LINES)
+    for row in rows:
+        example = row.example
+        say(f"  {row.count:,} in {line(example.api)}: {line(example.known_because or example.call, 200)}", "good")
+    _end_list(rest)
+
+
+def _print_absent(digest: Digest) -> None:
+    gate = digest.info.gate
+    if not gate.absent:
+        return
+    say(f"{wording.ABSENT_TITLE}: {counted(gate.absent, 'case')}", bold=True)
+    entries = gate.absent_entries[:MAX_LINES]
+    for entry in entries:
+        say(f"  {line(entry.id)} {line(entry.call, 200)}", "unsure")
+    _end_list(gate.absent - len(entries))
 
 
 def _print_unjudged(digest: Digest) -> None:
     if not digest.unjudged.total:
         return
     say(f"Not judged: {counted(digest.unjudged.total, 'case')}", bold=True)
-    buckets, rest = digest.unjudged.largest(MAX_LINES)
-    for bucket in buckets:
-        example = bucket.example
-        say(f"  {bucket.count:,} {example.verdict} in {line(apis_of(bucket))}: {gist(example.reason)}", "unsure")
-    if rest:
-        say(f"  and {rest:,} more")
+    rows, rest = digest.unjudged.largest(MAX_LINES)
+    for row in rows:
+        example = row.example
+        say(f"  {row.count:,} {example.verdict} in {line(wording.apis_of(row))}: {gist(example.reason)}", "unsure")
+    _end_list(rest)
+
+
+def _end_list(left_out: int) -> None:
+    if left_out:
+        say(f"  and {left_out:,} more")
     say()

@@ -1,12 +1,15 @@
 """The phrases that the terminal, the Markdown and the pages share. None of them is escaped yet."""
 
 import shlex
-from collections.abc import Sequence
 
-from conformance.model.records import Result
+from conformance.model.ranking import LEAST_SEVERITY
+from conformance.model.records import SEVERITIES
 from conformance.model.run import Group, RunInfo, Side
 from conformance.model.text import counted, duration
-from conformance.reports.digest import Bucket
+from conformance.reports.digest import Digest
+from conformance.reports.tally import Row
+from conformance.results.gate import ExitStatus
+from conformance.results.phrases import outcome
 
 MEANINGS = {
     "crash": "the target's process died",
@@ -22,6 +25,8 @@ MEANINGS = {
     "pass": "compared, and agrees",
 }
 
+ABSENT_TITLE = "In the baseline, and not in this run"
+
 
 def gate_state(info: RunInfo) -> tuple[str, str]:
     """A tone (good, bad or unsure) and a headline."""
@@ -29,38 +34,63 @@ def gate_state(info: RunInfo) -> tuple[str, str]:
         return "unsure", "The run did not finish"
     if info.gate.holds:
         return "good", "The gate holds"
-    if info.gate.exit_status == 2:
-        return "unsure", "Nothing was judged"
-    return "bad", "The gate does not hold"
+    if info.gate.exit_status != ExitStatus.UNDECIDED:
+        return "bad", "The gate does not hold"
+    if info.gate.oracle_is_broken:
+        return "unsure", "Too little was judged"
+    return "unsure", "Nothing was judged"
 
 
 def new_title(info: RunInfo) -> str:
     if not info.gate.baseline:
         return "Failures"
     # New cases leave the gate holding only when --update-baseline has just listed them.
-    return "Added to the baseline" if info.gate.holds else "New against the baseline"
+    if info.gate.holds:
+        return "Added to the baseline"
+    return "New against the baseline"
 
 
-def outcome(verdict: str, kinds: Sequence[str], phase: str = "forward") -> str:
-    details = [*kinds, "backward"] if phase == "backward" else kinds
-    return f"{verdict} ({', '.join(details)})" if details else verdict
+def tolerated_title(info: RunInfo) -> str:
+    if info.gate.baseline:
+        return f"New, and milder than {info.gate.fail_on}"
+    return f"Failures milder than {info.gate.fail_on}"
+
+
+def group_outcome(group: Group) -> str:
+    return outcome(group.verdict, group.kinds, group.phase, group.severity)
 
 
 def group_size(group: Group, info: RunInfo) -> str:
     cases = counted(group.count, "case")
-    if not info.gate.baseline or not group.new:
+    if not group.new:
         return cases
-    return counted(group.new, "new case") if group.new == group.count else f"{cases}, {group.new:,} new"
+    if not info.gate.baseline:
+        return f"{cases}, {group.tolerated:,} of them milder" if group.tolerated else cases
+    if group.new == group.count:
+        return counted(group.new, "new case")
+    return f"{cases}, {group.new:,} new"
 
 
-def own_name(result: Result) -> str:
-    """The case's name, unless it only repeats the call."""
-    return "" if result.name in (result.api, result.call) else result.name
+def notes(digest: Digest) -> list[str]:
+    """What the counts of verdicts do not show."""
+    lines = []
+    severities = [f"{digest.severities[name]:,} {name}" for name in SEVERITIES if digest.severities[name]]
+    if severities and digest.severities[""]:
+        severities.append(f"{digest.severities['']:,} with none")
+    if severities:
+        lines.append(f"Failures by severity: {', '.join(severities)}")
+    if digest.partly_compared:
+        lines.append(f"Compared in part: {counted(digest.partly_compared, 'passing case')}")
+    if digest.info.left_out:
+        lines.append(f"Left out: {counted(digest.info.left_out, 'case')} of other frameworks")
+    return lines
 
 
-def apis_of(bucket: Bucket) -> str:
-    others = len(bucket.apis) - 1
-    return bucket.example.api + (f" and {counted(others, 'other API')}, for example" if others else "")
+def apis_of(row: Row) -> str:
+    others = len(row.apis) - 1
+    if not others:
+        return row.example.api
+    return f"{row.example.api} and {counted(others, 'other API')}, for example"
 
 
 def named(side: Side) -> str:
@@ -72,33 +102,53 @@ def matchup(info: RunInfo) -> str:
 
 
 def _described(side: Side) -> str:
-    parts = [f"{named(side)} on {side.device}"]
-    parts += [f"{key} {value}" for key, value in (("build", side.build), ("Python", side.python)) if value]
-    parts += [f"{key} {value}" for key, value in side.details.items()]
-    return ", ".join(parts)
+    facts = {"build": side.build, "Python": side.python, **side.details}
+    parts = [f"{name} {value}" for name, value in facts.items() if value]
+    return ", ".join([f"{named(side)} on {side.device}", *parts])
 
 
 def environment(info: RunInfo) -> dict[str, str]:
     """All that a reader needs to know to trust, or to repeat, the run."""
-    tolerance = ""
-    if info.tolerance:
-        tolerance = "bitwise" if info.tolerance.bitwise else f"rtol {info.tolerance.rtol}, atol {info.tolerance.atol}"
     sides = {named(info.target), named(info.oracle)}
     versions = [f"{name} {version}" for name, version in info.versions.items()]
-    started = info.started.replace("T", " ").replace("+00:00", " UTC")
     facts = {
         "Target": _described(info.target),
         "Oracle": _described(info.oracle),
         "Device": f"{info.device}, {info.mode} mode",
         "Flags": " ".join(f"{name}={value}" for name, value in sorted(info.flags.items())) or "none",
         "Seed": f"{info.seed} (input generator {info.generator_version})",
-        "Tolerance": tolerance,
-        "Baseline": (info.gate.baseline or "none") + (", strict" if info.gate.strict else ""),
+        "Tolerance": _tolerance(info),
+        "Baseline": _gate_options(info),
         "Shard": info.shard,
+        "Selection": info.select,
         "Versions": ", ".join(version for version in versions if version not in sides),
-        "Started": started and f"{started}, took {duration(info.seconds)}",
+        "Started": _time(info),
     }
     return {name: value for name, value in facts.items() if value}
+
+
+def _tolerance(info: RunInfo) -> str:
+    if info.tolerance is None:
+        return ""
+    if info.tolerance.bitwise:
+        return "bitwise"
+    return f"rtol {info.tolerance.rtol}, atol {info.tolerance.atol}"
+
+
+def _gate_options(info: RunInfo) -> str:
+    parts = [info.gate.baseline or "none"]
+    if info.gate.strict:
+        parts.append("strict")
+    if info.gate.fail_on != LEAST_SEVERITY:
+        parts.append(f"fails on {info.gate.fail_on}")
+    return ", ".join(parts)
+
+
+def _time(info: RunInfo) -> str:
+    if not info.started:
+        return ""
+    started = info.started.replace("T", " ").replace("+00:00", " UTC")
+    return f"{started}, took {duration(info.seconds)}"
 
 
 def replay_command(info: RunInfo) -> str:

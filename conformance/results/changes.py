@@ -1,26 +1,20 @@
-"""What differs between two runs, found in bounded memory."""
+"""What differs between two runs."""
 
-import tempfile
-import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from typing import NamedTuple
 
-import msgspec
 from msgspec import Struct
 
-from conformance.model.errors import UsageError
+from conformance.model.ranking import LEAST_SEVERITY, badness, checked_threshold, is_milder
 from conformance.model.records import Result
 from conformance.model.text import counted, line
-from conformance.reports.digest import MAX_BUCKETS, message_of, severity
-from conformance.reports.wording import environment, named, outcome, own_name
 from conformance.results.folder import RunFolder
-from conformance.results.severity import checked_threshold, is_below
+from conformance.results.gate import ExitStatus
+from conformance.results.pairing import pairs
+from conformance.results.phrases import message_of, outcome_of, own_name
 
-PART_BYTES = 8_000_000  # of journal, matched in memory at one time
-MAX_PARTS = 100  # each is two open files
+MAX_CHANGES_OF_SECTION = 1000
 MAX_CASES_OF_CHANGE = 100
 MAX_CASES_OF_SECTION = 3000
-ABSENT = "not run"
 
 
 class ChangedCase(Struct):
@@ -37,9 +31,15 @@ class Change(Struct):
     api: str
     before: str
     after: str
-    severity: int
+    rank: tuple[bool, tuple[int, int]]  # lower is worse
     count: int = 0
     cases: list[ChangedCase] = []
+
+
+class _ChangeKey(NamedTuple):
+    api: str
+    before: str
+    after: str
 
 
 class Section:
@@ -47,142 +47,144 @@ class Section:
         self.title = title
         self.tone = tone
         self.total = 0
-        self._changes: dict[tuple[str, str, str], Change] = {}
+        self._changes: dict[_ChangeKey, Change] = {}
         self._listed = 0
 
-    def add(self, old: Result | None, new: Result | None, telling: Result) -> None:
-        """`telling` is the side whose message explains the change."""
+    def add(self, old: Result | None, new: Result | None, shown: Result) -> None:
+        """`shown` is the side whose message explains the change."""
         self.total += 1
-        key = (line(telling.api, 80), _outcome(old), _outcome(new))
-        change = self._changes.get(key)
-        if change is None:
-            if len(self._changes) >= MAX_BUCKETS:
+        key = _ChangeKey(line(shown.api, 80), _outcome(old), _outcome(new))
+        if key not in self._changes:
+            if len(self._changes) >= MAX_CHANGES_OF_SECTION:
                 return
-            change = self._changes[key] = Change(*key, severity(telling.verdict))
+            rank = (not shown.failed, badness(shown.severity, shown.verdict))
+            self._changes[key] = Change(key.api, key.before, key.after, rank)
+        change = self._changes[key]
         change.count += 1
-        if not change.cases or (change.count <= MAX_CASES_OF_CHANGE and self._listed < MAX_CASES_OF_SECTION):
+        has_room = change.count <= MAX_CASES_OF_CHANGE and self._listed < MAX_CASES_OF_SECTION
+        if has_room or not change.cases:
             self._listed += 1
-            name = line(own_name(telling), 100)
-            message = line(message_of(telling))
-            if message and telling is old:
-                message = f"was: {message}"
-            change.cases.append(ChangedCase(line(telling.id), name, line(telling.call), line(telling.source), message))
+            change.cases.append(_changed_case(shown, is_old=shown is old))
 
-    def worst(self, limit: int = MAX_BUCKETS) -> tuple[list[Change], int]:
+    def worst(self, limit: int = MAX_CHANGES_OF_SECTION) -> tuple[list[Change], int]:
         """The worst changes, and how many cases are in none of them."""
-        changes = sorted(self._changes.values(), key=lambda change: (change.severity, change.api, -change.count))
-        return changes[:limit], self.total - sum(change.count for change in changes[:limit])
+        ordered = sorted(self._changes.values(), key=lambda change: (change.rank, change.api, -change.count))
+        changes = ordered[:limit]
+        return changes, self.total - sum(change.count for change in changes)
 
 
 class Comparison:
-    def __init__(self, old: RunFolder, new: RunFolder, fail_on: str = "minor") -> None:
-        self.old, self.new = old, new
+    def __init__(self, old: RunFolder, new: RunFolder, fail_on: str = LEAST_SEVERITY) -> None:
         self.fail_on = checked_threshold(fail_on)
-        self.exit_status = 0
-        self.old_info, self.new_info = old.info(), new.info()
+        self.old = old
+        self.new = new
+        self.old_info = old.checked_info()
+        self.new_info = new.checked_info()
         self.broken = Section("New failures", "bad")
+        self.tolerated = Section(f"New failures milder than {fail_on}", "unsure")
         self.fixed = Section("Fixed", "good")
         self.changed = Section("Changed verdicts", "unsure")
         self.added = Section("Only in the new run", "none")
         self.dropped = Section("Only in the old run", "none")
-        self.sections = [self.broken, self.fixed, self.changed, self.added, self.dropped]
+        self.sections = [self.broken, self.tolerated, self.fixed, self.changed, self.added, self.dropped]
+        if fail_on == LEAST_SEVERITY:
+            self.sections.remove(self.tolerated)
         self.shared = 0
         self.unchanged = 0
         self.still_failing = 0
-        for pair in _pairs(old, new):
-            self._add(*pair)
+        for old_result, new_result in pairs(old, new):
+            self._add(old_result, new_result)
 
     def _add(self, old: Result | None, new: Result | None) -> None:
-        if new and new.failed and not (old and old.failed) and not is_below(new, self.fail_on):
-            self.exit_status = 1
-        if old and new:
-            self.shared += 1
-            self._add_shared(old, new)
-        elif new:
-            # Like a failure that no baseline lists, one that the old run lacks is new.
-            (self.broken if new.failed else self.added).add(None, new, new)
-        elif old:
+        if new is None:
+            assert old is not None
             self.dropped.add(old, None, old)
-
-    def _add_shared(self, old: Result, new: Result) -> None:
-        if old.verdict == new.verdict and (not new.failed or (old.kinds == new.kinds and old.phase == new.phase)):
+            return
+        if old is not None:
+            self.shared += 1
+        # A mild failure that has grown past --fail-on is new. So is one that the old run did not have.
+        if self._is_severe(new) and (old is None or not self._is_severe(old)):
+            self.broken.add(old, new, new)
+        elif new.failed and (old is None or not old.failed):
+            self.tolerated.add(old, new, new)
+        elif old is None:
+            self.added.add(None, new, new)
+        elif _is_unchanged(old, new):
             self.unchanged += 1
             self.still_failing += new.failed
-        elif new.failed and not old.failed:
-            self.broken.add(old, new, new)
         elif old.failed and new.verdict in ("pass", "rejected"):  # a failure that is no longer judged is not fixed
             self.fixed.add(old, new, old)
+        elif new.verdict == "pass":
+            self.changed.add(old, new, old)
         else:
-            self.changed.add(old, new, old if new.verdict == "pass" else new)
+            self.changed.add(old, new, new)
+
+    def _is_severe(self, result: Result) -> bool:
+        return result.failed and not is_milder(result, self.fail_on)
+
+    @property
+    def exit_status(self) -> int:
+        if self.broken.total:
+            return ExitStatus.BROKEN.value
+        if self.new_info.gate.oracle_is_broken:
+            return ExitStatus.UNDECIDED.value
+        return ExitStatus.HOLDS.value
 
     @property
     def tone(self) -> str:
-        return "bad" if self.broken.total else "unsure" if self.cautions else "good"
+        if self.broken.total:
+            return "bad"
+        if self.cautions:
+            return "unsure"
+        return "good"
 
     @property
     def headline(self) -> str:
-        broken = counted(self.broken.total, "new failure") if self.broken.total else "No new failures"
+        broken = "No new failures"
+        if self.broken.total:
+            broken = counted(self.broken.total, "new failure")
+        if self.tolerated.total:
+            broken += f" at --fail-on {self.fail_on}, {self.tolerated.total:,} milder"
         return f"{broken}, {self.fixed.total:,} fixed, {self.changed.total:,} changed"
 
     @property
-    def scope(self) -> str:
-        return (
-            f"{counted(self.shared, 'case')} in both runs; {self.unchanged:,} unchanged,"
-            f" with {self.still_failing:,} still failing."
-        )
-
-    @property
-    def runs(self) -> str:
-        return f"{named(self.old_info.target)} ({self.old.path}) -> {named(self.new_info.target)} ({self.new.path})"
-
-    @property
-    def differences(self) -> list[tuple[str, str, str]]:
-        """The facts of the environment that differ, with the old value and the new."""
-        old, new = environment(self.old_info), environment(self.new_info)
-        names = [name for name in {**old, **new} if name != "Started" and old.get(name) != new.get(name)]
-        return [(name, old.get(name, "none"), new.get(name, "none")) for name in names]
-
-    @property
     def cautions(self) -> list[str]:
+        """Why the comparison may show less than it seems to."""
         old, new = self.old_info, self.new_info
-        checks = {
-            "The old run did not finish.": not old.complete,
-            "The new run did not finish.": not new.complete,
-            "The runs have no case in common.": not self.shared,
-            "The runs used different inputs (seed or generator), which can change a verdict by itself.": (
-                (old.seed, old.generator_version) != (new.seed, new.generator_version)
-            ),
-        }
-        return [caution for caution, applies in checks.items() if applies]
+        cautions = []
+        for age, info in (("old", old), ("new", new)):
+            if not info.complete:
+                cautions.append(f"The {age} run did not finish.")
+            if info.gate.oracle_is_broken:
+                cautions.append(f"The oracle left too many cases of the {age} run unjudged.")
+        if not self.shared:
+            cautions.append("The runs have no case in common.")
+        if (old.shard, old.select) != (new.shard, new.select):
+            cautions.append("The runs chose different cases (--shard or -k).")
+        if (old.seed, old.generator_version) != (new.seed, new.generator_version):
+            cautions.append("The runs used different inputs (seed or generator), which can change a verdict by itself.")
+        return cautions
+
+
+def _is_unchanged(old: Result, new: Result) -> bool:
+    if old.verdict != new.verdict:
+        return False
+    if not new.failed:
+        return True
+    # An older run recorded no severities.
+    if old.severity and new.severity and old.severity != new.severity:
+        return False
+    return old.kinds == new.kinds and old.phase == new.phase
 
 
 def _outcome(result: Result | None) -> str:
     if result is None:
-        return ABSENT
-    return line(outcome(result.verdict, result.kinds, result.phase) if result.failed else result.verdict)
+        return "not run"
+    return line(outcome_of(result))
 
 
-def _pairs(old: RunFolder, new: RunFolder) -> Iterator[tuple[Result | None, Result | None]]:
-    """Match results by id. Big journals are first split by id into parts that fit in memory."""
-    for folder in (old, new):
-        if next(folder.results(), None) is None:
-            raise UsageError(f"{folder.path}: the run has no results to compare")
-    count = min(old.journal_file.stat().st_size // PART_BYTES + 1, MAX_PARTS)
-    with ExitStack() as files:
-        for old_part, new_part in zip(_split(old, count, files), _split(new, count, files)):
-            unmatched = {result.id: result for result in old_part}
-            for result in new_part:
-                yield unmatched.pop(result.id, None), result
-            yield from ((result, None) for result in unmatched.values())
-            unmatched.clear()
-
-
-def _split(folder: RunFolder, count: int, files: ExitStack) -> list[Iterable[Result]]:
-    if count == 1:
-        return [folder.results()]
-    parts = [files.enter_context(tempfile.TemporaryFile()) for _ in range(count)]  # noqa: SIM115
-    for result in folder.results():
-        parts[zlib.crc32(result.id.encode()) % count].write(msgspec.json.encode(result) + b"\n")
-    for part in parts:
-        part.seek(0)
-    return [map(msgspec.json.Decoder(Result).decode, part) for part in parts]
+def _changed_case(result: Result, is_old: bool) -> ChangedCase:
+    message = line(message_of(result))
+    if message and is_old:
+        message = f"was: {message}"
+    return ChangedCase(result.id, line(own_name(result), 100), line(result.call), line(result.source), message)

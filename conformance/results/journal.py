@@ -4,16 +4,15 @@ import contextlib
 import fcntl
 import os
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 import msgspec
 
 from conformance.model.errors import UsageError
 from conformance.model.records import Result
-from conformance.model.run import RunInfo
+from conformance.model.run import Gate, RunInfo
 from conformance.results.folder import RunFolder, replacing
 
-_REPORTS = ("report.html", "summary.md", "junit.xml")
+_BLOCK_BYTES = 1 << 16
 _encoder = msgspec.json.Encoder()
 
 
@@ -40,42 +39,75 @@ def check_ours(folder: RunFolder) -> None:
     if folder.info_file.exists():
         folder.info()
         return
-    for name in (*_REPORTS, folder.journal_file.name, folder.groups_file.name):
-        if (folder.path / name).exists():
-            raise UsageError(f"{folder.path / name} was not written by conformance; use another --out")
+    for path in (*folder.report_files, folder.journal_file, folder.groups_file):
+        if path.exists():
+            raise UsageError(f"{path} was not written by conformance; use another --out")
+
+
+def supersede(folder: RunFolder) -> None:
+    """Make sure that an earlier run cannot pass for one that is about to start, and may fail to.
+
+    Its results stay until the new run begins, so that a mistyped option loses nothing.
+    """
+    check_ours(folder)
+    if not folder.info_file.exists():
+        return
+    info = folder.info()
+    info.superseded = True
+    reopen(folder, info)
+
+
+def reopen(folder: RunFolder, info: RunInfo) -> None:
+    """Take back a run's conclusion, before its results change."""
+    remove_reports(folder)
+    info.complete = False
+    info.gate = Gate()
+    folder.write_info(info)
 
 
 def begin(folder: RunFolder, info: RunInfo) -> None:
     """Clear an earlier run. Its journal goes first, so that no kill can leave it beside the new run.json."""
     check_ours(folder)
     folder.journal_file.unlink(missing_ok=True)
-    clear_reports(folder)
+    remove_reports(folder)
+    remove_groups(folder)
     folder.write_info(info)
     folder.journal_file.touch()
 
 
-def clear_reports(folder: RunFolder) -> None:
+def remove_reports(folder: RunFolder) -> None:
+    for path in folder.report_files:
+        path.unlink(missing_ok=True)
+
+
+def remove_groups(folder: RunFolder) -> None:
+    """The groups and their scripts. A user's own files among the scripts stay."""
     with contextlib.suppress(UsageError):
         for group in folder.groups():
             if group.repro:
-                (folder.path / "repro" / Path(group.repro).name).unlink(missing_ok=True)
-    for name in (*_REPORTS, folder.groups_file.name):
-        (folder.path / name).unlink(missing_ok=True)
+                folder.script_file(group).unlink(missing_ok=True)
+    folder.groups_file.unlink(missing_ok=True)
 
 
 def finished_ids(folder: RunFolder) -> set[int]:
-    """The cases that have a result. A torn last line is cut off, so that its case runs again."""
+    """The cases that have a result. Ids are held as numbers, which take less memory than text."""
+    cut_torn_line(folder)
+    return {int(result.id, 16) for result in folder.results()}
+
+
+def cut_torn_line(folder: RunFolder) -> None:
+    """Cut the journal after its last whole line, so that more can be appended."""
     folder.journal_file.touch()
     with folder.journal_file.open("rb+") as file:
         end = file.seek(0, os.SEEK_END)
         while end:
-            start = file.seek(max(0, end - (1 << 16)))
-            if (newline := file.read(end - start).rfind(b"\n")) >= 0:
+            start = file.seek(max(0, end - _BLOCK_BYTES))
+            newline = file.read(end - start).rfind(b"\n")
+            if newline >= 0:
                 end = start + newline + 1
                 break
             end = start
         file.truncate(end)
-    return {int(result.id, 16) for result in folder.results()}
 
 
 def encode(results: Iterable[Result]) -> bytes:

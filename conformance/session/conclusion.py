@@ -2,100 +2,114 @@
 
 import re
 import time
-from collections import Counter
 from collections.abc import Callable, Iterator
-from typing import Any, Protocol
 
-from conformance.execute.tasks import Task
-from conformance.explain.grouping import Cluster, Key, cluster_key, merge
-from conformance.explain.task import Explanation, explaining
+from conformance.execute.executor import Executor
+from conformance.explain.grouping import Bucket, Signature, form_groups, signature_of
+from conformance.explain.task import ExplainTask, explaining
+from conformance.model.ranking import severity_rank
 from conformance.model.records import Result
 from conformance.model.run import RunInfo
 from conformance.reports.build import write_reports
-from conformance.reports.terminal import print_summary
+from conformance.reports.digest import Digest
 from conformance.results import journal
-from conformance.results.baseline import updated, write_baseline
 from conformance.results.folder import RunFolder
 from conformance.results.gate import Gatekeeper
+from conformance.results.totals import Totals
 
 SECONDS_A_GROUP = 2.0
 
-Explainer = Callable[[list[Cluster]], None]
+_UNSAFE_IN_FILE_NAME = re.compile(r"[^\w.]", re.ASCII)
+
+# Sets the explanation of each bucket that it can.
+Explainer = Callable[[list[Bucket]], None]
 
 
-class Workers(Protocol):
-    def map(self, tasks: Iterator[Task]) -> Iterator[tuple[Task, list[Any]]]: ...
+def explain_with(engine: Executor, seconds: float, status: Callable[[str], None]) -> Explainer:
+    """Every bucket gets a script. Those that no baseline lists are shrunk, worst first, while `seconds` lasts."""
 
-
-def explain_with(workers: Workers, seconds: float, status: Callable[[str], None]) -> Explainer:
-    """Every cluster gets a script. New ones are shrunk first, for as long as `seconds` lasts."""
-
-    def explain(clusters: list[Cluster]) -> None:
+    def explain(buckets: list[Bucket]) -> None:
         deadline = time.monotonic() + seconds
-        wanted = {cluster.example.id: cluster for cluster in clusters if cluster.example.verdict != "invalid"}
+        runnable = [bucket for bucket in buckets if bucket.example.verdict != "invalid"]
+        runnable.sort(key=lambda bucket: (not bucket.new, severity_rank(bucket.severity), -bucket.count))
+        by_case = {bucket.example.id: bucket for bucket in runnable}
 
-        def tasks() -> Iterator[Task]:
-            for done, cluster in enumerate(
-                sorted(wanted.values(), key=lambda cluster: (not cluster.new, -cluster.count))
-            ):
-                status(f"writing repro scripts: {done + 1} of {len(wanted)}")
-                left = deadline - time.monotonic() if cluster.new else 0.0
-                yield explaining(cluster.example, max(0.0, min(SECONDS_A_GROUP, left)))
+        def tasks() -> Iterator[ExplainTask]:
+            for number, bucket in enumerate(runnable, 1):
+                status(f"writing repro scripts: {number} of {len(runnable)}")
+                allowed = 0.0
+                if bucket.new or bucket.tolerated:
+                    allowed = min(SECONDS_A_GROUP, deadline - time.monotonic())
+                yield explaining(bucket.example, max(0.0, allowed))
 
-        for task, (explanation,) in workers.map(tasks()):
-            wanted[task.cases[0].id].explanation = explanation
+        for task, (explanation,) in engine.map(tasks()):
+            by_case[task.cases[0].id].explanation = explanation
 
     return explain
 
 
-def conclude(folder: RunFolder, info: RunInfo, gate: Gatekeeper, explain: Explainer) -> Callable[[], int]:
-    """Finish the folder. Returns a function that prints the summary and gives the exit status."""
-    verdicts: Counter[str] = Counter()
-    standings: Counter[str] = Counter()
-    clusters: dict[Key, Cluster] = {}
-    stale = False
+def conclude(folder: RunFolder, info: RunInfo, gate: Gatekeeper, explain: Explainer) -> Digest:
+    """Finish the folder, and set `info.gate`."""
+    totals = Totals()
+    buckets: dict[Signature, Bucket] = {}
+    bucket_of: dict[str, Bucket] = {}  # by a failure's id
+    needs_rewrite = False  # a journal of passes alone stays as it is
     for result in folder.results():
-        stale = stale or bool(result.standing or result.group)
-        result.standing, result.known_because = gate.standing(result)
-        result.group = result.repro = ""
-        verdicts[result.verdict] += 1
-        standings[result.standing] += 1
+        was_marked = bool(result.standing or result.group)
+        _set_standing(result, gate)
+        needs_rewrite = needs_rewrite or was_marked or bool(result.standing) or result.failed
+        totals.add(result)
         if result.failed:
-            clusters.setdefault(cluster_key(result), Cluster(result)).add(result)
-    explain(list(clusters.values()))
-    groups = merge(clusters.values())
-    scripts: dict[str, Explanation] = {}
-    for cluster in clusters.values():
-        group = cluster.group
-        if group is not None and group.example is cluster.example and cluster.explanation is not None:
-            name = re.sub(r"[^\w.]", "_", group.api, flags=re.ASCII)[:80]
-            group.repro = group.example.repro = f"repro/{name}-{group.example.id}.py"
-            scripts[group.repro] = cluster.explanation
+            bucket = buckets.setdefault(signature_of(result), Bucket(result))
+            bucket.add(result)
+            bucket_of[result.id] = bucket
+    explain(list(buckets.values()))
 
-    def annotated() -> Iterator[Result]:
-        for result in folder.results():
-            result.standing, result.known_because = gate.standing(result)
-            group = clusters[cluster_key(result)].group if result.failed else None
-            result.group = group.id if group else ""
-            result.repro = group.repro if group and group.example.id == result.id else ""
-            yield result
-
-    journal.clear_reports(folder)
-    folder.write_groups(groups)
-    (folder.path / "repro").mkdir(exist_ok=True)
-    for name, explanation in scripts.items():
-        (folder.path / name).write_text(explanation.script, encoding="utf-8")
-    if stale or clusters or set(standings) - {""}:
-        journal.rewrite(folder, annotated())
-    info.counts, info.gate = dict(verdicts), gate.decide(verdicts, standings, bool(info.shard))
-    if gate.update and gate.baseline_file is not None and info.gate.holds:
-        write_baseline(gate.baseline_file, updated(gate.baseline or {}, folder.results()))
+    journal.remove_reports(folder)
+    _write_groups(folder, list(buckets.values()))
+    if needs_rewrite:
+        journal.rewrite(folder, _marked_results(folder, gate, bucket_of))
+    info.counts = dict(totals.verdicts)
+    info.gate = gate.decide(totals, info)
+    gate.note_absences(info, folder.results())
+    gate.update_baseline(info.gate, folder.results())
     info.complete = True
     folder.write_info(info)
-    digest = write_reports(folder)
+    return write_reports(folder)
 
-    def summarise() -> int:
-        print_summary(digest)
-        return info.gate.exit_status
 
-    return summarise
+def _set_standing(result: Result, gate: Gatekeeper) -> None:
+    standing, result.known_because = gate.standing(result)
+    result.standing = str(standing)
+    result.group = ""
+    result.repro = ""
+
+
+def _write_groups(folder: RunFolder, buckets: list[Bucket]) -> None:
+    groups = form_groups(buckets)
+    scripts = {}
+    for bucket in buckets:
+        group = bucket.group
+        if group is None or group.example is not bucket.example or bucket.explanation is None:
+            continue
+        api = _UNSAFE_IN_FILE_NAME.sub("_", group.api)[:80]
+        group.repro = f"repro/{api}-{group.example.id}.py"
+        group.example.repro = group.repro
+        scripts[folder.script_file(group)] = bucket.explanation.script
+    journal.remove_groups(folder)
+    # The groups go first: they are how a later run knows which scripts are ours to remove.
+    folder.write_groups(groups)
+    folder.scripts_folder.mkdir(exist_ok=True)
+    for path, script in scripts.items():
+        path.write_text(script, encoding="utf-8")
+
+
+def _marked_results(folder: RunFolder, gate: Gatekeeper, bucket_of: dict[str, Bucket]) -> Iterator[Result]:
+    for result in folder.results():
+        _set_standing(result, gate)
+        bucket = bucket_of.get(result.id)
+        if bucket is not None and bucket.group is not None:
+            result.group = bucket.group.id
+            if bucket.group.example.id == result.id:
+                result.repro = bucket.group.repro
+        yield result

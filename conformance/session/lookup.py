@@ -1,8 +1,7 @@
 """Finding a case of a finished run, and its script."""
 
-from pathlib import Path
-
 import msgspec
+from msgspec.structs import replace
 
 from conformance.execute.local import LocalExecutor
 from conformance.explain.task import Explanation, explaining
@@ -12,37 +11,54 @@ from conformance.model.records import Result
 from conformance.model.settings import Settings
 from conformance.results.folder import RunFolder
 
+_MAX_CANDIDATES = 5
+
 
 def find_result(folder: RunFolder, wanted: str) -> Result:
     """By a case's id, the start of one, its name, or a group's id."""
-    folder.info()
+    folder.info()  # refuses a folder that holds no run
     for group in folder.groups():
         if group.id == wanted:
             return group.example
-    found: list[Result] = []
+    candidates: list[Result] = []
     for result in folder.results():
         if result.id == wanted:
             return result
-        if len(found) < 5 and wanted and (result.id.startswith(wanted) or result.name == wanted):
-            found.append(result)
-    if len(found) != 1:
-        some = f"; it could be {', '.join(result.id for result in found)}" if found else ""
-        raise UsageError(f"{folder.path} has no single case {wanted!r}{some}")
-    return found[0]
+        fits = bool(wanted) and (result.id.startswith(wanted) or result.name == wanted)
+        if fits and len(candidates) < _MAX_CANDIDATES:
+            candidates.append(result)
+    if len(candidates) == 1:
+        return candidates[0]
+    problem = f"{folder.path} has no single case {wanted!r}"
+    if candidates:
+        problem += f"; it could be {', '.join(result.id for result in candidates)}"
+    raise UsageError(problem)
 
 
 def explanation_of(folder: RunFolder, result: Result, original: bool, target_python: str | None) -> Explanation:
     """The stored script if the case has one. Otherwise the case runs again, as the run ran it."""
     if result.verdict == "invalid":
         raise UsageError(f"{result.id} cannot be run: {result.reason}")
+    return _stored_explanation(folder, result, original) or _explain_again(folder, result, target_python)
+
+
+def _stored_explanation(folder: RunFolder, result: Result, original: bool) -> Explanation | None:
     for group in folder.groups():
-        script = folder.path / "repro" / Path(group.repro).name
-        if group.example.id == result.id and script.is_file() and not (original and group.shrunk):
+        if group.example.id != result.id or (original and group.shrunk):
+            continue
+        script = folder.script_file(group)
+        if script.is_file():
             return Explanation(group.shrunk or result, script.read_text("utf-8"), group.needs)
+    return None
+
+
+def _explain_again(folder: RunFolder, result: Result, target_python: str | None) -> Explanation:
     info = folder.info()
     if info.generator_version != GENERATOR_VERSION:
         raise UsageError(f"{folder.path} was run with other input values than this release makes; run the case again")
-    settings = msgspec.convert(info.settings | ({"target_python": target_python} if target_python else {}), Settings)
+    settings = msgspec.convert(info.settings, Settings)
+    if target_python:
+        settings = replace(settings, target_python=target_python)
     with LocalExecutor(settings, 1) as engine:
         explanation: Explanation = engine.answer(explaining(result))[0]
     return explanation

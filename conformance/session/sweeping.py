@@ -15,34 +15,54 @@ from conformance.cases.selection import selects
 from conformance.cases.writer import write_cases
 from conformance.execute.executor import Executor
 from conformance.execute.local import LocalExecutor
-from conformance.execute.tasks import Screening, ScreenTask, Task
-from conformance.frameworks.registry import declared_names, find_declaration
+from conformance.execute.tasks import Screening, ScreenTask
+from conformance.frameworks.registry import DEFAULT, declared_names, find_declaration, framework_of
 from conformance.generate.aspects import DEFAULT_BUDGET, VARIANT_BUDGET
 from conformance.generate.sweep import expected_count, sweep_cases, usual_budget
 from conformance.generate.variants import variants_of
 from conformance.model.case import BadLine, Case
 from conformance.model.errors import UsageError
 from conformance.model.settings import Settings
+from conformance.model.text import log_line
 from conformance.oracles.oracle import without_sizes
 from conformance.results.folder import replacing
-from conformance.session.coordinator import Plan
+from conformance.session.plan import Plan
 from conformance.spec.aspects import INVALID
 
-_PER_REFUSAL = 2  # calls kept, as invalid ones, of those that were meant to be valid and are refused for one reason
+# Of the calls that were meant to be valid and are refused for one reason, so many are kept as invalid calls.
+_KEPT_IF_ORACLES_AGREE = 4
+_KEPT_IF_ONE_ORACLE_REFUSES = 2
 
 
-def matching(patterns: Sequence[str]) -> list[str]:
+def matching(patterns: Sequence[str], framework: str = DEFAULT.name) -> list[str]:
+    """The declared APIs that these names or globs choose. A pattern that names no framework is tried in this one."""
     found: dict[str, None] = {}
     for pattern in patterns:
-        framework = pattern.partition(".")[0]
-        names = declared_names(framework) if framework.isidentifier() else declared_names("paddle")
-        matches = fnmatch.filter(names, pattern) or fnmatch.filter(declared_names("paddle"), f"paddle.{pattern}")
-        if not matches:
-            close = difflib.get_close_matches(pattern, names or declared_names("paddle"), 1)
-            hint = f"did you mean {close[0]}?" if close else "`conformance ops` lists them"
-            raise UsageError(f"no declared API matches {pattern!r}; {hint}")
-        found |= dict.fromkeys(matches)
+        matches = next(filter(None, _readings(pattern, framework)), None)
+        if matches is None:
+            raise UsageError(f"no declared API matches {pattern!r}; {_hint(pattern, framework)}")
+        found.update(dict.fromkeys(matches))
     return list(found)
+
+
+def _readings(pattern: str, framework: str) -> Iterator[list[str]]:
+    """What the pattern matches in each way of reading it, the likeliest first. Later ones load more declarations."""
+    first_word = pattern.partition(".")[0]
+    if first_word.isidentifier():
+        yield fnmatch.filter(declared_names(first_word), pattern)
+    else:
+        plug_ins_own = [name for name in declared_names() if framework_of(name) is None]
+        yield fnmatch.filter(declared_names(framework) + plug_ins_own, pattern)
+    yield fnmatch.filter(declared_names(framework), f"{framework}.{pattern}")
+    yield fnmatch.filter(declared_names(), pattern)
+
+
+def _hint(pattern: str, framework: str) -> str:
+    names = declared_names(pattern.partition(".")[0]) or declared_names()
+    for spelling in (pattern, f"{framework}.{pattern}"):
+        if close := difflib.get_close_matches(spelling, names, 1):
+            return f"did you mean {close[0]}?"
+    return "`conformance ops` lists them"
 
 
 @dataclass
@@ -56,7 +76,11 @@ class Sweep:
 
     @property
     def variant_budget(self) -> int:
-        return self.budget or (DEFAULT_BUDGET if self.apis else VARIANT_BUDGET)
+        if self.budget:
+            return self.budget
+        if self.apis:
+            return DEFAULT_BUDGET
+        return VARIANT_BUDGET
 
     def estimate(self, seeds: int) -> int:
         swept = sum(expected_count(api, self.budget or usual_budget(api)) for api in self.apis)
@@ -72,7 +96,7 @@ class Sweep:
         if self.refused:
             print(f"The oracle refused {self.refused:,} of the {self.drawn:,} calls drawn as valid.", file=sys.stderr)
 
-    def _tasks(self, bad_lines: list[BadLine]) -> Iterator[Task]:
+    def _tasks(self, bad_lines: list[BadLine]) -> Iterator[ScreenTask]:
         for api in self.apis:
             declaration = find_declaration(api)
             assert declaration is not None
@@ -91,6 +115,7 @@ class Sweep:
     def _kept(self, cases: Sequence[Case], screenings: Sequence[Screening]) -> Iterator[Case]:
         refusals: Counter[str] = Counter()
         for case, (validity, why) in zip(cases, screenings):
+            # The last tag is the aspect that the case was drawn for.
             if case.tags[-1] == INVALID:
                 if validity == "invalid":
                     yield case
@@ -102,7 +127,8 @@ class Sweep:
             self.refused += 1
             reason = without_sizes(why)
             refusals[reason] += 1
-            if INVALID in self.aspects and refusals[reason] <= _PER_REFUSAL * (2 if validity == "invalid" else 1):
+            limit = _KEPT_IF_ORACLES_AGREE if validity == "invalid" else _KEPT_IF_ONE_ORACLE_REFUSES
+            if INVALID in self.aspects and refusals[reason] <= limit:
                 yield replace(case, tags=(*case.tags[:-1], INVALID))
 
 
@@ -118,7 +144,7 @@ def emit_cases(sweep: Sweep, plan: Plan, path: Path) -> int:
     def distinct(engine: LocalExecutor) -> Iterator[Case]:
         for case in sweep.cases(engine):
             if isinstance(case, BadLine):
-                print(f"{case.source}: {case.problem}", file=sys.stderr)
+                print(log_line(f"{case.source}: {case.problem}"), file=sys.stderr)
             elif case.id not in seen and (not plan.select or selects(plan.select, case)):
                 seen.add(case.id)
                 yield case

@@ -56,7 +56,7 @@ def test_the_baseline_keeps_reasons_and_catches_every_slip(tool):
     assert json.loads(baseline.read_text()) == stored
 
     tool.quick(calls, *gate, "--out", "run")
-    entry["kinds"] = ["dtype"]
+    entry["findings"] = [{"kind": "dtype"}]
     baseline.write_text(json.dumps(stored))
     tool("report", "run")
     tool("report", "run", *gate, status=1)
@@ -65,6 +65,27 @@ def test_the_baseline_keeps_reasons_and_catches_every_slip(tool):
     baseline.write_text(json.dumps(stored))
     tool.quick("--call", RIGHT, *gate)
     tool.quick("--call", RIGHT, *gate, "--strict", status=1)
+
+
+def test_a_known_case_that_left_its_file_is_named(tool):
+    gate = ("--baseline", "baseline.json")
+    tool.quick(tool.write("calls.txt", RIGHT, WRONG), *gate, "--update-baseline", "--no-shrink")
+    output = tool.quick(tool.write("calls.txt", RIGHT), *gate)
+    assert "In the baseline, and not in this run: 1 case" in output and WRONG in output
+
+
+def test_a_target_that_cannot_start_leaves_no_green_report_and_loses_no_result(tool):
+    tool.quick("--call", RIGHT, "--out", "out")
+    tool.write("broken.py", "raise ImportError('half installed')")
+    process = tool.start("run", "--call", RIGHT, "--out", "out", "--target", "broken:Target", "--oracle", "numpy")
+    process.communicate(timeout=300)
+    assert process.returncode == 2
+    assert not any((tool.folder / "out" / name).exists() for name in ("report.html", "summary.md", "junit.xml"))
+    assert "did not start" in tool("report", "out", status=2)
+    assert "did not start" in tool("diff", "out", "out", status=2)
+    assert tool.verdicts("out") == {RIGHT: "pass"}
+    tool.quick("--call", RIGHT, "--out", "out", "--resume")
+    tool("report", "out")
 
 
 def test_unjudged_cases_never_make_a_passing_run(tool):

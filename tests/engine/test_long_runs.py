@@ -87,6 +87,32 @@ def test_resume_says_what_differs(tool):
     assert "the target's build" in tool.quick("--call", line(1), "--resume", status=2)
 
 
+def test_resume_follows_edits_of_the_case_files(tool):
+    tool.write("calls.txt", line(1, "doubles"), line(2), line(3))
+    tool.quick("calls.txt", "--no-shrink", status=1)
+    tool.write("calls.txt", line(2), line(4), line(3))
+    assert "Dropped 1 earlier result" in tool.quick("calls.txt", "--resume")
+    sources = {result["call"]: result["source"] for result in tool.results()}
+    assert sources == {line(2): "calls.txt:1", line(4): "calls.txt:2", line(3): "calls.txt:3"}
+
+
+def test_lost_results_are_refused_by_retest_and_restored_by_resume(tool):
+    tool.write("calls.txt", line(1), line(2, "doubles"))
+    tool.quick("calls.txt", "--no-shrink", status=1)
+    journal = tool.folder / "reports/latest/results.jsonl"
+    journal.write_text("".join(each for each in journal.read_text().splitlines(True) if "doubles" not in each))
+    assert "has lost results" in tool.quick("--retest", "pass", status=2)
+    tool.quick("calls.txt", "--resume", "--no-shrink", status=1)
+    assert tool.verdicts() == {line(1): "pass", line(2, "doubles"): "mismatch"}
+
+
+def test_shards_of_different_cases_are_not_merged(tool):
+    for shard in (1, 2):
+        tool.write("calls.txt", *map(line, range(1, 10 * shard)))
+        tool.quick("calls.txt", "--shard", f"{shard}/2", "--out", shard)
+    assert "different cases" in tool("report", 1, 2, "--out", "all", status=2)
+
+
 def test_retest_reruns_only_the_named_verdicts(tool):
     tool.write("calls.txt", line(1), line(1 << 20))
     tool.quick("calls.txt", "--max-memory", "1MB")

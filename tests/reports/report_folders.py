@@ -65,9 +65,11 @@ def write_run(path, results, baseline="", strict=False, grouped=True, **info):
                     each.repro = f"repro/{name}.py"
                     (folder.path / each.repro).write_text(SCRIPT)
                     groups[key] = Group(name, *key, each.kinds, each.phase, 0, 0, each, repro=each.repro)
+                    groups[key].severity = each.severity
                 each.group = groups[key].id
                 groups[key].count += 1
                 groups[key].new += each.standing == "new"
+                groups[key].tolerated += each.standing == "tolerated"
             counts[each.verdict] += 1
             standings[each.standing] += 1
             journal.write(msgspec.json.encode(each) + b"\n")

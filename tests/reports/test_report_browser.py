@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from report_folders import IMAGE, SCRIPT, awkward_results, mixed_results, result, write_run
+from report_folders import IMAGE, SCRIPT, awkward_results, mixed_results, result, write_run, wrong_values
 
 from conformance.reports import diff, html
 from conformance.reports.build import write_reports
@@ -60,6 +60,21 @@ def test_the_first_screen_answers_a_reviewer(page, mixed):
     expect(page.locator("#left-out")).to_have_count(0)
 
 
+def test_severity_orders_the_page_and_an_entry_says_what_was_compared(page, tmp_path):
+    results = [
+        wrong_values(1, api="paddle.a", severity="minor", standing="tolerated"),
+        wrong_values(2, api="paddle.b", severity="major"),
+        wrong_values(3, api="paddle.c", severity="critical", compared={"backward": (4, 6)}),
+    ]
+    page.goto(report(tmp_path, results))
+    for entries in ("#groups", "#cases"):
+        expect(page.locator(f"{entries} .badge")).to_contain_text(["critical", "major", "minor"])
+    page.locator("#groups summary").first.click()
+    expect(page.get_by_text("backward 4 of 6 elements")).to_be_visible()
+    page.get_by_role("link", name="1 milder than").click()
+    expect_listed(page, 1, 1)
+
+
 def test_filters_and_search_are_kept_in_the_url(page, mixed):
     page.goto(mixed)
     expect_listed(page, 3, 14)
@@ -90,7 +105,7 @@ def test_a_cell_of_the_grid_filters(page, mixed):
 
 def test_a_failure_shows_its_evidence_and_copies_its_script(page, mixed):
     page.goto(mixed)
-    group = page.locator("#groups .entry").first
+    group = page.locator("#groups .entry", has_text="paddle.sum").first
     group.locator("summary").click()
     expect(group).to_contain_text(IMAGE)
     expect(group).to_contain_text("cases/reduce.yaml:12")

@@ -10,7 +10,7 @@ from report_folders import IMAGE, awkward_results, crash, result, write_run, wro
 
 from conformance.model.records import Finding
 from conformance.model.run import Side
-from conformance.results import changes
+from conformance.results import pairing
 from conformance.results.changes import Comparison
 
 
@@ -26,9 +26,9 @@ def releases(tmp_path):
     return old.path, new.path
 
 
-@pytest.mark.parametrize("part_bytes", [changes.PART_BYTES, 500])
+@pytest.mark.parametrize("part_bytes", [pairing.PART_BYTES, 500])
 def test_every_case_lands_in_its_section(tmp_path, monkeypatch, part_bytes):
-    monkeypatch.setattr(changes, "PART_BYTES", part_bytes)
+    monkeypatch.setattr(pairing, "PART_BYTES", part_bytes)
     wrong_dtype = result(7, "mismatch", findings=[Finding("dtype", "forward", "int32, expected int64")])
     pairs = [
         (result(1), crash(1)),

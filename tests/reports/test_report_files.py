@@ -92,7 +92,8 @@ def test_summary_has_counts_groups_environment_and_the_command(tmp_path):
         "The gate does not hold",
         "| mismatch | 3 |",
         "Left out: 4 cases",
-        "### New against the baseline (3)\n\n- `paddle.sum` **mismatch (value)**, 2 new cases",
+        "### New against the baseline (3)\n\n- `paddle.prod` **crash (backward)**, 1 new case",
+        "- `paddle.sum` **mismatch (value)**, 2 new cases",
         "### Fixed since the baseline (1)\n\n- `paddle.std`, 1 case: `was NaN`",
         "1 unsupported in `paddle.sum`: `no float16 kernel`",
         "`divides by zero`",
@@ -139,7 +140,7 @@ def test_a_huge_message_is_clipped(tmp_path):
 
 
 def test_failures_without_stored_groups_are_all_counted_in_a_bounded_number(tmp_path, monkeypatch):
-    monkeypatch.setattr(digest, "MAX_BUCKETS", 3)
+    monkeypatch.setattr(digest, "MAX_IMPROVISED_GROUPS", 3)
     folder = write_run(tmp_path, [crash(n, api=f"paddle.f{n}") for n in range(10)], grouped=False)
     assert sorted(group.new for group in write_reports(folder).groups) == [1, 1, 1, 7]
 

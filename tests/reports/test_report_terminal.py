@@ -4,18 +4,14 @@ import io
 import sys
 
 import pytest
-from report_folders import IMAGE, awkward_results, crash, mixed_results, result, write_run
+from report_folders import IMAGE, awkward_results, crash, mixed_results, result, write_run, wrong_values
 
 from conformance.model.text import line, log_line
 from conformance.reports import progress
 from conformance.reports.build import write_reports
 from conformance.reports.terminal import print_summary
 
-
-@pytest.fixture(autouse=True)
-def outside_github(monkeypatch):
-    for name in ("GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "GITHUB_WORKSPACE"):
-        monkeypatch.delenv(name, raising=False)
+pytestmark = pytest.mark.usefixtures("outside_github")
 
 
 def printed(capsys, folder):
@@ -85,6 +81,33 @@ def test_github_gets_annotations_and_a_step_summary(tmp_path, capsys, monkeypatc
         "::error title=paddle.sum%3A crash (backward)::g()%0Adied",
     ]
     assert step.read_text("utf-8") == "earlier\n" + (tmp_path / "run" / "summary.md").read_text("utf-8") + "\n"
+
+
+def test_github_gets_no_more_errors_than_it_keeps_and_the_worst_first(tmp_path, capsys, monkeypatch):
+    monkeypatch.setenv("GITHUB_ACTIONS", "true")
+    results = [wrong_values(n, severity="minor", source=f"a.yaml:{n}") for n in range(1, 100)]
+    results += [crash(100, severity="critical", source="a.yaml:100"), result(101, standing="fixed")]
+    text = printed(capsys, write_run(tmp_path, results, baseline="base.json", strict=True))
+    errors = [each for each in text.splitlines() if each.startswith("::error")]
+    assert len(errors) == 10
+    assert "line=100," in errors[0]
+    assert "91 more cases" in errors[-1]
+
+
+def test_every_report_shows_severity_and_what_was_compared(tmp_path, capsys):
+    results = [
+        wrong_values(1, severity="major", compared={"backward": (4, 6)}),
+        result(2, compared={"forward": (1, 3)}),
+    ]
+    folder = write_run(tmp_path, results)
+    for text in (printed(capsys, folder), folder.markdown_file.read_text("utf-8")):
+        assert "major mismatch (value)" in text
+        assert "compared: backward 4 of 6 elements" in text
+        assert "Failures by severity: 1 major" in text
+        assert "Compared in part: 1 passing case" in text
+    junit = folder.junit_file.read_text("utf-8")
+    assert '<property name="severity" value="major"/>' in junit
+    assert '<property name="compared" value="forward 1 of 3 elements"/>' in junit
 
 
 def test_an_unwritable_step_summary_is_only_a_warning(tmp_path, capsys, monkeypatch):

@@ -8,9 +8,9 @@ const messageOf = (result) => result.reason || result.findings[0]?.message || re
 
 const ownName = (result) => ![result.api, result.call].includes(result.name) && result.name;
 
-function outcomeBadge(verdict, kinds, phase, status) {
-  const details = phase === "backward" ? [...kinds, phase] : kinds;
-  const label = `${status.sign} ${verdict}${details.length ? ` (${details.join(", ")})` : ""}`;
+function outcomeBadge({ verdict, severity }, kinds, phase, status) {
+  const details = phase && phase !== "forward" ? [...kinds, phase] : kinds;
+  const label = `${[status.sign, severity, verdict].filter(Boolean).join(" ")}${details.length ? ` (${details.join(", ")})` : ""}`;
   return el("span", { class: `badge ${status.tone}`, title: data.meanings[verdict] ?? "" }, label);
 }
 
@@ -61,7 +61,7 @@ function worstElements({ worst, distances = {} }) {
 }
 
 function findingView(finding) {
-  const where = [finding.subject, finding.phase].filter(Boolean).join(", ");
+  const where = [finding.subject, finding.phase, finding.severity].filter(Boolean).join(", ");
   return [
     el("h3", {}, `${finding.kind === "mutation" ? "Changed input" : `Wrong ${finding.kind}`} (${where})`),
     el("p", {}, finding.message.replace(`${finding.subject}: `, "")),
@@ -85,6 +85,11 @@ function errorView({ type, message, phase, site, inside, traceback }) {
   ];
 }
 
+const coverage = (compared = {}) =>
+  Object.entries(compared)
+    .map(([phase, [judged, size]]) => `${phase} ${number(judged)} of ${number(size)} elements`)
+    .join(", ");
+
 function evidence(result, title) {
   const explained = result.findings.length || result.error;
   return [
@@ -92,6 +97,8 @@ function evidence(result, title) {
     facts([
       ["Verdict", `${result.verdict}: ${data.meanings[result.verdict] ?? ""}`],
       ["Why", (!explained || !data.failing.includes(result.verdict) || result.verdict === "flaky") && result.reason],
+      ["Severity", result.severity],
+      ["Compared", coverage(result.compared)],
       ["Second opinion", result.second_opinion],
       ["Caused by", result.culprit && el("code", {}, result.culprit)],
       ["Expects", pins(result.expect)],
@@ -126,7 +133,8 @@ function groupEntry(group) {
   const status = STATUSES[group.new ? 0 : 1];
   const { example, shrunk } = group;
   const shown = shrunk ?? example;
-  const standing = !group.new ? "known" : group.new < group.count ? `${number(group.new)} new` : "new";
+  let standing = group.tolerated ? "tolerated" : "known";
+  if (group.new) standing = group.new < group.count ? `${number(group.new)} new` : "new";
   const matching = countMatching(group.tallies);
   const size = (matching < group.count ? `${number(matching)} of ` : "") + counted(group.count, "case");
   const summary = [
@@ -134,9 +142,9 @@ function groupEntry(group) {
       "span",
       { class: "heading" },
       el("b", {}, group.api || "unreadable lines"),
-      outcomeBadge(group.verdict, group.kinds, group.phase, status),
+      outcomeBadge(group, group.kinds, group.phase, status),
       group.needs && el("span", {}, group.needs),
-      el("span", { class: "size" }, size, data.hasBaseline && [", ", el("b", {}, standing)]),
+      el("span", { class: "size" }, size, (data.hasBaseline || hasTolerated) && [", ", el("b", {}, standing)]),
     ),
     el("code", { class: "brief" }, shown.call),
     el("span", { class: "brief soft" }, messageOf(shown)),
@@ -161,8 +169,8 @@ function caseEntry(result) {
     el(
       "span",
       { class: "heading" },
-      outcomeBadge(result.verdict, kinds, phase, status),
-      data.hasBaseline && result.standing && el("b", {}, result.standing),
+      outcomeBadge(result, kinds, phase, status),
+      (data.hasBaseline || hasTolerated) && result.standing && el("b", {}, result.standing),
       el("code", { class: "brief" }, result.call),
       el("span", { class: "size" }, ownName(result) && result.name.slice(0, 80)),
     ),

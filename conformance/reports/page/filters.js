@@ -27,10 +27,13 @@ function eachTally(tallies, visit) {
 
 const apis = data.apis.map(([name, tallies]) => ({ name, tallies }));
 
+// Failures that are milder than --fail-on.
+const hasTolerated = profiles.some((profile) => profile.standing === "tolerated");
+
 // Worst first. Each has a sign as well as a colour.
 const STATUSES = [
   { tone: "bad", sign: "✕", label: data.hasBaseline ? "new failures" : "failing" },
-  { tone: "known", sign: "!", label: "known failures" },
+  { tone: "known", sign: "!", label: hasTolerated ? "known or tolerated failures" : "known failures" },
   { tone: "unsure", sign: "?", label: "not judged" },
   { tone: "good", sign: "✓", label: "passed" },
   { tone: "none", sign: "–", label: "refused by both sides" },
@@ -73,7 +76,13 @@ function textOf(result) {
 const searchWords = () => state.q.toLowerCase().split(/\s+/).filter(Boolean);
 
 const verdictOrder = Object.keys(data.meanings);
-for (const result of data.results) result.order = statusOf(result) * 100 + verdictOrder.indexOf(result.verdict);
+function severityRank({ verdict, severity }) {
+  if (!data.failing.includes(verdict)) return data.severities.length;
+  return Math.max(0, data.severities.indexOf(severity)); // a failure with none may be anything
+}
+for (const result of data.results) {
+  result.order = statusOf(result) * 1000 + severityRank(result) * 100 + verdictOrder.indexOf(result.verdict);
+}
 data.results.sort((a, b) => a.order - b.order || (a.api < b.api ? -1 : a.api > b.api ? 1 : 0));
 
 data.groups.forEach((group, index) => {

@@ -103,7 +103,7 @@ function drawGrid(results) {
   const head = el("thead", {}, el("tr", {}, el("td"), heads));
   const table = el("table", { class: "grid", keydown: moveInGrid, focusin: holdTabStop }, head, body);
   table.querySelector("button").tabIndex = 0;
-  const keys = STATUSES.filter((status) => data.hasBaseline || status.tone !== "known").map(({ tone, sign, label }) =>
+  const keys = STATUSES.filter((status) => data.hasBaseline || hasTolerated || status.tone !== "known").map(({ tone, sign, label }) =>
     el("span", { class: `badge ${tone}` }, `${sign} ${label}`),
   );
   const legend = el("p", { class: "legend" }, keys, "A cell counts its cases with the worst outcome.");

@@ -7,6 +7,7 @@ function fillChoices() {
   const broad = [
     ["failing", "Any failure"],
     ...(data.hasBaseline ? [["new", "New against the baseline"], ["known", "Known failures"], ["fixed", "Fixed"]] : []),
+    ...(hasTolerated ? [["tolerated", "Milder than --fail-on"]] : []),
     ["unjudged", "Not judged"],
   ];
   const same = (values) => values.filter(Boolean).map((value) => [value, value]);

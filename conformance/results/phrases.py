@@ -1,0 +1,45 @@
+"""Short descriptions of one result. None of them is escaped yet."""
+
+from collections.abc import Sequence
+
+from conformance.model.records import Result
+
+
+def message_of(result: Result) -> str:
+    """Why the case did not pass."""
+    if result.reason:
+        return result.reason
+    if result.findings:
+        return result.findings[0].message
+    if result.error is not None:
+        return f"{result.error.type}: {result.error.message}"
+    return ""
+
+
+def own_name(result: Result) -> str:
+    """The case's name, unless it only repeats the call."""
+    if result.name in (result.api, result.call):
+        return ""
+    return result.name
+
+
+def outcome(verdict: str, kinds: Sequence[str], phase: str = "forward", severity: str = "") -> str:
+    """Such as "major mismatch (value, backward)"."""
+    details = list(kinds)
+    if phase not in ("forward", ""):
+        details.append(phase)
+    text = f"{severity} {verdict}".strip()
+    if details:
+        text += f" ({', '.join(details)})"
+    return text
+
+
+def outcome_of(result: Result) -> str:
+    if not result.failed:
+        return result.verdict
+    return outcome(result.verdict, result.kinds, result.phase, result.severity)
+
+
+def coverage_of(result: Result) -> str:
+    """Such as "forward 5 of 6 elements". It is empty where every element was compared."""
+    return ", ".join(f"{phase} {judged:,} of {size:,} elements" for phase, (judged, size) in result.compared.items())
