@@ -1,11 +1,12 @@
 """What the commands print must be safe in a CI log, and a reader may stop reading it."""
 
+import ast
 import os
 import subprocess
 import sys
 
 import pytest
-from integration_kit import FAULTY, assert_no_ci_command, call, conformance, environment
+from integration_kit import FAULTY, assert_no_ci_command, call, conformance, environment, results
 
 ODD = "a\n::error::b##[error]c"
 
@@ -41,6 +42,16 @@ def test_a_sweep_names_its_files_safely(tmp_path):
     (tmp_path / f"{ODD}.txt").write_text("paddle.abs(\n")
     done = conformance(tmp_path, "sweep", f"{ODD}.txt", "--emit", f"{ODD}.yaml")
     assert "error]c.txt" in done.stderr and "error]c.yaml" in done.stdout
+    assert_no_ci_command(done)
+
+
+def test_a_printed_script_keeps_its_strings_and_holds_no_command(tmp_path):
+    (tmp_path / "faulty.py").write_text(FAULTY)
+    line = 'paddle.sin(Tensor([3],"float32"), name="###[error]c", )'
+    conformance(tmp_path, "run", "--call", line, "--target", "faulty:Faulty", "--oracle", "numpy", "--no-shrink")
+    (result,) = results(tmp_path / "reports/latest")
+    done = conformance(tmp_path, "repro", "reports/latest", result["id"])
+    assert "###[error]c" in [node.value for node in ast.walk(ast.parse(done.stdout)) if isinstance(node, ast.Constant)]
     assert_no_ci_command(done)
 
 

@@ -1,9 +1,13 @@
 """`conformance repro`."""
 
+import re
 import sys
 from pathlib import Path
 
 import click
+
+# CI systems obey `##[name]` anywhere in a line of their log. In a script it can stand only in a string or a comment.
+_CI_COMMAND = re.compile(r"##(?=\w*\[)")
 
 
 @click.command("repro")
@@ -35,5 +39,6 @@ def command(folder: Path, wanted: str, form: str, original: bool, target_python:
         document = as_unittest(explanation.script, explanation.result)
     elif form == "markdown":
         document = as_markdown(explanation.script, explanation.result, run.info(), explanation.needs)
-    click.echo(document, nl=False)
+    # With Python's own escape for the second sign, so that the string keeps its value.
+    click.echo(_CI_COMMAND.sub(r"#\\x23", document), nl=False)
     return 0
