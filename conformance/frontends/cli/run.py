@@ -12,12 +12,14 @@ from conformance.frontends.options.table import Options
 def command(options: Options) -> int:
     """Run case files, folders of them or single calls; by default, the bundled suite."""
     from conformance.cases.sources import CaseSource, bundled_suite
-    from conformance.frontends.options.plan import make_plan
+    from conformance.frontends.options.plan import make_plan, preparing
     from conformance.session.coordinator import execute
 
     paths = options.paths
     if not (paths or options.calls or options.retest):
         paths = (bundled_suite(),)
-    source = CaseSource(paths, options.calls)
-    plan = make_plan(options, source.frameworks)
+    with preparing(options):
+        source = CaseSource(paths, options.calls)
+        plan = make_plan(options, source.frameworks)
+    plan.sources = source.files
     return execute(plan, lambda _: source, source.estimate())

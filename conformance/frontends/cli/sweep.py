@@ -26,22 +26,22 @@ def command(options: Options) -> int:
     from msgspec.structs import replace
 
     from conformance.cases.sources import CaseSource
-    from conformance.frontends.options.plan import make_plan
+    from conformance.frontends.options.plan import make_plan, preparing
     from conformance.generate.sweep import usual_budget
     from conformance.session.coordinator import execute
     from conformance.session.sweeping import Sweep, emit_cases, matching
 
-    aspects = _aspects(options.only)
-    if not (options.subjects or options.everything or options.calls):
-        raise UsageError("name an API, such as paddle.cumsum, or a case file, or give --all")
-    added = _load_frameworks(options.plugins)
-    paths = [word for word in options.subjects if _is_path(word)]
-    source = CaseSource(paths, options.calls)
-    apis = matching([word for word in options.subjects if word not in paths])
-    if options.everything:
-        apis = _every_api(options.target, added)
-
-    plan = make_plan(options, lambda: source.frameworks() | {api.partition(".")[0] for api in apis})
+    with preparing(options):
+        aspects = _aspects(options.only)
+        if not (options.subjects or options.everything or options.calls):
+            raise UsageError("name an API, such as paddle.cumsum, or a case file, or give --all")
+        added = _load_frameworks(options.plugins)
+        paths = [word for word in options.subjects if _is_path(word)]
+        source = CaseSource(paths, options.calls)
+        apis = matching([word for word in options.subjects if word not in paths])
+        if options.everything:
+            apis = _every_api(options.target, added)
+        plan = make_plan(options, lambda: source.frameworks() | {api.partition(".")[0] for api in apis})
     plan.settings = replace(plan.settings, small_timeout=_SMALL_TIMEOUT)
     budget = options.budget or max(map(usual_budget, apis), default=VARIANT_BUDGET)
     plan.fingerprint = {"aspects": aspects, "budget": budget}

@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
 
 from conformance.frameworks.plugins import load_plugins
 from conformance.frameworks.registry import DEFAULT, framework_names
@@ -14,7 +15,7 @@ from conformance.model.records import VERDICTS
 from conformance.model.settings import Settings
 from conformance.results.folder import RunFolder
 from conformance.results.gate import Gatekeeper
-from conformance.session.coordinator import Plan
+from conformance.session.coordinator import Plan, withdraw_run
 
 # Gives the first words of the cases' APIs. It may read long lists, so it is called only to choose the target.
 NamedFrameworks = Callable[[], Collection[str]]
@@ -45,6 +46,20 @@ def make_gate(options: Options) -> Gatekeeper:
     if options.update_baseline and options.baseline is None:
         raise UsageError("--update-baseline needs --baseline FILE")
     return Gatekeeper(options.baseline, options.strict, options.update_baseline, options.fail_on or "minor")
+
+
+@contextmanager
+def preparing(options: Options) -> Iterator[None]:
+    """Around the reading of a run's input. If that is bad, CI must not publish the last run's reports as this one's."""
+    try:
+        yield
+    except UsageError:
+        replaces_a_run = not (options.resume or options.retest or options.emit)
+        if replaces_a_run:
+            # The bad input is the news, even if the folder is in use or is someone else's.
+            with suppress(UsageError, OSError):
+                withdraw_run(RunFolder(options.out))
+        raise
 
 
 def _check(options: Options) -> None:
