@@ -23,8 +23,7 @@ class Standing(str, Enum):
     FIXED = "fixed"  # the baseline lists it, and it passes
     TOLERATED = "tolerated"  # it would be new, and is milder than --fail-on
 
-    def __str__(self) -> str:
-        return self.value
+    __str__ = str.__str__  # the value, on every Python
 
 
 class Group(Struct, omit_defaults=True):

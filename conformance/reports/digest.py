@@ -76,8 +76,9 @@ class Digest:
     def add(self, result: Result) -> None:
         self.counts[result.verdict] += 1
         if result.verdict == "pass":
-            self.partly_compared += bool(result.compared)
-            if result.standing == Standing.FIXED:
+            if result.compared:
+                self.partly_compared += 1
+            if result.standing:  # a pass can only be `fixed`
                 self.fixed.add((result.api, result.known_because), result)
             return
         if result.verdict in UNJUDGED:

@@ -42,7 +42,9 @@ class JUnit:
         title = result.call
         if own_name(result):
             title = f"{result.name}: {result.call}"
-        content = _properties(result)
+        content = ""
+        if result.severity or result.compared:
+            content = _properties(result)
         if status == "failure":
             content += _failure(result)
         elif status == "skipped":
@@ -114,8 +116,6 @@ def _property(name: str, value: str) -> str:
 
 
 def _properties(result: Result) -> str:
-    if not result.severity and not result.compared:
-        return ""
     values = {"severity": result.severity, "compared": coverage_of(result)}
     listed = "".join(_property(name, value) for name, value in values.items() if value)
     return f"<properties>{listed}</properties>"

@@ -52,6 +52,9 @@ class Gatekeeper:
         return {entry.id for entry in self.baseline.values() if not set(entry.verdicts).isdisjoint(FAILING)}
 
     def standing(self, result: Result) -> Ruling:
+        # Most results are these, and a run may have millions.
+        if result.verdict == "pass" and not result.standing and result.id not in self.baseline:
+            return _NONE
         ruling = self._standing_at_any_severity(result)
         if ruling.standing is Standing.NEW and is_milder(result, self.fail_on):
             return Ruling(Standing.TOLERATED, ruling.because)

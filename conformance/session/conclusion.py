@@ -57,9 +57,11 @@ def conclude(folder: RunFolder, info: RunInfo, gate: Gatekeeper, explain: Explai
     for result in folder.results():
         was_marked = bool(result.standing or result.group)
         _set_standing(result, gate)
-        needs_rewrite = needs_rewrite or was_marked or bool(result.standing) or result.failed
         totals.add(result)
+        if was_marked or result.standing:
+            needs_rewrite = True
         if result.failed:
+            needs_rewrite = True
             bucket = buckets.setdefault(signature_of(result), Bucket(result))
             bucket.add(result)
             bucket_of[result.id] = bucket

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from conformance.cases.selection import selects
-from conformance.frameworks.registry import framework_of
+from conformance.frameworks.registry import framework_names
 from conformance.model.case import BadLine, Case
 from conformance.model.run import RunInfo
 from conformance.session.plan import Plan
@@ -18,10 +18,10 @@ def is_for_another(case: Case | BadLine, framework: str) -> bool:
 def _other_framework(case: Case | BadLine, framework: str) -> str:
     if not framework or isinstance(case, BadLine):
         return ""
-    own = framework_of(case.api)
-    if own is None or own.name == framework:
+    own = case.api.partition(".")[0]
+    if own == framework or own not in framework_names():
         return ""
-    return own.name
+    return own
 
 
 def pending_cases(

@@ -111,7 +111,7 @@ def lift(x):
 
 @op(":kernels.step", x=VECTOR, state=Tensor(WIDE, "n", grad=False), updates=("state",), changes_if="train")
 def step(x, state, train=False):
-    return x * 2, state + int(train)
+    return x * 2, (state + 1 if train else None)
 
 
 @op(":kernels.wrong", x=VECTOR)
