@@ -95,16 +95,10 @@ def _print_example(digest: Digest, group: Group) -> None:
 
 
 def _print_tolerated(digest: Digest) -> None:
-    if not digest.tolerated:
-        return
-    say(f"{line(wording.tolerated_title(digest.info))}: {counted(digest.tolerated, 'case')}", bold=True)
     groups = [group for group in digest.groups if group.tolerated and not group.new][:MAX_LINES]
-    for group in groups:
-        say(f"  {_heading(digest, group)}", "unsure")
-    if groups:
-        _end_list(digest.tolerated - sum(group.tolerated for group in groups))
-    else:
-        say()
+    items = [_heading(digest, group) for group in groups]
+    rest = digest.tolerated - sum(group.tolerated for group in groups)
+    _print_list(line(wording.tolerated_title(digest.info)), digest.tolerated, items, rest, "unsure")
 
 
 def _print_known(digest: Digest) -> None:
@@ -115,39 +109,35 @@ def _print_known(digest: Digest) -> None:
 
 
 def _print_fixed(digest: Digest) -> None:
-    if not digest.fixed.total:
-        return
-    say(f"Fixed since the baseline: {counted(digest.fixed.total, 'case')}", bold=True)
     rows, rest = digest.fixed.largest(MAX_LINES)
+    items = []
     for row in rows:
-        example = row.example
-        say(f"  {row.count:,} in {line(example.api)}: {line(example.known_because or example.call, 200)}", "good")
-    _end_list(rest)
+        why = row.example.known_because or row.example.call
+        items.append(f"{row.count:,} in {line(row.example.api)}: {line(why, 200)}")
+    _print_list("Fixed since the baseline", digest.fixed.total, items, rest, "good")
 
 
 def _print_absent(digest: Digest) -> None:
     gate = digest.info.gate
-    if not gate.absent:
-        return
-    say(f"{wording.ABSENT_TITLE}: {counted(gate.absent, 'case')}", bold=True)
-    entries = gate.absent_entries[:MAX_LINES]
-    for entry in entries:
-        say(f"  {line(entry.id)} {line(entry.call, 200)}", "unsure")
-    _end_list(gate.absent - len(entries))
+    items = [f"{line(entry.id)} {line(entry.call, 200)}" for entry in gate.absent_entries[:MAX_LINES]]
+    _print_list(wording.ABSENT_TITLE, gate.absent, items, gate.absent - len(items), "unsure")
 
 
 def _print_unjudged(digest: Digest) -> None:
-    if not digest.unjudged.total:
-        return
-    say(f"Not judged: {counted(digest.unjudged.total, 'case')}", bold=True)
     rows, rest = digest.unjudged.largest(MAX_LINES)
-    for row in rows:
-        example = row.example
-        say(f"  {row.count:,} {example.verdict} in {line(wording.apis_of(row))}: {gist(example.reason)}", "unsure")
-    _end_list(rest)
+    items = [
+        f"{row.count:,} {row.example.verdict} in {line(wording.apis_of(row))}: {gist(row.example.reason)}"
+        for row in rows
+    ]
+    _print_list("Not judged", digest.unjudged.total, items, rest, "unsure")
 
 
-def _end_list(left_out: int) -> None:
-    if left_out:
+def _print_list(title: str, cases: int, items: list[str], left_out: int, tone: str) -> None:
+    if not cases:
+        return
+    say(f"{title}: {counted(cases, 'case')}", bold=True)
+    for item in items:
+        say(f"  {item}", tone)
+    if items and left_out:
         say(f"  and {left_out:,} more")
     say()

@@ -88,6 +88,18 @@ def test_a_target_that_cannot_start_leaves_no_green_report_and_loses_no_result(t
     tool("report", "out")
 
 
+def test_an_oracle_that_fails_on_many_cases_breaks_the_gate(tool):
+    tool.write("own.py", "from numpy import negative")
+    tool.write(
+        "broken.py",
+        "from conformance.declare import Tensor, op",
+        "op(':own.negative', x=Tensor(), numpy_answer=lambda x: -x if x.size > 3 else x.no_such_thing)(lambda x: -x)",
+    )
+    calls = tool.write("calls.txt", *(f'own.negative(Tensor([{size}],"float32"), )' for size in range(1, 11)))
+    sides = ("--target", "conformance.adapter:Target", "--oracle", "numpy", "--plugin", "broken")
+    assert "The oracle left 3 of 10 cases unjudged" in tool("run", calls, *sides, status=2)
+
+
 def test_unjudged_cases_never_make_a_passing_run(tool):
     tool.quick("--call", UNJUDGED, status=2)
     tool.quick("--call", UNJUDGED, "--call", RIGHT)
