@@ -1,56 +1,53 @@
 """Further evaluations of a call by its oracle, made only when a result is not plainly right."""
 
 import math
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cached_property, partial
 
 import numpy as np
 
 from conformance.generate.call import Call
+from conformance.generate.hooks import ask, ask_about
 from conformance.generate.tensors import reseed
 from conformance.model.arrays import Array, inexact, limits, widen
-from conformance.oracles.oracle import Outcome, Refusal
+from conformance.model.outcome import Outcome, Part, Subject
+from conformance.oracles.oracle import Answer, Cotangents, Query, Refusal
 from conformance.spec.params import Tensor
 
+FLOAT64_ROUNDOFF = 2.0**-53
 NUDGE = 2.0**-40  # small enough to be linear, and large enough to stand clear of float64's rounding
 TRIALS = 8
+_COPIES = 12  # of each input and output in float64, at the most
 
 
-class Subject(NamedTuple):
-    """Something that both sides have a value for."""
-
-    kind: str  # "output", "gradient", "input" or "invariant"
-    key: Any  # the output's or the input's index, or the invariant's name
-
-
-def value_of(subject: Subject, outcome: Outcome, call: Call, arrays: Sequence[Array] | None = None) -> Array | None:
-    kind, key = subject
-    if kind == "output":
-        return outcome.outputs[key] if key < len(outcome.outputs) else None
-    if kind == "gradient":
-        return (outcome.gradients or {}).get(key)
-    if kind == "input":
-        return outcome.changed.get(key)
-    return invariants(outcome, call, arrays).get(key)
+def value_of(subject: Subject, outcome: Outcome, call: Call, inputs: Sequence[Array] = ()) -> Array | None:
+    """`inputs` are those that gave the outcome, where they are not the call's own."""
+    if subject.part is Part.OUTPUT:
+        return outcome.outputs[subject.key] if subject.key < len(outcome.outputs) else None
+    if subject.part is Part.GRADIENT:
+        return (outcome.gradients or {}).get(subject.key)
+    if subject.part is Part.INPUT:
+        return outcome.changed.get(subject.key)
+    return invariants(outcome, call, inputs).get(subject.key)
 
 
-def invariants(outcome: Outcome, call: Call, arrays: Sequence[Array] | None = None) -> dict[str, Array]:
-    assert call.comparison.invariants is not None
-    found = call.comparison.invariants([widen(output) for output in outcome.outputs], call.hook_arguments(arrays))
-    return {name: np.asarray(value) for name, value in found.items()}
+def invariants(outcome: Outcome, call: Call, inputs: Sequence[Array] = ()) -> dict[str, Array]:
+    hook = call.declaration.choices.invariants
+    assert hook is not None
+    return {name: np.asarray(value) for name, value in ask_about(call, hook, outcome.outputs, inputs=inputs).items()}
 
 
 class Evidence:
-    def __init__(self, call: Call, expected: Outcome, memory: int) -> None:
-        self.call, self.expected, self.memory = call, expected, memory
-        self._outcomes: dict[Any, tuple[Outcome | None, Sequence[Array]]] = {}
+    def __init__(self, call: Call, answer: Answer) -> None:
+        self.call = call
+        self.answer = answer
+        # By a name for the evaluation and whether it has gradients: its outcome, and its inputs.
+        self._evaluated: dict[tuple[Hashable, bool], tuple[Outcome | None, Sequence[Array]]] = {}
 
     @cached_property
     def movable(self) -> list[int]:
         """The inputs that hold rounded data, as opposed to indices and settings."""
-        inputs = enumerate(self.call.inputs)
-        return [at for at, tensor in inputs if inexact(tensor.array) and isinstance(tensor.param, Tensor)]
+        return [item.position for item in self.call.inputs if inexact(item.array) and isinstance(item.param, Tensor)]
 
     @cached_property
     def wide(self) -> list[Array]:
@@ -58,77 +55,86 @@ class Evidence:
 
     @cached_property
     def cotangents(self) -> list[Array | None]:
-        return [None if item is None else widen(item) for item in self.expected.cotangents]
+        return [None if item is None else widen(item) for item in self.answer.cotangents]
 
     @cached_property
     def finite_inputs(self) -> bool:
-        return all(np.isfinite(self.wide[index]).all() for index in self.movable)
+        return all(np.isfinite(self.wide[position]).all() for position in self.movable)
 
-    @property
+    @cached_property
     def bytes_needed(self) -> int:
-        return 8 * 12 * sum(array.size for array in [*self.call.arrays, *self.expected.outputs])
+        elements: int = sum(array.size for array in [*self.call.arrays, *self.answer.outcome.outputs])
+        return 8 * _COPIES * elements
 
     @cached_property
     def coarsest_limits(self) -> tuple[float, float, float]:
-        arrays = [self.call.arrays[index] for index in self.movable] + self.expected.outputs
+        """Of the least precise float among the data and the outputs."""
+        arrays = [self.call.arrays[position] for position in self.movable] + self.answer.outcome.outputs
         return max((limits(array.dtype) for array in arrays if inexact(array)), default=limits(np.float64))
 
     @property
     def coarsest_roundoff(self) -> float:
         return self.coarsest_limits[0]
 
+    @property
+    def all_float64(self) -> bool:
+        return self.coarsest_roundoff == FLOAT64_ROUNDOFF
+
     @cached_property
     def repetitive(self) -> bool:
         """Whether some input has so few distinct values that its rounding errors add up and do not cancel."""
-        samples = [self.wide[index].reshape(-1)[:64] for index in self.movable]
+        samples = [self.wide[position].reshape(-1)[:64] for position in self.movable]
         return any(sample.size > 7 and len(set(sample.tolist())) <= sample.size // 8 for sample in samples)
 
     def terms(self, subject: Subject) -> int:
         """How many terms may be accumulated into one element."""
-        call, outputs = self.call, self.expected.outputs
-        largest_output = max((output.size for output in outputs), default=1)
+        call, rounding = self.call, self.call.declaration.rounding
+        output_sizes = [output.size for output in self.answer.outcome.outputs]
         count = 1
-        if not call.comparison.elementwise:
-            longest = max((size for array in call.arrays for size in array.shape), default=1)
+        if not rounding.elementwise:
+            longest_axis = max((size for array in call.arrays for size in array.shape), default=1)
             largest_input = max((array.size for array in call.arrays), default=1)
-            smallest_output = min((output.size for output in outputs if output.size), default=1)
-            count = call.ask(call.comparison.terms) or max(longest, largest_input // smallest_output)
-        if subject.kind == "gradient":
-            count = max(count, largest_output // max(call.arrays[subject.key].size, 1))
+            smallest_output = min(filter(None, output_sizes), default=1)
+            count = ask(call, rounding.terms) or max(longest_axis, largest_input // smallest_output)
+        if subject.part is Part.GRADIENT:  # a broadcast input sums the gradients of its copies
+            copies = max(output_sizes, default=1) // max(call.arrays[subject.key].size, 1)
+            count = max(count, copies)
         return max(int(count), 1)
 
-    def evaluate(
-        self,
-        arrays: Sequence[Array],
-        gradients: bool,
-        cotangents: Sequence[Array | None] | None = None,
-        wide: bool = True,
-    ) -> Outcome | None:
-        assert self.expected.oracle is not None
-        given = (cotangents or (self.cotangents if wide else None)) if gradients else None
-        try:
-            return self.expected.oracle.evaluate(self.call, arrays, wide=wide, gradients=gradients, cotangents=given)
-        except Refusal:
-            return None
-
-    def _value(self, subject: Subject, label: Any, like: Array, make: Any, wide: bool = True) -> Array | None:
-        gradients = subject.kind == "gradient"
-        key = (label, True) if gradients or (label, True) in self._outcomes else (label, False)
-        if key not in self._outcomes:
-            arrays, cotangents = make()
-            self._outcomes[key] = self.evaluate(arrays, gradients, cotangents, wide), arrays
-        outcome, arrays = self._outcomes[key]
-        value = None if outcome is None else value_of(subject, outcome, self.call, arrays)
-        return widen(value) if value is not None and value.shape == like.shape else None
+    def in_float64(self, arrays: Sequence[Array], gradients: bool) -> Outcome | None:
+        """The oracle's outcome on other inputs, or None if it refuses them."""
+        return self._evaluate(Query(arrays, True, gradients, self.cotangents))
 
     def truth(self, subject: Subject, expected: Array) -> Array:
         """The oracle in float64 on the same rounded inputs. Where there is none, the oracle's own value."""
-        if self.coarsest_roundoff == 2.0**-53:
+        if self.all_float64:
             return expected
-        truth = self._value(subject, "truth", expected, lambda: (self.wide, None))
+        truth = self._value(subject, expected, "truth", lambda: Query(self.wide, True, cotangents=self.cotangents))
         return widen(expected) if truth is None else truth
 
-    def _moved(self, trial: int, size: float) -> tuple[list[Array], list[Array | None]]:
+    def nudged(self, subject: Subject, like: Array, size: float = NUDGE) -> Iterator[tuple[Array, Array]]:
+        """The truth with every input moved by a relative `size`, in random directions and then in the opposite ones."""
+        for trial in range(TRIALS):
+            up = self._value(subject, like, (trial, size), partial(self._moved, trial, size))
+            down = self._value(subject, like, (trial, -size), partial(self._moved, trial, -size))
+            if up is not None and down is not None:
+                yield up, down
+
+    def oracle_errors(self, subject: Subject, like: Array) -> Iterator[Array]:
+        """The oracle's own rounding error at neighbouring inputs, since at this one it may be lucky."""
+        if self.all_float64:
+            return
+        size = max(2.0**-10, 4 * self.coarsest_roundoff)
+        for trial in range(TRIALS):
+            moved = self._moved(trial, size * math.sqrt(trial + 1)).arrays or ()
+            near = [np.asarray(new).astype(old.dtype) for new, old in zip(moved, self.call.arrays)]
+            narrow = self._value(subject, like, ("near", trial), partial(Query, near))
+            wide = partial(Query, near, wide=True, cotangents=self.cotangents)
+            truth = self._value(subject, like, ("near truth", trial), wide)
+            if narrow is not None and truth is not None:
+                yield np.abs(narrow - truth)
+
+    def _moved(self, trial: int, size: float) -> Query:
         rng = reseed(self.call.seed + trial + 1)
 
         def move(array: Array) -> Array:
@@ -138,24 +144,28 @@ class Evidence:
             centred = 2 * rng.random(array.shape) - 1
             return np.asarray(array * (1 + size * (centred + np.copysign(0.5, centred))))
 
-        arrays = [move(array) if index in self.movable else array for index, array in enumerate(self.wide)]
-        return arrays, [None if item is None else move(item) for item in self.cotangents]
+        arrays = list(self.wide)
+        for position in self.movable:
+            arrays[position] = move(arrays[position])
+        cotangents: Cotangents = [None if item is None else move(item) for item in self.cotangents]
+        return Query(arrays, wide=True, cotangents=cotangents)
 
-    def nudged(self, subject: Subject, like: Array, size: float = NUDGE) -> Iterator[tuple[Array, Array]]:
-        """The truth with every input moved by a relative `size`, in random directions and then in the opposite ones."""
-        for trial in range(TRIALS):
-            up = self._value(subject, (trial, size), like, lambda: self._moved(trial, size))  # noqa: B023
-            down = self._value(subject, (trial, -size), like, lambda: self._moved(trial, -size))  # noqa: B023
-            if up is not None and down is not None:
-                yield up, down
+    def _value(self, subject: Subject, like: Array, name: Hashable, make_query: Callable[[], Query]) -> Array | None:
+        """The subject in the evaluation of this name, which is made once for all subjects."""
+        gradients = subject.part is Part.GRADIENT or (name, True) in self._evaluated
+        if (name, gradients) not in self._evaluated:
+            query = make_query()._replace(gradients=gradients)
+            self._evaluated[name, gradients] = self._evaluate(query), query.arrays or ()
+        outcome, inputs = self._evaluated[name, gradients]
+        if outcome is None:
+            return None
+        value = value_of(subject, outcome, self.call, inputs)
+        if value is None or value.shape != like.shape:
+            return None
+        return widen(value)
 
-    def oracle_errors(self, subject: Subject, like: Array) -> Iterator[Array]:
-        """The oracle's own rounding error at neighbouring inputs, since at this one it may be lucky."""
-        size = max(2.0**-10, 4 * self.coarsest_roundoff)
-        for trial in range(TRIALS if self.coarsest_roundoff > 2.0**-53 else 0):
-            moved, _ = self._moved(trial, size * math.sqrt(trial + 1))
-            near = [np.asarray(new).astype(old.dtype) for new, old in zip(moved, self.call.arrays)]
-            narrow = self._value(subject, ("near", trial), like, lambda: (near, None), wide=False)  # noqa: B023
-            truth = self._value(subject, ("near truth", trial), like, lambda: ([*map(widen, near)], None))  # noqa: B023
-            if narrow is not None and truth is not None:
-                yield np.abs(narrow - truth)
+    def _evaluate(self, query: Query) -> Outcome | None:
+        try:
+            return self.answer.oracle.evaluate(self.call, query).outcome
+        except Refusal:
+            return None

@@ -1,156 +1,153 @@
-"""The judge's side of a target: batches go in, and every request gets a reply, whatever the process does."""
+"""The judge's side of a target: batches go in, and every job gets a reply, whatever the process does."""
 
 import os
-import re
-import signal
 import socket
 import time
 from collections import deque
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from conformance.execute.processes import NurseryGone, Worker, describe_exit
-from conformance.frameworks.execution import PHASES
-from conformance.model.memory import over_limit, readable_size
-from conformance.spec.allowed import is_listed
-from conformance.wire import channel as parcels
+from conformance.execute.deaths import describe_death, has_crashed
+from conformance.execute.limits import Job
+from conformance.execute.processes import STALL_SECONDS, ForkserverGone, Worker, describe_exit
+from conformance.execute.worker.heap import WHERE_ARE_YOU
+from conformance.model.memory import over_limit
+from conformance.wire import channel
+from conformance.wire.messages import Failure, Phase, Reply, StartFailure, Trouble
 
-Reply = dict[str, Any]
-
-_HISTORY = 512  # requests remembered, to find one that corrupted the process
+_HISTORY = 512  # jobs remembered, to find one that corrupted the process
 _HISTORY_BYTES = 1 << 18  # larger ones are not kept
-_NATIVE_FRAME = re.compile(r"^\d+\s+(?:void )?((?:phi::|paddle::)?[\w:]*(?:Kernel|Functor|GradNode)\w*)", re.MULTILINE)
-_FATAL = re.compile(r"^Fatal Python error: (Seg|Abort|Bus|Float|Illegal)", re.MULTILINE)
-_SIGNALS = {"Seg": "SIGSEGV", "Abort": "SIGABRT", "Bus": "SIGBUS", "Float": "SIGFPE", "Illegal": "SIGILL"}
-_NOISE = re.compile(r'^(Extension modules: |  File ".*conformance/(?:execute/worker|frameworks)/).*\n', re.MULTILINE)
-_PYTHON_FRAME = re.compile(r'File "([^"]+)", line (\d+) in (\w+)')
+_MOST_IDLE_DEATHS = 3
+_COLD_START_SECONDS = 600  # for a worker that imports the framework itself
 
 
-@dataclass
-class Request:
-    message: dict[str, Any]
-    call: str
-    timeout: float
-    memory: int  # the most that the process may hold
-    nbytes: int = 0
-    files: Sequence[int] = ()  # large inputs; a request that has some runs in a batch of its own
+class Response(NamedTuple):
+    reply: Reply
+    history: list[Job]  # shared by the responses of one batch
+    position: int  # of this job in the history
+
+    @property
+    def earlier(self) -> list[Job]:
+        """What the process had run before this job."""
+        return self.history[: self.position]
 
 
 class TargetClient:
-    def __init__(self, control: socket.socket) -> None:
+    """`waiting` is called many times a second while the target works, to show that this process is alive."""
+
+    def __init__(self, control: socket.socket, waiting: Callable[[], None]) -> None:
         self._control = control
+        self._waiting = waiting
         self._worker: Worker | None = None
         self._greeted = False
-        self._pending: Sequence[Request] = ()
-        self._replies = -1
-        self.history: deque[Request] = deque(maxlen=_HISTORY)  # what the current process has run
+        self._pending: Sequence[Job] = ()
+        self._reply_file = -1
+        self._history: deque[Job] = deque(maxlen=_HISTORY)  # what the current process has run
 
     def restart(self) -> None:
-        """The next request gets a fresh process."""
+        """The next job gets a fresh process."""
         if self._worker is not None:
             self._worker.close()
         self._worker = None
-        self.history = deque(maxlen=_HISTORY)
+        self._history.clear()
 
-    def run(self, requests: Sequence[Request]) -> list[Reply]:
-        self.submit(requests)
+    def run(self, jobs: Sequence[Job]) -> list[Response]:
+        self.submit(jobs)
         return self.collect()
 
-    def submit(self, requests: Sequence[Request]) -> None:
-        self._pending = requests
-        if not requests:
+    def run_afresh(self, jobs: Sequence[Job]) -> list[Response]:
+        """In a process that has run nothing else, and will run nothing more."""
+        self.restart()
+        responses = self.run(jobs)
+        self.restart()
+        return responses
+
+    def submit(self, jobs: Sequence[Job]) -> None:
+        self._pending = jobs
+        if not jobs:
             return
         if self._worker is None:
-            self._worker, self._greeted = Worker(self._control), False
-        self._replies = parcels.anonymous_file()
-        files = [file for request in requests for file in request.files]
-        self._worker.send([request.message for request in requests], [self._replies, *files])
+            self._worker = Worker(self._control, self._waiting)
+            self._greeted = False
+        self._reply_file = channel.anonymous_file()
+        input_files = [file for job in jobs for file in job.files]
+        self._worker.send([job.request for job in jobs], [self._reply_file, *input_files])
 
-    def collect(self) -> list[Reply]:
-        """The replies to the submitted batch. Each has `before`: what its process had run first, and how much of it."""
-        replies: list[Reply] = []
+    def collect(self) -> list[Response]:
+        """The responses to the submitted batch. After a death, a fresh process takes the rest."""
+        responses: list[Response] = []
         idle_deaths = 0
         while self._pending:
             worker, pending = self._worker, self._pending
             assert worker is not None
             trouble = self._wait(worker, pending)
-            code = worker.end() if trouble else 0
-            arrived = self._read(len(pending))
-            index, phase, log_offset = worker.marker.get()
-            # A process that died between cases was harmed by one that it had finished; the next is not to blame.
-            if trouble and index == len(arrived) < len(pending):
-                arrived.append({"error": _death(trouble, code, PHASES[phase], worker.log(log_offset), pending[index])})
-            idle_deaths = 0 if arrived else idle_deaths + 1
-            if idle_deaths > 3:
-                raise NurseryGone(f"the target dies before it takes a case ({describe_exit(code)})\n{worker.log()}")
-            earlier = [*self.history, *pending[: len(arrived)]]
-            for position, reply in enumerate(arrived, len(self.history)):
-                reply["before"] = (earlier, position)
-            self.history.extend(request for request in pending[: len(arrived)] if request.nbytes < _HISTORY_BYTES)
-            replies += arrived
-            if trouble:
+            exit_code = 0 if trouble is None else worker.end()
+            replies = self._read_replies()[: len(pending)]
+            mark = worker.marker.get()
+            # A process that died between jobs was harmed by one that it had finished. The next is not to blame.
+            if trouble is not None and mark.item == len(replies) < len(pending):
+                printed = worker.log(mark.log_offset)
+                death = describe_death(trouble, exit_code, Phase(mark.phase), printed, pending[mark.item])
+                replies.append(Reply(failure=death))
+            idle_deaths = 0 if replies else idle_deaths + 1
+            if idle_deaths > _MOST_IDLE_DEATHS:
+                how = describe_exit(exit_code)
+                raise ForkserverGone(f"the target dies before it takes a case ({how})\n{worker.log()}")
+            responses += self._remember(pending[: len(replies)], replies)
+            if trouble is not None:
                 self.restart()
-            self.submit(pending[len(arrived) :])
+            self.submit(pending[len(replies) :])
+        return responses
+
+    def _remember(self, jobs: Sequence[Job], replies: list[Reply]) -> list[Response]:
+        history = [*self._history, *jobs]
+        responses = [Response(reply, history, position) for position, reply in enumerate(replies, len(self._history))]
+        self._history.extend(job for job in jobs if job.nbytes < _HISTORY_BYTES)
+        return responses
+
+    def _read_replies(self) -> list[Reply]:
+        replies: list[Reply] = []
+        try:
+            replies.extend(channel.read_all(self._reply_file, plain=True))
+        except Exception as error:  # a kernel that writes out of bounds can reach the reply's bytes
+            replies.append(Reply(failure=Failure(Trouble.CRASH, Phase.FORWARD, "corrupt reply", str(error))))
+        finally:
+            os.close(self._reply_file)
         return replies
 
-    def _read(self, most: int) -> list[Reply]:
-        arrived: list[Reply] = []
-        try:
-            arrived.extend(parcels.messages(self._replies, plain=True))
-        except Exception as error:  # a kernel that writes out of bounds can reach the reply's bytes
-            fault = {"type": "corrupt reply", "message": str(error), "phase": "forward", "category": "crash"}
-            arrived.append({"error": fault})
-        finally:
-            os.close(self._replies)
-        return arrived[:most]
-
-    def _wait(self, worker: Worker, pending: Sequence[Request]) -> str:
-        """Returns "" when the batch is done, or why it is not: "crash", "timeout" or "memory"."""
+    def _wait(self, worker: Worker, pending: Sequence[Job]) -> Trouble | None:
+        """Returns None when the batch is done, or else why it is not."""
         while True:
-            if worker.stirs_within(0.05):
-                if not worker.has_spoken():
-                    return "crash"
-                if self._greeted:
-                    worker.channel.recv(1)
-                    return ""
-                hello, _ = parcels.receive(worker.channel, plain=True)
-                if "error" in hello:
-                    raise NurseryGone(f"the target cannot start again: {hello['error']}")
+            self._waiting()
+            if not worker.stirs_within(0.05):
+                if trouble := self._overrun(worker, pending):
+                    return trouble
+            elif not worker.has_spoken():
+                return Trouble.CRASH
+            elif self._greeted:
+                worker.connection.recv(1)
+                return None
+            else:
+                hello, _ = channel.receive(worker.connection, plain=True)
+                if isinstance(hello, StartFailure):
+                    raise ForkserverGone(f"the target cannot start again: {hello.message}")
                 self._greeted = True
-                continue
-            index, _, log_offset = worker.marker.get()
-            request = pending[min(max(index, 0), len(pending) - 1)]
-            if over_limit(worker.memory(), request.memory):
-                return "memory"
-            waited = worker.marker.seconds_unchanged()
-            # A framework's crash handler allocates, and so deadlocks when the crash was inside malloc.
-            if waited > 0.5 and _FATAL.search(worker.log(log_offset)):
-                if not worker.stirs_within(2.0) or not worker.has_spoken():
-                    return "crash"
-            elif waited > (request.timeout if index >= 0 else 30 if self._greeted else 600):
-                worker.signal(signal.SIGUSR2)  # it prints where it is
-                time.sleep(0.02)
-                return "timeout"
 
-
-def _death(trouble: str, code: int, phase: str, log: str, request: Request) -> dict[str, str]:
-    log = _NOISE.sub("", log)
-    error = {"type": trouble, "phase": phase, "traceback": log.strip(), "category": trouble}
-    if trouble == "memory":
-        return error | {"message": f"the target grew past {readable_size(request.memory)}"}
-    if code == -signal.SIGKILL and trouble == "crash" and request.nbytes > 1 << 28:
-        return error | {
-            "category": "memory",
-            "message": "the system killed the target, as it does when memory runs out",
-        }
-    if trouble == "timeout":  # where a loop happened to be is no site to group by
-        return error | {"message": f"no answer after {request.timeout:g} s"}
-    frames, native = _PYTHON_FRAME.findall(log), _NATIVE_FRAME.findall(log)
-    error["site"] = native[-1] if native else f"{os.path.basename(frames[0][0])}:{frames[0][1]}" if frames else ""
-    api, names = request.message["api"], [frame[2] for frame in frames]
-    framework, own = api.partition(".")[0], api.rpartition(".")[2]
-    inner = names[: names.index(own)] if own in names else []
-    error["inside"] = next((name for name in inner if is_listed(f"{framework}.{name}")), "")
-    cause = _SIGNALS[fatal[1]] if (fatal := _FATAL.search(log)) else describe_exit(code)
-    return error | {"type": cause, "message": f"the process died ({cause})"}
+    def _overrun(self, worker: Worker, pending: Sequence[Job]) -> Trouble | None:
+        mark = worker.marker.get()
+        job = pending[min(max(mark.item, 0), len(pending) - 1)]
+        if over_limit(worker.memory(), job.memory):
+            return Trouble.MEMORY
+        waited = worker.marker.seconds_unchanged()
+        # A framework's crash handler allocates, and so deadlocks when the crash was inside malloc.
+        if waited > 0.5 and has_crashed(worker.log(mark.log_offset)):
+            recovered = worker.stirs_within(2.0) and worker.has_spoken()
+            return None if recovered else Trouble.CRASH
+        limit = job.timeout
+        if mark.item < 0:
+            limit = STALL_SECONDS if self._greeted else _COLD_START_SECONDS
+        if waited <= limit:
+            return None
+        worker.signal(WHERE_ARE_YOU)
+        time.sleep(0.02)  # for it to print its stack
+        return Trouble.TIMEOUT

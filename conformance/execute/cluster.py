@@ -94,21 +94,21 @@ class ClusterExecutor(Executor):
         self._order = self._order._replace(profile=profile)
         return self
 
-    def map(self, tasks: Iterable[Task]) -> Iterator[tuple[Task, list[Any]]]:
+    def map(self, tasks: Iterable[Task[Any]]) -> Iterator[tuple[Task[Any], list[Any]]]:
         self.ready()
         for task, _, answers in self._stream((task, None) for task in tasks):
             assert task is not None
             yield task, answers
 
-    def _stream(self, work: Iterator[tuple[Task | None, str | None]]) -> Iterator[tuple[Task | None, str, Any]]:
+    def _stream(self, work: Iterator[tuple[Task[Any] | None, str | None]]) -> Iterator[tuple[Task[Any] | None, str, Any]]:
         """Takes tasks, with the worker that each prefers, and gives them with the worker that answered and its answer.
 
         Dask reruns what a lost worker had. A future leaves `flying` when it is read, so each is answered once.
         """
-        flying: dict[Any, tuple[Task | None, int]] = {}
+        flying: dict[Any, tuple[Task[Any] | None, int]] = {}
         finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
 
-        def submit(task: Task | None, worker: str | None, tries: int = 0) -> None:
+        def submit(task: Task[Any] | None, worker: str | None, tries: int = 0) -> None:
             future = self._submit(task, worker)
             flying[future] = task, tries
             future.add_done_callback(finished.put)
@@ -143,7 +143,7 @@ class ClusterExecutor(Executor):
                     raise UsageError(f"the Dask worker {sender} cannot take part: {reply}")
                 yield task, sender, pickle.loads(reply)
 
-    def _submit(self, task: Task | None, worker: str | None) -> Any:
+    def _submit(self, task: Task[Any] | None, worker: str | None) -> Any:
         try:
             return self._client.submit(
                 self._entry,

@@ -90,7 +90,7 @@ class _Host:
             self._free.put(lane)
         threading.Thread(target=self._watch, name=order.run, daemon=True).start()
 
-    def answer(self, task: Task) -> list[Any]:
+    def answer(self, task: Task[Any]) -> list[Any]:
         lane = self._free.get()
         try:
             return self.engine.answer_in(lane, task, self._over.is_set)

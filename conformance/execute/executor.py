@@ -2,13 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from conformance.execute.recovery import Assignment
-from conformance.execute.tasks import Task
+from conformance.execute.assignment import Assignment
+from conformance.execute.tasks import Answer, Task
 from conformance.model.run import Side
 
-E = TypeVar("E", bound="Executor")
+SomeExecutor = TypeVar("SomeExecutor", bound="Executor")
 
 
 class Executor(ABC):
@@ -18,7 +18,7 @@ class Executor(ABC):
     versions: dict[str, str]  # of the judge's libraries
     assignment: Assignment
 
-    def __enter__(self: E) -> E:
+    def __enter__(self: SomeExecutor) -> SomeExecutor:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -29,11 +29,11 @@ class Executor(ABC):
         """Wait for both sides and set the attributes. Raises UsageError if a side cannot start."""
 
     @abstractmethod
-    def map(self, tasks: Iterable[Task]) -> Iterator[tuple[Task, list[Any]]]:
+    def map(self, tasks: Iterable[Task[Answer]]) -> Iterator[tuple[Task[Answer], list[Answer]]]:
         """Answer each task once, in the order in which they finish. Calls may nest."""
 
     @abstractmethod
     def close(self) -> None: ...
 
-    def answer(self, task: Task) -> list[Any]:
+    def answer(self, task: Task[Answer]) -> list[Answer]:
         return [answer for _, answers in self.map([task]) for answer in answers]

@@ -1,4 +1,4 @@
-"""The judge's process: it answers tasks until its channel closes."""
+"""The judge's process: it answers tasks until its connection closes."""
 
 import contextlib
 import gc
@@ -6,90 +6,70 @@ import os
 import socket
 import traceback
 import warnings
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from conformance.execute.confirmation import check_stability, confirm
-from conformance.execute.judge import Bench
-from conformance.execute.processes import NurseryGone
-from conformance.execute.recovery import Handicap
-from conformance.execute.tasks import JudgeTask, ScreenTask, Task
-from conformance.execute.trial import Trial
+from conformance.execute.assignment import JudgeSettings
+from conformance.execute.judge import Judge
+from conformance.execute.processes import ForkserverGone
 from conformance.execute.worker.forkserver import Work
 from conformance.frameworks.plugins import load_plugins
-from conformance.frameworks.registry import load_declarations
+from conformance.frameworks.registry import DEFAULT, load_declarations
 from conformance.model.errors import UsageError
-from conformance.model.records import Result
-from conformance.wire import channel as parcels
+from conformance.wire import channel
+from conformance.wire.marker import Marker
 
 
-def warm_up(settings: dict[str, Any]) -> Work:
+def warm_up(fields: dict[str, Any]) -> Work:
     warnings.simplefilter("ignore")
     np.seterr(all="ignore")
     gc.disable()  # imports make no garbage worth looking for
-    hello: dict[str, Any] = {"numpy": np.__version__}
+    greeting: dict[str, str] | UsageError
     try:
-        if settings["torch"]:
-            import torch
-
-            # No backward pass may run here: once torch sees a device, it forbids autograd in every later fork.
-            torch.set_num_threads(settings["threads"])
-            hello["torch"] = str(torch.__version__)
-        load_declarations("paddle")
-        load_plugins(settings["plugins"])
+        greeting = _import_libraries(JudgeSettings(**fields))
     except UsageError as error:
-        hello["error"] = str(error)
+        greeting = error
     except Exception:
-        hello["error"] = f"the judge cannot start:\n{traceback.format_exc()}"
+        greeting = UsageError(f"the judge cannot start:\n{traceback.format_exc()}")
     gc.set_threshold(20_000)
     gc.enable()
-    return lambda channel: _serve(channel, hello)
+
+    def work(connection: socket.socket) -> None:
+        with contextlib.suppress(EOFError, ConnectionError):
+            _serve(connection, greeting)
+
+    return work
 
 
-def _serve(channel: socket.socket, hello: dict[str, Any]) -> None:
-    with contextlib.suppress(EOFError):
-        assignment, (marker_file, lock, *controls) = parcels.receive(channel)
-        if assignment is None:
-            parcels.send(channel, hello)
-            return
-        bench = Bench(assignment, parcels.Marker(marker_file), lock, [socket.socket(fileno=fd) for fd in controls])
-        while True:
-            (task, handicaps), (marker_file,) = parcels.receive(channel)
-            os.close(marker_file)
-            try:
-                answers: Any = _answer(bench, task, handicaps)
-            except NurseryGone as error:
-                answers = UsageError(f"the target's parent process has died, so no more cases can run. {error}")
-            parcels.send(channel, answers)
+def _import_libraries(settings: JudgeSettings) -> dict[str, str]:
+    """Returns their versions."""
+    versions = {"numpy": np.__version__}
+    if settings.needs_torch:
+        import torch
+
+        # No backward pass may run here: once torch sees a device, it forbids autograd in every later fork.
+        torch.set_num_threads(settings.threads)
+        versions["torch"] = str(torch.__version__)
+    load_declarations(DEFAULT.name)
+    load_plugins(settings.plugins)
+    return versions
 
 
-def _answer(bench: Bench, task: Task, handicaps: dict[int, tuple[Handicap, str]]) -> list[Any]:
-    trials = [Trial(index, case, *handicaps.get(index, ())) for index, case in enumerate(task.cases)]
-    if isinstance(task, ScreenTask):
-        return [bench.screen(trials.pop(0)) for _ in task.cases]
-    if not isinstance(task, JudgeTask):
-        from conformance.explain.explainer import explain, explain_flaky
-
-        if task.flaky:
-            return [explain_flaky(bench, trial, task.culprit) for trial in trials]
-        return [explain(bench, trial, task.seconds, task.hangs) for trial in trials]
-    results = _judge(bench, [trial for trial in trials if trial.case.id not in task.risky])
-    if task.risky:
-        results |= _judge(bench, [trial for trial in trials if trial.case.id in task.risky])
-        bench.target.restart()
-    return [results.get(trial.index) or trial.result() for trial in trials]
-
-
-def _judge(bench: Bench, trials: Sequence[Trial]) -> dict[int, Result]:
-    results: dict[int, Result] = {}
-    for batch in bench.batches(trials):
-        with bench.room_for(batch):
-            ran = bench.attempt(batch, bench.target)
-            confirm(bench, ran)
-            check_stability(bench, ran, bench.settings.repeat)
-            for trial in batch:
-                results[trial.index] = trial.result()
-                trial.call = trial.request = trial.answer = trial.reply = trial.judgement = None
-    return results
+def _serve(connection: socket.socket, greeting: dict[str, str] | UsageError) -> None:
+    assignment, descriptors = channel.receive(connection)
+    if assignment is None:  # the coordinator only asks whether judges can start
+        channel.send(connection, greeting)
+        return
+    marker_file, lock, *controls = descriptors
+    forkservers = [socket.socket(fileno=control) for control in controls]
+    judge = Judge(assignment, Marker(marker_file), lock, forkservers)
+    while True:
+        (task, mishaps), (marker_file,) = channel.receive(connection)
+        os.close(marker_file)
+        judge.progress.begin(task.cases, mishaps)
+        try:
+            answers = task.run(judge)
+        except ForkserverGone as error:
+            answers = UsageError(f"the target's parent process has died, so no more cases can run. {error}")
+        channel.send(connection, answers)

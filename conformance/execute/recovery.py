@@ -1,13 +1,13 @@
-"""What a judge is told, and what it leaves out after dying."""
+"""When a judge dies or hangs inside an oracle, its task runs again with that part of the oracle left out."""
 
 from enum import IntEnum
 from typing import NamedTuple
 
-from conformance.model.settings import Settings
+from conformance.model.reason import Reason
 
 
-class Phase(IntEnum):
-    """What a judge is doing. If it dies or hangs, this says what to leave out on the next try."""
+class Stage(IntEnum):
+    """What a judge is doing."""
 
     WAITING = 0  # on a target, which has timeouts of its own, or on a lock
     INPUTS = 1
@@ -16,7 +16,9 @@ class Phase(IntEnum):
     COMPARISON = 4
 
 
-class Handicap(IntEnum):
+class Fallback(IntEnum):
+    """How much is left out for one case. Each includes those before it."""
+
     NONE = 0
     NO_BACKWARD = 1
     NUMPY_ONLY = 2
@@ -24,11 +26,35 @@ class Handicap(IntEnum):
     GIVE_UP = 4
 
 
-class Assignment(NamedTuple):
-    """What a judge is told when it starts."""
+class Mishap(NamedTuple):
+    """What became of a judge on an earlier try of a case."""
 
-    settings: Settings
-    max_memory: int
-    lanes: int
-    gradients: bool  # whether the target has them
-    slow: bool
+    fallback: Fallback = Fallback.NONE
+    text: str = ""
+    reason: Reason = Reason.ORACLE_FAILED
+
+
+NO_MISHAP = Mishap()
+
+_AVOIDS = {
+    Stage.INPUTS: Fallback.GIVE_UP,
+    Stage.ORACLE: Fallback.NUMPY_ONLY,
+    Stage.ORACLE_BACKWARD: Fallback.NO_BACKWARD,
+    Stage.COMPARISON: Fallback.NO_ORACLE,
+}
+
+
+def next_mishap(earlier: Mishap, stage: Stage, what: str, out_of_memory: bool) -> Mishap:
+    """Each try leaves out more than the last, so that a case cannot be tried for ever."""
+    level = max(earlier.fallback + 1, _AVOIDS[stage])
+    reason = Reason.ORACLE_FAILED
+    text = f"the oracle {what}"
+    if stage == Stage.INPUTS:
+        reason = Reason.NO_INPUTS
+        text = f"making the inputs {what}"
+    elif stage == Stage.ORACLE_BACKWARD:
+        text += " in its backward pass"
+    if out_of_memory:
+        level = max(level, Fallback.NO_ORACLE)
+        reason = Reason.ORACLE_OUT_OF_MEMORY
+    return Mishap(Fallback(min(level, Fallback.GIVE_UP)), text, reason)

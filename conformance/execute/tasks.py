@@ -32,7 +32,7 @@ class JudgeTask(Task[Result]):
 
 class Screening(NamedTuple):
     validity: Literal["valid", "invalid", "unknown"]  # unknown: one oracle refuses, and there is no other
-    why: str = ""
+    rule: str = ""  # the same for two calls that are refused for the same reason
 
 
 @dataclass

@@ -1,57 +1,80 @@
-"""One case on its way through a judge."""
+"""A case that has been run and judged, and its result."""
 
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any
+from typing import NamedTuple
 
 from conformance.cases.stored import result_for
-from conformance.checks.verdict import Answer, Judgement
-from conformance.execute.client import Request
-from conformance.execute.recovery import Handicap
-from conformance.frameworks.registry import declared_names, find_declaration, is_allowed
+from conformance.checks.judgement import Judgement
+from conformance.execute.client import Response
+from conformance.execute.limits import Job
 from conformance.generate.call import Call
+from conformance.generate.tensors import Input
 from conformance.model.case import Case
 from conformance.model.records import Error, Result
-from conformance.spec.allowed import nearest_name
+from conformance.oracles.opinion import Opinion
 
 _SPECIAL_FILLS = ("special", "huge", "tiny", "extremes")
 
 
 @dataclass(slots=True)
 class Trial:
-    index: int
-    case: Case
-    handicap: Handicap = Handicap.NONE
-    mishap: str = ""  # how the oracle died or hung on an earlier try
-    call: Call | None = None
-    request: Request | None = None
-    answer: Answer | None = None
-    reply: dict[str, Any] | None = None
-    judgement: Judgement | None = None
-    culprit: str = ""
+    """A case that reached the target."""
+
+    call: Call
+    job: Job
+    opinion: Opinion
+    response: Response
+    judgement: Judgement
+
+    @property
+    def case(self) -> Case:
+        return self.call.case
 
     def result(self) -> Result:
-        judgement, call = self.judgement, self.call
-        assert judgement is not None
-        result = result_for(self.case, judgement.verdict, judgement.reason)
-        result.notes, result.culprit = judgement.notes, self.culprit
-        if judgement.verdict != "pass":
-            result.findings = [fault.finding for fault in judgement.faults]
-            result.error, result.second_opinion = judgement.error, judgement.second_opinion
-            if result.error is None and (error := (self.reply or {}).get("error")) and not result.failed:
-                result.error = Error(error["type"], error["message"].strip().partition("\n")[0][:200], error["phase"])
-        if call is not None and call.inputs:
-            result.dtype, result.aspects = call.inputs[0].spec.dtype, _aspects(call, judgement)
+        result = _result(self.case, self.judgement, self.call)
+        failure = self.response.reply.failure
+        if failure is not None and result.error is None and result.verdict != "pass" and not result.failed:
+            # An error that is no fault is still worth seeing, in brief.
+            result.error = Error(failure.type, failure.first_line[:200], failure.phase.label)
         return result
 
 
-def _aspects(call: Call, judgement: Judgement) -> list[str]:
+class Declined(NamedTuple):
+    """A case that got its verdict without running."""
+
+    case: Case
+    judgement: Judgement
+    call: Call | None = None
+
+    def result(self) -> Result:
+        return _result(self.case, self.judgement, self.call)
+
+
+def _result(case: Case, judgement: Judgement, call: Call | None) -> Result:
+    result = result_for(case, judgement.verdict, judgement.reason)
+    result.notes = judgement.notes
+    if judgement.verdict != "pass":
+        result.reason_code = judgement.reason_code
+        result.findings = [fault.finding for fault in judgement.faults]
+        result.error = judgement.error
+        result.second_opinion = judgement.second_opinion
+        result.culprit = judgement.culprit
+    if call is not None and call.inputs:
+        result.dtype = call.inputs[0].spec.dtype
+        result.aspects = _aspects(call.inputs, judgement)
+    return result
+
+
+def _aspects(inputs: list[Input], judgement: Judgement) -> list[str]:
     found = set()
-    for tensor in call.inputs:
+    for tensor in inputs:
         spec = tensor.spec
-        if 0 in spec.shape or not spec.shape:
-            found.add("0-size" if spec.shape else "0-d")
-        if spec.fill in _SPECIAL_FILLS or (spec.values and any(value * 0 != 0 for value in spec.values)):
+        if 0 in spec.shape:
+            found.add("0-size")
+        if not spec.shape:
+            found.add("0-d")
+        non_finite = spec.values is not None and any(value * 0 != 0 for value in spec.values)
+        if non_finite or spec.fill in _SPECIAL_FILLS:
             found.add("special values")
         if tensor.strides:
             found.add("strided")
@@ -59,12 +82,3 @@ def _aspects(call: Call, judgement: Judgement) -> list[str]:
     if differentiated or (judgement.error is not None and judgement.error.phase == "backward"):
         found.add("gradient")
     return sorted(found)
-
-
-@lru_cache(maxsize=4096)
-def why_not_allowed(api: str, patterns: tuple[str, ...]) -> str:
-    if find_declaration(api) or is_allowed(api, patterns):
-        return ""
-    close = nearest_name(api, declared_names("paddle"))
-    hint = f"did you mean {close}?" if close else "if it is a tensor operation, add it with --allow"
-    return f"{api} is neither declared nor on the list of tensor operations; {hint}"

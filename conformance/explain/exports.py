@@ -3,6 +3,7 @@
 import re
 
 from conformance.model.records import Result
+from conformance.model.text import escaped
 from conformance.model.run import RunInfo
 
 
@@ -22,13 +23,11 @@ def as_unittest(script: str, result: Result) -> str:
 
 def as_markdown(script: str, result: Result, info: RunInfo, needs: str) -> str:
     target, oracle = info.target, info.oracle
-    facts = [
-        f"call: {result.call[:2000]}",
-        f"verdict: {result.verdict}" + f", {needs}" * bool(needs),
-        *(f"found: {finding.message}" for finding in result.findings),
-        *([f"found: {result.reason}"] if result.reason and not result.findings else []),
-        *([f"second opinion: {result.second_opinion}"] if result.second_opinion else []),
-    ]
+    facts = [f"call: {result.call[:2000]}", "verdict: " + ", ".join(filter(None, [result.verdict, needs]))]
+    found = [finding.message for finding in result.findings] or [result.reason]
+    facts += [f"found: {message}" for message in found if message]
+    if result.second_opinion:
+        facts.append(f"second opinion: {result.second_opinion}")
     environment = [
         f"{target.name} {target.version} ({target.build}), Python {target.python}, {info.device}, {info.mode} mode",
         f"oracle: {oracle.name} {oracle.version}",
@@ -43,6 +42,6 @@ def as_markdown(script: str, result: Result, info: RunInfo, needs: str) -> str:
 
 
 def _fenced(text: str, language: str) -> str:
-    text = "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text.rstrip())
+    text = escaped(text.rstrip(), keep="\n\t")
     fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence}{language}\n{text}\n{fence}\n"

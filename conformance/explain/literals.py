@@ -1,25 +1,33 @@
 """Values as Python source. Text from a case only ever appears through `repr` or in a one-line comment."""
 
 import base64
-import math
 import zlib
 from typing import Any
 
 import numpy as np
 
 from conformance.model.arrays import Array, dtype_name
+from conformance.model.text import escaped
 from conformance.wire.arrays import STORAGE
 
 LISTED_ELEMENTS = 256  # more are packed into one line
+_NON_FINITE = {"nan": "np.nan", "inf": "np.inf", "-inf": "-np.inf"}
 
 
 def comment(text: str, most: int = 300) -> str:
-    printable = "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text[:most])
+    shown = escaped(text[:most])
+    if len(text) > most:
+        shown += "..."
     # In a file's first two lines, Python reads "coding: x" in a comment as the file's encoding.
-    return "# " + printable.replace("coding:", "coding :").replace("coding=", "coding =") + "..." * (len(text) > most)
+    return "# " + shown.replace("coding:", "coding :").replace("coding=", "coding =")
+
+
+def indented(lines: list[str]) -> list[str]:
+    return [f"    {line}" for line in lines]
 
 
 def is_narrow(array: Array) -> bool:
+    """Whether NumPy lacks its dtype."""
     return dtype_name(array.dtype) in STORAGE
 
 
@@ -27,19 +35,23 @@ def scalar(value: Any) -> str:
     if isinstance(value, complex | np.complexfloating):
         return f"complex({scalar(value.real)}, {scalar(value.imag)})"
     if isinstance(value, float | np.floating):
-        if math.isnan(value) or math.isinf(value):
-            return "np.nan" if math.isnan(value) else "np.inf" if value > 0 else "-np.inf"
-        return str(value)  # for a NumPy float, the shortest text that reads back as the same value
-    return repr(value.item() if isinstance(value, np.generic) else value)
+        text = str(value)  # for a NumPy float, the shortest text that reads back as the same value
+        return _NON_FINITE.get(text, text)
+    if isinstance(value, np.generic):
+        value = value.item()
+    return repr(value)
 
 
 def _nested(array: Array) -> str:
-    return scalar(array[()]) if not array.ndim else "[" + ", ".join(_nested(np.asarray(row)) for row in array) + "]"
+    if not array.ndim:
+        return scalar(array[()])
+    return "[" + ", ".join(_nested(np.asarray(row)) for row in array) + "]"
 
 
 def array_source(array: Array) -> str:
     """An array of a dtype that NumPy lacks is written as float32."""
-    array = array.astype(np.float32) if is_narrow(array) else array
+    if is_narrow(array):
+        array = array.astype(np.float32)
     dtype, shape = repr(dtype_name(array.dtype)), list(array.shape)
     if not array.size:
         return f"np.zeros({shape}, {dtype})"

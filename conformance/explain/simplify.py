@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any
+from functools import partial
 
 import numpy as np
 from msgspec.structs import replace
@@ -11,9 +11,11 @@ from conformance.cases.identity import revise
 from conformance.generate.variants import Axes, changed, changed_one, linked_axes, reshaped, with_length
 from conformance.model.case import Case
 from conformance.model.dtypes import is_complex, is_inexact
-from conformance.model.values import TensorSpec, Value, map_leaves
+from conformance.model.values import Number, TensorSpec, Value, map_leaves
 
 _AXIS_WORDS = ("axis", "dim", "axes", "dims")
+
+Domains = dict[int, tuple[float, float] | None]  # by a tensor's position: where its values lie, if that is limited
 
 
 def plainer(case: Case) -> Iterator[Case]:
@@ -50,49 +52,66 @@ def retyped(case: Case, old: str, new: str) -> Case:
 
 
 def smaller(case: Case) -> Iterator[Case]:
-    for length, axes in linked_axes(case):
-        half = length // 2
-        cuts = [(0, 1), (length - 1, length), (0, half), (half, length), (0, length - max(length // 8, 1))]
-        for start, stop in dict.fromkeys([*cuts, (0, length - 1), (1, length)] if length > 1 else []):
-            yield _cut(case, axes, start, stop)
-    for length, axes in linked_axes(case):
-        if length == 1:
-            lower = changed(case, lambda spec, axes=axes: _without_axes(spec, axes))  # type: ignore[misc]
-            yield lower
-            for axis in (0, -1) if any(word in lower.kwargs for word in _AXIS_WORDS) else ():
-                yield revise(lower, kwargs=lower.kwargs | {word: axis for word in _AXIS_WORDS if word in lower.kwargs})
+    yield from _shorter(case)
+    yield from _of_lower_rank(case)
     for position, value in enumerate(case.args):
         for simple in _simpler_arguments(value):
             yield revise(case, args=(*case.args[:position], simple, *case.args[position + 1 :]))
     for key, value in case.kwargs.items():
-        yield from (revise(case, kwargs=case.kwargs | {key: simple}) for simple in _simpler_arguments(value))
+        for simple in _simpler_arguments(value):
+            yield revise(case, kwargs=case.kwargs | {key: simple})
 
 
-def _cut(case: Case, axes: Axes, start: int, stop: int) -> Case:
+def _shorter(case: Case) -> Iterator[Case]:
+    """The boldest cuts come first."""
+    for length, axes in linked_axes(case):
+        if length < 2:
+            continue
+        half, most = length // 2, length - max(length // 8, 1)
+        cuts = [(0, 1), (length - 1, length), (0, half), (half, length), (0, most), (0, length - 1), (1, length)]
+        for start, stop in dict.fromkeys(cuts):
+            yield _cut(case, axes, slice(start, stop))
+
+
+def _of_lower_rank(case: Case) -> Iterator[Case]:
+    axis_keywords = [word for word in _AXIS_WORDS if word in case.kwargs]
+    for length, axes in linked_axes(case):
+        if length != 1:
+            continue
+        lower = changed(case, partial(_without_axes, axes=axes))
+        yield lower
+        if axis_keywords:  # which may name an axis that is gone
+            for axis in (0, -1):
+                yield revise(lower, kwargs=lower.kwargs | dict.fromkeys(axis_keywords, axis))
+
+
+def _cut(case: Case, axes: Axes, kept: slice) -> Case:
     def change(spec: TensorSpec) -> TensorSpec:
-        index = tuple(slice(start, stop) if (id(spec), axis) in axes else slice(None) for axis in range(spec.ndim))
+        index = tuple(kept if (id(spec), axis) in axes else slice(None) for axis in range(spec.ndim))
         shape = tuple(len(range(size)[part]) for size, part in zip(spec.shape, index))
-        if shape == spec.shape or spec.values is None:
-            return spec if shape == spec.shape else _keeping_a_view(spec, shape)
-        kept = np.arange(spec.size).reshape(spec.shape)[index].reshape(-1)
-        return replace(_keeping_a_view(spec, shape), values=tuple(spec.values[at] for at in kept))
+        if shape == spec.shape:
+            return spec
+        values = spec.values
+        if values is not None:
+            positions = np.arange(spec.size).reshape(spec.shape)[index].reshape(-1)
+            values = tuple(values[at] for at in positions)
+        return replace(spec, shape=shape, values=values)  # with its strides, so that a view stays one
 
     return changed(case, change)
-
-
-def _keeping_a_view(spec: TensorSpec, shape: tuple[int, ...]) -> TensorSpec:
-    return replace(reshaped(spec, shape), strides=spec.strides if len(shape) == spec.ndim else None)
 
 
 def _without_axes(spec: TensorSpec, axes: Axes) -> TensorSpec:
     shape = tuple(size for axis, size in enumerate(spec.shape) if (id(spec), axis) not in axes)
     # A vector reads better than a 0-d tensor, which would itself be a special case.
-    return reshaped(spec, shape) if shape and shape != spec.shape else spec
+    if not shape or shape == spec.shape:
+        return spec
+    return reshaped(spec, shape)
 
 
 def _simpler_arguments(value: Value) -> Iterator[Value]:
     if type(value) is int and abs(value) > 1:
-        yield from dict.fromkeys((1, int(value / 2), value - 1 if value > 0 else value + 1))
+        nearer_zero = value - 1 if value > 0 else value + 1
+        yield from dict.fromkeys((1, int(value / 2), nearer_zero))
     elif type(value) in (list, tuple) and 1 < len(value) <= 16:
         yield from (value[:at] + value[at + 1 :] for at in range(len(value)))
         yield map_leaves(value, lambda leaf: 1 if type(leaf) is int and leaf > 1 else leaf)
@@ -102,24 +121,32 @@ def _simpler_arguments(value: Value) -> Iterator[Value]:
         yield reshaped(value, (1,))
 
 
-def rounder(case: Case, free: dict[int, tuple[float, float] | None]) -> Iterator[Case]:
-    """With rounder literal values. `free` gives the domain of each tensor, by position, whose values may change."""
+def rounder(case: Case, free: Domains) -> Iterator[Case]:
+    """With rounder literal values. `free` has the tensors whose values may change."""
     for position, tensor in enumerate(case.tensors()):
         values = tensor.values
         if position not in free or not values or tensor.dtype == "bool" or tensor.layout == "broadcast":
             continue
         low, high = free[position] or (-math.inf, math.inf)
-        kind: Any = type(values[0])
-        options = [tuple(kind(at % 9 + 1) for at in range(len(values))), tuple(map(_short, values))]
-        for at in range(len(values)) if len(values) <= 8 else ():
-            options += [(*values[:at], new, *values[at + 1 :]) for new in (kind(1), _short(values[at]))]
-        for option in options:
+        for option in _rounder_values(values):
             inside = all(new == old or new != new or low <= new.real <= high for new, old in zip(option, values))
             if inside and len(repr(option)) < len(repr(values)):
                 yield changed_one(case, tensor, replace(tensor, values=option))
 
 
-def _short(value: Any) -> Any:
+def _rounder_values(values: tuple[Number, ...]) -> Iterator[tuple[Number, ...]]:
+    kind = type(values[0])
+    yield tuple(kind(at % 9 + 1) for at in range(len(values)))
+    yield tuple(map(_two_digits, values))
+    if len(values) <= 8:  # few enough to try one at a time
+        for at, value in enumerate(values):
+            for new in (kind(1), _two_digits(value)):
+                yield (*values[:at], new, *values[at + 1 :])
+
+
+def _two_digits(value: Number) -> Number:
     if isinstance(value, complex):
-        return complex(_short(value.real), _short(value.imag))
-    return float(f"{value:.2g}") if isinstance(value, float) else value
+        return complex(_two_digits(value.real), _two_digits(value.imag))
+    if isinstance(value, float):
+        return float(f"{value:.2g}")
+    return value

@@ -1,170 +1,182 @@
-"""Running one request on a target. Requests and replies are plain data."""
+"""Running one request on a target."""
 
 from __future__ import annotations
 
-import os
-import re
-import traceback
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from conformance.frameworks.failures import describe_failure
 from conformance.frameworks.target import Target, Unsupported
-from conformance.wire.arrays import PYTHON, cotangent, flatten, is_differentiable, pack, same_bytes, unpack
+from conformance.wire.arrays import PYTHON, Packed, cotangent, flatten, is_differentiable, pack, same_bytes, unpack
+from conformance.wire.messages import Named, Phase, Reply, Request, TensorRef, WireTensor
 
-SET_UP, FORWARD, BACKWARD = range(3)
-PHASES = ("forward", "forward", "backward")
-
-_HERE = os.path.dirname(__file__)
-_NATIVE_SITE = re.compile(r"\(at (?:\S*/)?([\w.]+:\d+)\)")
+PhaseListener = Callable[[Phase], None]
 
 
-def execute(target: Target, request: dict[str, Any], enter: Callable[[int], None]) -> dict[str, Any]:
-    """`enter` is told each phase as it begins. An error in the backward phase keeps the forward's results."""
-    reply: dict[str, Any] = {}
-    phase = SET_UP
-    target.notes = []
+def execute(target: Target, request: Request, enter: PhaseListener) -> Reply:
+    """`enter` is told each phase as it begins, so that a crash can be put down to the right one."""
+    execution = Execution(target, request)
+    reply = execution.reply
+    target.notes, target.ran_eagerly = reply.notes, False
+    phase = Phase.SET_UP
     try:
-        function = target.resolve(request["api"])
-        arrays, inputs, tensors, tracked = _inputs(target, request)
-        if request["random"]:
-            target.seed(request["seed"])
-        phase = FORWARD
+        execution.set_up()
+        phase = Phase.FORWARD
         enter(phase)
-        _, args, kwargs = target.arguments = request["api"], request["args"], request["kwargs"]
-
-        def call(given: list[Any]) -> Any:
-            decoded = [_decode(value, given, target) for value in args]
-            return function(*decoded, **{key: _decode(value, given, target) for key, value in kwargs.items()})
-
-        result = target.forward(call, tensors, tracked)
-        if result is None and request["written"]:
-            result = tensors[request["written"][0]]  # __setitem__ and the like
-        outputs: list[Any] = []
-        structure = flatten(result, target.is_tensor, outputs)
-        reply["changed"] = _changed(target, request, arrays, tensors)
-        reply["outputs"] = [_output(target, output) for output in outputs]
-        reply["structure"] = structure
-        if tracked:
-            phase = BACKWARD
+        execution.forward()
+        if execution.tracked:
+            phase = Phase.BACKWARD
             enter(phase)
-            cotangents = _cotangents(target, request, reply["outputs"])
-            gradients = [None] * len(tracked)
-            if any(item is not None for item in cotangents):
-                gradients = target.backward(outputs, cotangents, [inputs[index] for index in tracked])
-                reply["changed"] = {**_changed(target, request, arrays, tensors), **reply["changed"]}
-            reply["gradients"] = {
-                index: None if gradient is None else pack(*target.to_numpy(gradient))
-                for index, gradient in zip(tracked, gradients)
-            }
+            execution.backward()
     except (Exception, SystemExit) as error:
-        reply["error"] = _describe(target, error, phase, request["api"])
-    if target.notes:
-        reply["notes"] = target.notes
+        reply.failure = describe_failure(target, error, phase, request.api)
+    reply.notes, reply.ran_eagerly = target.notes, target.ran_eagerly
     return reply
 
 
-def _inputs(target: Target, request: dict[str, Any]) -> tuple[list[Any], list[Any], list[Any], list[int]]:
-    arrays, inputs, tensors, tracked = [], [], [], []
-    for index, (dtype, shape, data, strides, grad, place, form) in enumerate(request["tensors"]):
-        array = unpack(dtype, shape if strides is None else (-1,), data)
-        tensor = target.tensor(array, dtype, place)
-        if strides is not None:
-            tensor = target.strided(tensor, shape, strides)
-            array = np.lib.stride_tricks.as_strided(array, shape, [step * array.itemsize for step in strides])
-            if getattr(tensor, "is_contiguous", lambda: False)():
+class Execution:
+    """The framework's objects for one request. Each list has one item for each of the request's tensors."""
+
+    def __init__(self, target: Target, request: Request) -> None:
+        self.target = target
+        self.request = request
+        self.reply = Reply()
+        self.sent: list[Any] = []  # as NumPy arrays
+        self.leaves: list[Any] = []  # whose gradients are read
+        self.operands: list[Any] = []  # what the program gets: a leaf, or a copy of one that it may write to
+        self.tracked: list[int] = []
+        self.outputs: list[Any] = []
+
+    def set_up(self) -> None:
+        target, request = self.target, self.request
+        self._functions = [target.resolve(step.api) for step in request.steps]
+        for position, tensor in enumerate(request.tensors):
+            sent, leaf = self._make_tensor(tensor)
+            operand = leaf
+            if tensor.tracked and target.gradients:
+                self.tracked.append(position)
+                operand = leaf = target.track(leaf)
+                if position in request.written:
+                    operand = target.writable(leaf)
+            self.sent.append(sent)
+            self.leaves.append(leaf)
+            self.operands.append(operand)
+        if request.random:
+            target.seed(request.seed)
+        target.arguments = request.steps
+
+    def _make_tensor(self, wire: WireTensor) -> tuple[Any, Any]:
+        """The values as a NumPy array, and the framework's tensor."""
+        target, strides = self.target, wire.strides
+        if strides is None:
+            array = unpack(wire.dtype, wire.shape, wire.data)
+            tensor = target.tensor(array, wire.dtype, wire.place)
+        else:
+            storage = unpack(wire.dtype, (-1,), wire.data)
+            array = np.lib.stride_tricks.as_strided(storage, wire.shape, [step * storage.itemsize for step in strides])
+            tensor = target.strided(target.tensor(storage, wire.dtype, wire.place), wire.shape, strides)
+            if hasattr(tensor, "is_contiguous") and tensor.is_contiguous():
                 raise Unsupported(f"the target makes a view with strides {list(strides)} contiguous")
-        if form:
-            tensor = target.sparse(tensor, form)
-        leaf = tensor
-        if grad and target.gradients:
-            tracked.append(index)
-            leaf = target.track(tensor)
-            tensor = target.writable(leaf) if index in request["written"] else leaf
-        arrays.append(array)
-        inputs.append(leaf)
-        tensors.append(tensor)
-    return arrays, inputs, tensors, tracked
+        if wire.form:
+            tensor = target.sparse(tensor, wire.form)
+        return array, tensor
+
+    def program(self) -> Callable[[list[Any]], Any]:
+        """The steps as one function of the tensors. It is a plain closure, which every compiler can trace."""
+        target = self.target
+        calls = [(function, step.args, step.kwargs) for function, step in zip(self._functions, self.request.steps)]
+
+        def run(tensors: list[Any]) -> Any:
+            result = None
+            for function, args, kwargs in calls:
+                positional = [_decode(value, tensors, target) for value in args]
+                named = {key: _decode(value, tensors, target) for key, value in kwargs.items()}
+                result = function(*positional, **named)
+            return result
+
+        return run
+
+    def forward(self) -> None:
+        target, reply = self.target, self.reply
+        result = target.forward(self.program(), self.operands, self.tracked)
+        if result is None and self.request.written:
+            result = self.operands[self.request.written[0]]  # __setitem__ and the like
+        structure = flatten(result, target.is_tensor, self.outputs)
+        reply.changed = self._changed_inputs()
+        reply.outputs = [self._pack_output(output) for output in self.outputs]
+        reply.structure = structure
+
+    def backward(self) -> None:
+        target, reply = self.target, self.reply
+        cotangents = self.cotangents()
+        gradients = [None] * len(self.tracked)
+        if any(item is not None for item in cotangents):
+            gradients = target.backward(self.outputs, cotangents, [self.leaves[at] for at in self.tracked])
+            reply.changed = {**self._changed_inputs(), **reply.changed}  # a backward kernel may write to an input too
+        reply.gradients = dict(zip(self.tracked, map(self.pack_gradient, gradients)))
+
+    def pack_gradient(self, gradient: Any) -> Packed | None:
+        if gradient is None:
+            return None
+        return pack(*self.target.to_numpy(gradient))
+
+    def _pack_output(self, output: Any) -> Packed:
+        if self.target.is_tensor(output):
+            return pack(*self.target.to_numpy(output))
+        if isinstance(output, np.ndarray):
+            return pack(output.dtype.name, output)
+        if isinstance(output, np.generic):
+            output = output.item()
+        if type(output) not in (bool, int, float, complex):
+            output = str(output)
+        return Packed(PYTHON, (), output)
+
+    def _changed_inputs(self) -> dict[int, Packed]:
+        """The inputs that the program was meant to write, and any other that is no longer what was sent."""
+        changed = {}
+        for position, wire in enumerate(self.request.tensors):
+            dtype, now = self.target.to_numpy(self.operands[position])
+            sent = self.sent[position]
+            # A sparse tensor stores no zero, so the sign of one is lost.
+            same = np.array_equal(sent, now, equal_nan=True) if wire.form else same_bytes(sent, now)
+            if not same or dtype != wire.dtype or position in self.request.written:
+                changed[position] = pack(dtype, now)
+        return changed
+
+    def cotangents(self) -> list[Any]:
+        """One tensor for each output, or None for an output that is not differentiated."""
+        through = self.request.through
+        made = []
+        for index, output in enumerate(self.reply.outputs or ()):
+            wanted = through if isinstance(through, bool) else index in through
+            if wanted and is_differentiable(output.dtype):
+                made.append(self.target.tensor(self._cotangent(index, output), output.dtype))
+            else:
+                made.append(None)
+        return made
+
+    def _cotangent(self, index: int, output: Packed) -> Any:
+        request = self.request
+        array = cotangent(request.seed, index, output.dtype, output.shape)
+        given = request.cotangents[index] if request.cotangents else None
+        if given is not None:
+            array = unpack(*given).astype(array.dtype).reshape(output.shape)
+        if request.gauge and array.dtype.kind in "fc":
+            array = np.asarray(array.real * unpack(*output))  # the derivative of half the squared magnitude
+        return array
 
 
 def _decode(value: Any, tensors: list[Any], target: Target) -> Any:
     kind = type(value)
-    if kind is dict:
-        if "tensor" in value:
-            return tensors[value["tensor"]]
-        ((what, name),) = value.items()
-        return {"dtype": target.dtype, "type": target.python_type, "place": target.place}[what](name)
+    if kind is TensorRef:
+        return tensors[value.position]
+    if kind is Named:
+        makers = {"dtype": target.dtype, "type": target.python_type, "place": target.place}
+        return makers[value.kind](value.name)
     if kind is list or kind is tuple:
         return kind([_decode(item, tensors, target) for item in value])
     if kind is slice:
         return slice(*_decode([value.start, value.stop, value.step], tensors, target))
     return value
-
-
-def _output(target: Target, output: Any) -> tuple[str, tuple[int, ...], Any]:
-    if target.is_tensor(output):
-        return pack(*target.to_numpy(output))
-    if isinstance(output, np.ndarray):
-        return pack(output.dtype.name, output)
-    value = output.item() if isinstance(output, np.generic) else output
-    return PYTHON, (), value if type(value) in (bool, int, float, complex) else str(value)
-
-
-def _changed(target: Target, request: dict[str, Any], arrays: list[Any], tensors: list[Any]) -> dict[int, Any]:
-    """The inputs that the call was meant to write, and any other that is no longer what was sent."""
-    changed = {}
-    for index, (sent, tensor) in enumerate(zip(arrays, tensors)):
-        dtype, now = target.to_numpy(tensor)
-        sent_dtype, form = request["tensors"][index][0], request["tensors"][index][6]
-        # A sparse tensor stores no zero, so the sign of one is lost.
-        same = np.array_equal(sent, now, equal_nan=True) if form else same_bytes(sent, now)
-        if index in request["written"] or dtype != sent_dtype or not same:
-            changed[index] = pack(dtype, now)
-    return changed
-
-
-def _cotangents(target: Target, request: dict[str, Any], outputs: list[Any]) -> list[Any]:
-    through, given, made = request["through"], request.get("cotangents"), []
-    for index, (dtype, shape, data) in enumerate(outputs):
-        array = None
-        if is_differentiable(dtype) and (through is True or index in through):
-            array = cotangent(request["seed"], index, dtype, shape)
-            if given and given[index] is not None:
-                array = unpack(*given[index]).astype(array.dtype).reshape(shape)
-            if request["gauge"] and array.dtype.kind in "fc":
-                array = np.asarray(array.real * unpack(dtype, shape, data))
-        made.append(None if array is None else target.tensor(array, dtype))
-    return made
-
-
-def _describe(target: Target, error: BaseException, phase: int, api: str) -> dict[str, str]:
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith(_HERE)]
-    text = str(error).encode("utf-8", "replace").decode()
-    native = _NATIVE_SITE.search(text)
-    python = f"{os.path.basename(frames[-1].filename)}:{frames[-1].lineno}" if frames else ""
-    category = "unsupported" if isinstance(error, Unsupported) else "memory" if isinstance(error, MemoryError) else ""
-    return {
-        "type": type(error).__name__,
-        "message": text[:4000],
-        "phase": PHASES[phase],
-        "site": native.group(1) if native else python,
-        "inside": inner_op([frame.name for frame in frames], api, target) if phase == FORWARD else "",
-        "traceback": "".join(traceback.format_list(frames[-12:])) + f"{type(error).__name__}: {text[:4000]}",
-        "category": category or target.classify(error) or ("set-up" if phase == SET_UP else ""),
-    }
-
-
-def inner_op(functions: list[str], api: str, target: Target) -> str:
-    """The deepest public function on a stack, if that is not the API itself."""
-    framework, own = api.partition(".")[0], api.rpartition(".")[2]
-    for name in reversed(functions):
-        if name == own:
-            break
-        for namespace in (framework, f"{framework}.linalg", f"{framework}.nn.functional") if own in functions else ():
-            try:
-                target.resolve(f"{namespace}.{name}")
-            except (Unsupported, ImportError):
-                continue
-            return name
-    return ""

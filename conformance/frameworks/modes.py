@@ -2,39 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any
-
-from conformance.frameworks.execution import execute
-from conformance.frameworks.target import Target
+from conformance.frameworks.execution import PhaseListener, execute
+from conformance.frameworks.target import NOT_COMPILED, Target
 from conformance.wire.arrays import PYTHON
+from conformance.wire.messages import Reply, Request, Trouble
 
-NOT_COMPILED = "not compiled, so run eagerly"
 NO_EFFECT = "autocast changed nothing in this call"
 
 
-def execute_in_mode(target: Target, request: dict[str, Any], enter: Callable[[int], None]) -> dict[str, Any]:
+def execute_in_mode(target: Target, request: Request, enter: PhaseListener) -> Reply:
     if target.mode == "eager":
         return execute(target, request, enter)
-    if target.mode == "compiled" and request["in place"] and not target.compiles_writes:
-        return _not_compiled(_eagerly(target, request, enter), "a compiled call does not write to its inputs")
+    if target.mode == "compiled" and request.in_place and not target.compiles_writes:
+        return _not_compiled(target, request, enter, "a compiled call does not write to its inputs")
     reply = execute(target, request, enter)
-    error = reply.get("error", {})
-    if error.get("category") == "eager only":
-        return _not_compiled(_eagerly(target, request, enter), error["message"].strip().partition("\n")[0][:200])
-    if target.mode == "amp" and "outputs" in reply and error.get("category") != "sticky":
+    if reply.failure and reply.failure.trouble == Trouble.EAGER_ONLY:
+        return _not_compiled(target, request, enter, reply.failure.first_line[:200])
+    if target.mode == "amp" and reply.outputs is not None and not spoilt_the_process(reply):
         # Autocast keeps no record of what it cast, so only the same call without it can tell.
         plain = _eagerly(target, request, enter)
-        if plain.get("error", {}).get("category") == "sticky":
+        if spoilt_the_process(plain):
             return plain
-        if _results(plain) == _results(reply):
-            reply["notes"] = [*reply.get("notes", ()), NO_EFFECT]
+        if _bits(plain) == _bits(reply):
+            reply.notes.append(NO_EFFECT)
         else:
-            reply["autocast"] = target.autocast_dtype
+            reply.autocast = target.autocast_dtype
     return reply
 
 
-def _eagerly(target: Target, request: dict[str, Any], enter: Callable[[int], None]) -> dict[str, Any]:
+def spoilt_the_process(reply: Reply) -> bool:
+    return reply.failure is not None and reply.failure.trouble == Trouble.STICKY
+
+
+def _eagerly(target: Target, request: Request, enter: PhaseListener) -> Reply:
     mode, target.mode = target.mode, "eager"
     try:
         return execute(target, request, enter)
@@ -42,11 +42,17 @@ def _eagerly(target: Target, request: dict[str, Any], enter: Callable[[int], Non
         target.mode = mode
 
 
-def _not_compiled(reply: dict[str, Any], why: str) -> dict[str, Any]:
-    reply["notes"] = [*reply.get("notes", ()), f"{NOT_COMPILED}: {why}"]
+def _not_compiled(target: Target, request: Request, enter: PhaseListener, why: str) -> Reply:
+    reply = _eagerly(target, request, enter)
+    reply.notes.append(f"{NOT_COMPILED}: {why}")
+    reply.ran_eagerly = True
     return reply
 
 
-def _results(reply: dict[str, Any]) -> list[Any]:
-    packed = [*reply.get("outputs", ()), *filter(None, reply.get("gradients", {}).values())]
-    return [(dtype, shape, repr(data) if dtype == PYTHON else memoryview(data)) for dtype, shape, data in packed]
+def _bits(reply: Reply) -> list[object]:
+    """The outputs and gradients, in a form in which a NaN equals itself."""
+    gradients = [gradient for gradient in (reply.gradients or {}).values() if gradient is not None]
+    bits: list[object] = []
+    for dtype, shape, data in [*(reply.outputs or ()), *gradients]:
+        bits.append((dtype, shape, repr(data) if dtype == PYTHON else memoryview(data)))
+    return bits

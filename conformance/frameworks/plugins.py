@@ -3,9 +3,12 @@
 import importlib
 import inspect
 import os
+import signal
 import sys
+import threading
 import traceback
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import entry_points
 
@@ -15,6 +18,7 @@ from conformance.frameworks.registry import DEFAULT, add_framework, framework_of
 from conformance.model.errors import UsageError
 from conformance.spec import registry
 
+IMPORT_SECONDS = 120
 _ENTRY_POINT_GROUPS = ("conformance.frameworks", "conformance.declarations")
 
 
@@ -44,15 +48,35 @@ def _installed() -> list[str]:
 def _load_once(reference: str) -> None:
     load_declarations(DEFAULT.name)  # first, so that a plug-in can replace a declaration
     try:
-        named = load(reference)
-        if inspect.isfunction(named):
-            named()
+        with _time_limit():
+            named = load(reference)
+            if inspect.isfunction(named):
+                named()
         for framework in _frameworks_in(named):
             add_framework(framework)
             load_declarations(framework.name)  # now, so that a mistake in them is reported as this plug-in's
     except (Exception, SystemExit) as error:
         cause = f"{type(error).__name__}: {error}{_place_of(error)}"
         raise UsageError(f"the plug-in {reference} cannot be loaded: {cause}") from None
+
+
+@contextmanager
+def _time_limit() -> Iterator[None]:
+    """So that an import which hangs ends the run. Only the main thread can be interrupted."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def give_up(*_: object) -> None:
+        raise TimeoutError(f"it was not ready after {IMPORT_SECONDS} s")
+
+    handler = signal.signal(signal.SIGALRM, give_up)
+    earlier_alarm = signal.alarm(IMPORT_SECONDS)
+    try:
+        yield
+    finally:
+        signal.alarm(earlier_alarm)
+        signal.signal(signal.SIGALRM, handler)
 
 
 def _frameworks_in(named: object) -> list[Framework]:

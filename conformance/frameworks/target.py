@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import builtins
 import importlib
-import os
 import re
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+
+NOT_COMPILED = "not compiled, so run eagerly"
 
 _MEMORY = re.compile(
     r"Resource_?Exhausted|Out.of.memory|bad_alloc|can't allocate memory|_ALLOC_FAILED|MemoryAllocation", re.IGNORECASE
@@ -43,6 +45,7 @@ class Target:
         self.device, self.mode = device, mode
         self.notes: list[str] = []  # about the current case, such as a mode that did not take effect
         self.arguments: object = None  # the current call apart from its tensors, which a compiler may use as a key
+        self.ran_eagerly = False  # in compiled mode: the current call was not compiled after all
 
     def start(self) -> None:
         """Import the framework and select the device. Raise if the device is not there."""
@@ -127,19 +130,25 @@ class Target:
         return ""
 
 
+def note_not_compiled(target: Target, why: str) -> None:
+    """Say, once for a case, that a compiler gave the call back."""
+    if not target.ran_eagerly:
+        target.notes.append(f"{NOT_COMPILED}: {why}")
+    target.ran_eagerly = True
+
+
 def device_trouble(message: str) -> str:
     """ "memory", "sticky" or "", by the words that device runtimes use."""
     if _MEMORY.search(message):
         return "memory"
-    return "sticky" if _STICKY.search(message) and not _NOT_STICKY.search(message) else ""
+    if _STICKY.search(message) and not _NOT_STICKY.search(message):
+        return "sticky"
+    return ""
 
 
 def fingerprint(module: Any) -> str:
     """Changes when a package's native libraries are rebuilt, even if its version does not."""
-    folder, total = os.path.dirname(module.__file__), 0
-    for sub in ("", "base", "libs", "lib"):
-        path = os.path.join(folder, sub)
-        for entry in os.scandir(path) if os.path.isdir(path) else ():
-            if ".so" in entry.name or entry.name.endswith(".dylib"):
-                total += entry.stat().st_size
-    return f"{total:x}"
+    folder = Path(module.__file__).parent
+    files = [file for inner in ("", "base", "libs", "lib") for file in (folder / inner).glob("*")]
+    libraries = [file for file in files if ".so" in file.name or file.suffix == ".dylib"]
+    return f"{sum(file.stat().st_size for file in libraries):x}"

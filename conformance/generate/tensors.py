@@ -36,15 +36,17 @@ def reseed(seed: int) -> np.random.Generator:
 class Input:
     """One tensor of a call. `array` holds its values; with `strides`, it is a view of the flat `storage`."""
 
-    __slots__ = ("__weakref__", "array", "file", "grad", "name", "param", "spec", "storage", "strides")
+    __slots__ = ("__weakref__", "array", "file", "name", "param", "position", "spec", "storage", "strides")
 
-    def __init__(self, spec: TensorSpec) -> None:
-        self.spec, self.name, self.grad = spec, "", False
+    def __init__(self, spec: TensorSpec, position: int) -> None:
+        self.spec = spec
+        self.position = position  # among the call's inputs
+        self.name = ""  # of the parameter that it is given for
         self.param: Param = _UNDECLARED
         self.array: Array = None
         self.storage: Array = None
-        self.strides = strides_of(spec) if spec.strides is not None or spec.layout != "contiguous" else None
-        self.file: int | None = None
+        self.strides = strides_of(spec)
+        self.file: int | None = None  # the shared memory that a large input lies in
 
     @property
     def nbytes(self) -> int:
@@ -59,12 +61,14 @@ def contiguous_strides(shape: Sequence[int]) -> tuple[int, ...]:
 
 def strides_of(spec: TensorSpec) -> tuple[int, ...] | None:
     """None where the tensor is contiguous, as one of fewer than two elements always is."""
+    if (spec.strides is None and spec.layout == "contiguous") or spec.size < 2:
+        return None
     shape, plain = spec.shape, contiguous_strides(spec.shape)
     long_axes = [axis for axis, size in enumerate(shape) if size > 1]
-    if spec.size < 2:
-        return None
     if spec.strides is not None:
-        return spec.strides if any(spec.strides[axis] != plain[axis] for axis in long_axes) else None
+        if all(spec.strides[axis] == plain[axis] for axis in long_axes):
+            return None
+        return spec.strides
     if spec.layout == "broadcast":
         repeated = long_axes[0]
         inner = contiguous_strides([1 if axis == repeated else size for axis, size in enumerate(shape)])
@@ -79,9 +83,14 @@ def _extent(shape: Sequence[int], strides: Sequence[int]) -> int:
 
 
 def inputs_in(value: Any) -> list[Input]:
-    found: list[Input] = []
-    map_leaves(value, lambda leaf: found.append(leaf) if type(leaf) is Input else None)
-    return found
+    kind = type(value)
+    if kind is Input:
+        return [value]
+    if kind is slice:
+        return inputs_in([value.start, value.stop, value.step])
+    if kind is list or kind is tuple:
+        return [tensor for item in value for tensor in inputs_in(item)]
+    return []
 
 
 class _Specs:
@@ -152,12 +161,15 @@ def _values(tensor: Input, v: Values) -> Array:
         return np.zeros(spec.shape, numpy_dtype(spec.dtype))
     # What a case asks for by name overrides a maker, unless the maker says that it handles that fill.
     handled = spec.fill in (None, "typical") or (isinstance(param, Tensor) and spec.fill in param.swept_fills())
-    values = rounded(param.make(v) if handled and spec.range is None else v.filled(), spec.dtype)
+    made = param.make(v) if handled and spec.range is None else v.filled()
+    values = rounded(made, spec.dtype)
     if spec.range is not None and is_float(spec.dtype) and spec.fill in (None, "typical", "constant"):
         values = _within(values, spec)
-    if values.shape != spec.shape:
-        values = values.reshape(spec.shape) if values.size == v.size else np.broadcast_to(values, spec.shape)
-    return values if values.flags.c_contiguous and values.flags.writeable else values.copy()
+    if values.size != v.size:
+        values = np.broadcast_to(values, spec.shape)
+    if not values.flags.c_contiguous or not values.flags.writeable:
+        values = values.copy()
+    return values.reshape(spec.shape)
 
 
 def _within(values: Array, spec: TensorSpec) -> Array:
@@ -169,7 +181,7 @@ def _within(values: Array, spec: TensorSpec) -> Array:
 
 
 def _fill_in_chunks(tensor: Input, v: Values) -> None:
-    flat, part = tensor.storage, Input(tensor.spec)
+    flat, part = tensor.storage, Input(tensor.spec, tensor.position)
     part.param = tensor.param
     for start in range(0, flat.size, _CHUNK):
         count = min(_CHUNK, flat.size - start)

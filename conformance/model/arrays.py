@@ -50,3 +50,12 @@ def limits(dtype: Any) -> tuple[float, float, float]:
     """The unit roundoff, the smallest normal and the largest value."""
     info = ml_dtypes.finfo(dtype)
     return float(info.eps) / 2, float(info.smallest_normal), float(info.max)
+
+
+def finite_or_zero(values: Array) -> Array:
+    return np.where(np.isfinite(values), values, 0.0)
+
+
+def largest_finite(values: Array) -> float:
+    """The largest magnitude that is neither NaN nor infinite, or 0."""
+    return float(finite_or_zero(np.abs(values)).max(initial=0.0))

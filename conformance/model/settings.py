@@ -25,6 +25,7 @@ class Settings(Struct, frozen=True):
     max_memory: int | None = None  # by default, most of what is free
     tolerance: Tolerance | None = None
     repeat: int = 1
+    infer: bool = False  # compare inferred shapes and dtypes for every case
     allow: tuple[str, ...] = ()
     plugins: tuple[str, ...] = ()
 

@@ -1,110 +1,127 @@
 """The NumPy answers: computed in float64, rounded to the dtype that the call implies, and forward only."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from conformance.generate.call import Call
-from conformance.model.arrays import Array, dtype_name, numpy_dtype, rounded, widen
+from conformance.generate.hooks import plain_arguments
+from conformance.model.arrays import Array, dtype_name, inexact, numpy_dtype, rounded, widen
 from conformance.model.dtypes import is_complex, is_inexact
-from conformance.oracles.answers import answer_call, check_fits, plain_arguments, updated_tensors
-from conformance.oracles.oracle import Outcome, Refusal, first_line
+from conformance.model.errors import first_line
+from conformance.model.outcome import Outcome
+from conformance.model.reason import Reason
+from conformance.oracles.answers import apply_answer, check_fits, updated_tensors
+from conformance.oracles.oracle import AS_IT_IS, Answer, Query, Refusal, refusal_by_declaration, without_sizes
 from conformance.spec.declaration import Declaration
-from conformance.spec.rules import Invalid, Typed, Unspecified, current_evaluation
+from conformance.spec.rules import Evaluation, Invalid, Typed, Unspecified, current_evaluation
 from conformance.wire.arrays import flatten
 
 _REAL_PART = {"complex64": "float32", "complex128": "float64"}
 
 
+class NumpyOracle:
+    name = "numpy"
+
+    def evaluate(self, call: Call, query: Query = AS_IT_IS) -> Answer:
+        declaration = call.declaration
+        if declaration.numpy_answer is None or call.unmodelled:
+            raise Refusal(Reason.UNSPECIFIED, call.unmodelled or f"{call.case.api} has no NumPy answer")
+        if declaration.choices.random:
+            np.random.seed(call.cotangent_seed)
+        try:
+            with Evaluation() as evaluation:
+                result, updated = numpy_result(declaration, call.arguments(query.arrays or call.arrays), query.wide)
+        except Exception as error:
+            raise _refusal(error) from None
+        leaves: list[Any] = []
+        structure = flatten(result, lambda value: False, leaves)
+        python = [index for index, leaf in enumerate(leaves) if not isinstance(leaf, np.ndarray)]
+        outcome = Outcome(structure, [np.asarray(leaf) for leaf in leaves], python)
+        for given, new in updated_tensors(declaration, call.bound, updated):
+            outcome.changed[given.position] = new
+        return Answer(outcome, self, refusable=evaluation.refusable)
+
+
+NUMPY = NumpyOracle()
+
+
 def numpy_result(declaration: Declaration, given: Mapping[str, Any], wide: bool = False) -> tuple[Any, list[Any]]:
     """The NumPy answer for arguments whose tensors are arrays, and the new values of updated ones."""
     assert declaration.numpy_answer is not None
-    native = declaration.numpy_native and not wide
-    tensors: list[Array] = []
-    named: list[str] = []
+    precision = _Precision(declaration, wide)
+    with np.errstate(all="ignore"):
+        args = plain_arguments(declaration, given, precision.tensor, precision.dtype)
+        result, updated = apply_answer(declaration, declaration.numpy_answer, args)
+        result, updated = precision.finish(result), precision.finish(updated)
+    writes = declaration.effects.writes
+    if writes and not wide and isinstance(given[writes], np.ndarray):
+        check_fits(declaration, given[writes], first_output(result))
+    return result, updated
 
-    def tensor(array: Array) -> Array:
-        tensors.append(array)
-        seen = (array if native else widen(array)).view()
+
+def first_output(result: Any) -> Any:
+    return result[0] if isinstance(result, list | tuple) else result
+
+
+class _Precision:
+    """Widens the arguments of one call, and then rounds its results as those arguments imply."""
+
+    def __init__(self, declaration: Declaration, wide: bool) -> None:
+        self._wide = wide  # the results stay wide
+        self._native = declaration.numpy_native and not wide
+        self._promotes = declaration.calling.promotes
+        self._tensors: list[Array] = []
+        self._named: list[str] = []
+
+    def tensor(self, array: Array) -> Array:
+        self._tensors.append(array)
+        seen = (array if self._native else widen(array)).view()
         seen.flags.writeable = False
         current_evaluation().widened(seen, dtype_name(array.dtype))
         return seen
 
-    def dtype(name: str) -> Any:
-        named.append(name)
-        return numpy_dtype(name if native or not is_inexact(name) else "complex128" if is_complex(name) else "float64")
+    def dtype(self, name: str) -> Any:
+        self._named.append(name)
+        if self._native or not is_inexact(name):
+            return numpy_dtype(name)
+        return numpy_dtype("complex128" if is_complex(name) else "float64")
 
-    def finish(value: Any) -> Any:
+    def finish(self, value: Any) -> Any:
         if isinstance(value, Typed):
-            return (
-                rounded(value.value, value.dtype)
-                if not (wide and is_inexact(value.dtype))
-                else np.asarray(value.value) + 0.0
-            )
+            if self._wide and is_inexact(value.dtype):
+                return np.asarray(value.value) + 0.0
+            return rounded(value.value, value.dtype)
         if isinstance(value, list | tuple):
-            return [finish(item) for item in value]
+            return [self.finish(item) for item in value]
         if not isinstance(value, np.ndarray | np.generic):
             return value
-        if native or wide or value.dtype not in (np.float64, np.complex128):
+        if self._native or self._wide or value.dtype not in (np.float64, np.complex128):
             return np.asarray(value)
-        precision = _precision(named, tensors, declaration.promotes)
-        return rounded(
-            value, precision if value.dtype.kind == "f" else "complex128" if precision == "float64" else "complex64"
-        )
+        real = self._implied_float()
+        if value.dtype.kind == "f":
+            return rounded(value, real)
+        return rounded(value, "complex128" if real == "float64" else "complex64")
 
-    with np.errstate(all="ignore"):
-        args = plain_arguments(declaration, given, tensor, dtype)
-        result, updated = answer_call(declaration, declaration.numpy_answer, args)
-        result, updated = finish(result), finish(updated)
-    if declaration.writes and not wide and isinstance(given[declaration.writes], np.ndarray):
-        check_fits(declaration, given[declaration.writes], result[0] if isinstance(result, list) else result)
-    return result, updated
-
-
-def _precision(named: Sequence[str], tensors: Sequence[Array], promotes: bool) -> str:
-    floats = [tensor for tensor in tensors if is_inexact(dtype_name(tensor.dtype))]
-    # In promotion a 0-d tensor gives way to the others, as a Python number does.
-    deciding = [tensor for tensor in floats if tensor.ndim or not promotes] or floats
-    names = [name for name in named if is_inexact(name)] or [dtype_name(tensor.dtype) for tensor in deciding]
-    reals = {_REAL_PART.get(name, name) for name in names}
-    return reals.pop() if len(reals) == 1 else "float64" if "float64" in reals else "float32"
+    def _implied_float(self) -> str:
+        """That of a `dtype` argument, or else of the tensors, or else float32."""
+        floats = [tensor for tensor in self._tensors if inexact(tensor)]
+        # In promotion a 0-d tensor gives way to the others, as a Python number does.
+        deciding = [tensor for tensor in floats if tensor.ndim or not self._promotes] or floats
+        names = [name for name in self._named if is_inexact(name)] or [dtype_name(item.dtype) for item in deciding]
+        reals = {_REAL_PART.get(name, name) for name in names}
+        if len(reals) == 1:
+            return reals.pop()
+        return "float64" if "float64" in reals else "float32"
 
 
-class NumpyOracle:
-    name = "numpy"
-
-    def evaluate(
-        self,
-        call: Call,
-        arrays: Sequence[Array] | None = None,
-        *,
-        wide: bool = False,
-        gradients: bool = True,
-        cotangents: Sequence[Array | None] | None = None,
-    ) -> Outcome:
-        declaration = call.declaration
-        if declaration is None or declaration.numpy_answer is None or call.unmodelled:
-            raise Refusal("unspecified", call.unmodelled or f"{call.case.api} has no NumPy answer")
-        try:
-            if call.comparison.random:
-                np.random.seed(call.cotangent_seed)
-            result, updated = numpy_result(declaration, call.arguments(call.arrays if arrays is None else arrays), wide)
-        except Invalid as error:
-            raise Refusal("invalid", str(error)) from None
-        except (Unspecified, MemoryError) as error:
-            raise Refusal("unspecified", str(error)) from None
-        except (ValueError, IndexError, ZeroDivisionError) as error:
-            raise Refusal("refused", f"NumPy: {first_line(error)}") from None
-        except Exception as error:
-            raise Refusal("failed", f"the NumPy answer failed: {first_line(error)}") from None
-        leaves: list[Any] = []
-        structure = flatten(result, lambda value: False, leaves)
-        python = tuple(index for index, leaf in enumerate(leaves) if not isinstance(leaf, np.ndarray))
-        outcome = Outcome(
-            structure, [np.asarray(leaf) for leaf in leaves], python, refusable=current_evaluation().refusable
-        )
-        outcome.oracle = self
-        for tensor, new in updated_tensors(declaration, call.bound, updated):
-            outcome.changed[call.inputs.index(tensor)] = new
-        return outcome
+def _refusal(error: Exception) -> Refusal:
+    if isinstance(error, Invalid | Unspecified):
+        return refusal_by_declaration(error)
+    if isinstance(error, MemoryError):
+        return Refusal(Reason.ORACLE_OUT_OF_MEMORY, str(error))
+    said = first_line(error)
+    if isinstance(error, ValueError | IndexError | ZeroDivisionError):
+        return Refusal(Reason.ORACLE_REFUSED, f"NumPy: {said}", without_sizes(said))
+    return Refusal(Reason.ORACLE_FAILED, f"the NumPy answer failed: {said}")

@@ -1,92 +1,85 @@
-"""What one side gave for a call, and what an oracle says when it has no answer."""
+"""What an oracle is, what it answers, and what it says when it has no answer."""
 
 import re
+import traceback
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
-
-import numpy as np
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
 
 from conformance.generate.call import Call
-from conformance.model.arrays import Array, dtype_name, numpy_dtype
-from conformance.wire.arrays import PYTHON, cotangent, is_differentiable
+from conformance.model.arrays import Array, dtype_name
+from conformance.model.outcome import Outcome
+from conformance.model.reason import Reason
+from conformance.spec import rules
+from conformance.wire.arrays import cotangent, is_differentiable
+from conformance.wire.messages import Reply
+
+Cotangents = Sequence[Array | None]  # one for each output; None where that is not differentiated
+
+
+class Query(NamedTuple):
+    """Which evaluation of a call is wanted. By default, the call as it is."""
+
+    arrays: Sequence[Array] | None = None  # in place of the call's inputs
+    wide: bool = False  # every float is float64
+    gradients: bool = True
+    cotangents: Cotangents | None = None  # in place of those that the target uses
+
+
+AS_IT_IS = Query()
+FORWARD_ONLY = Query(gradients=False)
 
 
 @dataclass(slots=True)
-class Outcome:
-    structure: str
-    outputs: list[Array]
-    python: tuple[int, ...] = ()  # the outputs that are Python values, here as 0-d arrays
-    gradients: dict[int, Array | None] | None = None  # by input; None where they were not computed
-    changed: dict[int, Array] = field(default_factory=dict)  # inputs after the call
-    cotangents: list[Array | None] = field(default_factory=list)
-    refusable: str = ""
-    notes: list[str] = field(default_factory=list)
-    oracle: "Oracle | None" = None
-    backward_error: str = ""  # why an oracle has no gradients
-    reply: dict[str, Any] | None = None  # of an oracle that is itself a target
+class Answer:
+    outcome: Outcome
+    oracle: "Oracle"  # for further evaluations
+    cotangents: Cotangents = ()
+    refusable: str = ""  # why the target may refuse the call
+    backward_error: str = ""  # why there are no gradients
+    reply: Reply | None = None  # where the oracle is itself a target
 
 
 class Refusal(Exception):
-    """An oracle has no answer.
+    """An oracle has no answer. `rule` is the same for two calls that break the same rule."""
 
-    invalid: the call is ruled out. refused: this oracle rejects the arguments. lacking: it lacks the dtype or the API.
-    unspecified: the documentation has no answer. failed: the oracle itself broke.
-    """
-
-    def __init__(self, kind: Literal["invalid", "refused", "lacking", "unspecified", "failed"], why: str) -> None:
+    def __init__(self, reason: Reason, why: str, rule: str = "") -> None:
         super().__init__(why)
-        self.kind, self.why = kind, why
+        self.reason = reason
+        self.why = why
+        self.rule = rule or reason.value
 
 
 class Oracle(Protocol):
     name: str
 
-    def evaluate(
-        self,
-        call: Call,
-        arrays: Sequence[Array] | None = None,
-        *,
-        wide: bool = False,
-        gradients: bool = True,
-        cotangents: Sequence[Array | None] | None = None,
-    ) -> Outcome:
-        """The answer on the call's inputs, or on `arrays`. With `wide`, every float is float64. Raises Refusal."""
+    def evaluate(self, call: Call, query: Query = AS_IT_IS) -> Answer:
+        """Raises Refusal."""
 
 
-def shared_cotangents(call: Call, outputs: Sequence[Array], python: Sequence[int]) -> list[Array | None]:
+def refusal_by_declaration(error: rules.Invalid | rules.Unspecified) -> Refusal:
+    """The rule is the line of the declaration that spoke."""
+    lines = [
+        f"{frame.f_code.co_name}:{line}"
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals is not vars(rules)
+    ]
+    reason = Reason.INVALID_CALL if isinstance(error, rules.Invalid) else Reason.UNSPECIFIED
+    return Refusal(reason, str(error), lines[-1])
+
+
+def without_sizes(message: str) -> str:
+    """What a library's messages about one rule have in common."""
+    return re.sub(r"\[.*?\]|-?\d+", "", message)
+
+
+def shared_cotangents(call: Call, outcome: Outcome) -> list[Array | None]:
     """The same cotangents as the target makes for outputs of these dtypes and shapes."""
     made: list[Array | None] = []
-    for index, output in enumerate(outputs):
+    for index, output in enumerate(outcome.outputs):
         dtype = dtype_name(output.dtype)
-        wanted = is_differentiable(dtype) and index not in python and (call.through is True or index in call.through)  # type: ignore[operator]
-        made.append(cotangent(call.cotangent_seed, index, dtype, output.shape).view(output.dtype) if wanted else None)
+        if is_differentiable(dtype) and index not in outcome.python and call.differentiates(index):
+            made.append(cotangent(call.cotangent_seed, index, dtype, output.shape).view(output.dtype))
+        else:
+            made.append(None)
     return made
-
-
-def from_reply(reply: dict[str, Any]) -> Outcome:
-    outputs = reply["outputs"]
-    outcome = Outcome(reply["structure"], [_array(*packed) for packed in outputs])
-    outcome.python = tuple([index for index, packed in enumerate(outputs) if packed[0] == PYTHON])
-    if reply["changed"]:
-        outcome.changed = {index: _array(*packed) for index, packed in reply["changed"].items()}
-    if "gradients" in reply:
-        outcome.gradients = {index: packed and _array(*packed) for index, packed in reply["gradients"].items()}
-    return outcome
-
-
-def same_reply(one: dict[str, Any], other: dict[str, Any]) -> bool:
-    return all(one.get(key) == other.get(key) for key in ("structure", "error", "outputs", "gradients", "changed"))
-
-
-def _array(dtype: str, shape: Sequence[int], data: Any) -> Array:
-    return np.array(data) if dtype == PYTHON else np.ndarray(shape, numpy_dtype(dtype), data)
-
-
-def without_sizes(why: str) -> str:
-    """What the refusals of one rule have in common."""
-    return re.sub(r"\[.*?\]|-?\d+", "", why)
-
-
-def first_line(error: BaseException) -> str:
-    return f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0][:300]}"

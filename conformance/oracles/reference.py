@@ -7,21 +7,21 @@ from typing import Any
 import numpy as np
 
 from conformance.frameworks.plugins import load_plugins
-from conformance.frameworks.registry import find_declaration, load_declarations
+from conformance.frameworks.registry import DEFAULT, find_declaration, load_declarations
 from conformance.frameworks.target import Target, Unsupported
 from conformance.model.arrays import numpy_dtype, to_storage
 from conformance.model.values import DTypeName, Place, TypeName
 from conformance.model.version import __version__
 from conformance.oracles.answers import updated_tensors
-from conformance.oracles.numpy_oracle import numpy_result
+from conformance.oracles.numpy_oracle import first_output, numpy_result
 from conformance.spec.binding import bind
-from conformance.spec.rules import Unspecified
+from conformance.spec.rules import Evaluation, Unspecified
 
 
 class ReferenceTarget(Target):
     def start(self) -> None:
         super().start()
-        load_declarations("paddle")
+        load_declarations(DEFAULT.name)
         load_plugins(os.environ.get("CONFORMANCE_PLUGINS", "").splitlines())
 
     def describe(self) -> dict[str, str]:
@@ -35,18 +35,21 @@ class ReferenceTarget(Target):
         def call(*args: Any, **kwargs: Any) -> Any:
             try:
                 binding = bind(declaration, args, kwargs)
-                result, updated = numpy_result(declaration, binding.args)
+                with Evaluation():
+                    result, updated = numpy_result(declaration, binding.args)
             except Unspecified as error:
                 raise Unsupported(str(error)) from None
             for tensor, new in updated_tensors(declaration, binding.args, updated):
                 tensor[...] = new
-            writes = declaration.writes if declaration.changes(binding.args) else None
-            written = binding.args[writes] if writes else binding.out
+            written, effects = binding.out, declaration.effects
+            if effects.writes and effects.apply_to(binding.args):
+                written = binding.args[effects.writes]
             if isinstance(written, np.ndarray):
-                self._written[id(written)] = result[0] if isinstance(result, list | tuple) else result
+                self._written = written, first_output(result)
             return result
 
-        self._written: dict[int, Any] = {}  # an ndarray cannot take another shape or dtype in place
+        # An ndarray cannot take another shape or dtype in place, so its new value is kept beside it.
+        self._written: tuple[Any, Any] = None, None
         return call
 
     def tensor(self, array: Any, dtype: str, place: str | None = None) -> Any:
@@ -56,7 +59,8 @@ class ReferenceTarget(Target):
         return super().strided(to_storage(storage), shape, strides).view(storage.dtype)
 
     def to_numpy(self, tensor: Any) -> tuple[str, Any]:
-        array = np.asarray(self._written.get(id(tensor), tensor))
+        written, new_value = self._written
+        array = np.asarray(new_value if tensor is written else tensor)
         return array.dtype.name, to_storage(array)
 
     def dtype(self, name: str) -> Any:

@@ -3,67 +3,81 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from conformance.execute.client import Request, TargetClient
 from conformance.generate.call import Call
-from conformance.model.arrays import Array, widen
+from conformance.model.arrays import widen
 from conformance.model.dtypes import ITEM_SIZE, is_complex, is_inexact
+from conformance.model.outcome import outcome_of
+from conformance.model.reason import Reason
 from conformance.model.values import map_leaves
-from conformance.oracles.oracle import Outcome, Refusal, from_reply, shared_cotangents
+from conformance.oracles.oracle import AS_IT_IS, Answer, Query, Refusal, shared_cotangents, without_sizes
+from conformance.oracles.requests import request_for
 from conformance.wire.arrays import pack
+from conformance.wire.messages import Failure, Named, Phase, Reply, Request, Trouble, WireStep
+
+# Runs the request for a call, which may refer to shared files.
+RunRequest = Callable[[Request, Sequence[int], Call], Reply]
 
 
-class RemoteOracle:
-    def __init__(self, name: str, client: TargetClient, request: Callable[[Call], Request]) -> None:
-        self.name, self._client, self._request = name, client, request
+class TargetOracle:
+    def __init__(self, name: str, run: RunRequest) -> None:
+        self.name = name
+        self._run = run
 
-    def evaluate(
-        self,
-        call: Call,
-        arrays: Sequence[Array] | None = None,
-        *,
-        wide: bool = False,
-        gradients: bool = True,
-        cotangents: Sequence[Array | None] | None = None,
-    ) -> Outcome:
-        request = self._request(call)
-        if wide or arrays is not None:
-            given = call.arrays if arrays is None else arrays
-            request.message, request.files = call.message([widen(array) for array in given] if wide else given)
-        message = request.message
-        if wide:
-            message["args"] = map_leaves(message["args"], _widened)
-            message["kwargs"] = {key: map_leaves(value, _widened) for key, value in message["kwargs"].items()}
-        if cotangents:
-            message["cotangents"] = [None if item is None else pack(item.dtype.name, item) for item in cotangents]
-        reply = self._client.run([request])[0] if gradients else self._forward(request)
-        error = reply.get("error")
-        if error and error["phase"] == "backward" and "outputs" not in reply:
-            reply = self._forward(request)
-        if "outputs" not in reply:
-            raise _refusal(self.name, error or reply["error"])
-        outcome = from_reply(reply)
-        outcome.oracle, outcome.reply = self, reply
-        outcome.changed = {index: outcome.changed[index] for index in call.updated}
-        outcome.backward_error = f"{error['type']}: {error['message'][:200]}" if error else ""
-        if gradients and call.tracked:
-            outcome.cotangents = list(cotangents or shared_cotangents(call, outcome.outputs, outcome.python))
-        return outcome
+    def evaluate(self, call: Call, query: Query = AS_IT_IS) -> Answer:
+        request, files = _request(call, query)
+        if not query.gradients:
+            _stop_tracking(request)
+        reply = self._run(request, files, call)
+        failure = reply.failure
+        if failure and failure.phase >= Phase.BACKWARD and reply.outputs is None:
+            _stop_tracking(request)  # it died, and took the forward results with it
+            reply = self._run(request, files, call)
+        if reply.outputs is None:
+            assert failure is not None
+            raise self._refusal(failure)
+        outcome = outcome_of(reply)
+        outcome.changed = {position: outcome.changed[position] for position in call.updated}
+        answer = Answer(outcome, self, reply=reply)
+        if failure:
+            answer.backward_error = f"{failure.type}: {failure.message[:200]}"
+        if query.gradients and call.tracked:
+            answer.cotangents = query.cotangents or shared_cotangents(call, outcome)
+        return answer
 
-    def _forward(self, request: Request) -> dict[str, Any]:
-        request.message["tensors"] = [(*tensor[:4], False, *tensor[5:]) for tensor in request.message["tensors"]]
-        return self._client.run([request])[0]
+    def _refusal(self, failure: Failure) -> Refusal:
+        reason = Reason.ORACLE_FAILED
+        if failure.trouble == Trouble.ERROR:
+            reason = Reason.ORACLE_REFUSED
+        elif failure.trouble in (Trouble.UNSUPPORTED, Trouble.MIXED_DTYPES):
+            reason = Reason.ORACLE_LACKS
+        said = f"{failure.type}: {failure.first_line[:300]}"
+        return Refusal(reason, f"the oracle, {self.name}: {said}", without_sizes(said))
 
 
-def _widened(leaf: Any) -> Any:
-    name = leaf.get("dtype") if isinstance(leaf, dict) else leaf
-    if not isinstance(name, str) or name not in ITEM_SIZE or not is_inexact(name):
+def _request(call: Call, query: Query) -> tuple[Request, list[int]]:
+    arrays = query.arrays
+    if query.wide:
+        arrays = [widen(array) for array in arrays or call.arrays]
+    request, files = request_for(call, arrays)
+    if query.wide:
+        request.steps = [_with_wide_dtypes(step) for step in request.steps]
+    if query.cotangents:
+        request.cotangents = [None if item is None else pack(item.dtype.name, item) for item in query.cotangents]
+    return request, files
+
+
+def _stop_tracking(request: Request) -> None:
+    request.tensors = [tensor._replace(tracked=False) for tensor in request.tensors]
+
+
+def _with_wide_dtypes(step: WireStep) -> WireStep:
+    kwargs = {key: map_leaves(value, _wide_dtype) for key, value in step.kwargs.items()}
+    return step._replace(args=map_leaves(step.args, _wide_dtype), kwargs=kwargs)
+
+
+def _wide_dtype(leaf: Any) -> Any:
+    if isinstance(leaf, Named) and leaf.kind == "dtype":
+        return Named("dtype", _wide_dtype(leaf.name))
+    if not isinstance(leaf, str) or leaf not in ITEM_SIZE or not is_inexact(leaf):
         return leaf
-    wide = "complex128" if is_complex(name) else "float64"
-    return {"dtype": wide} if isinstance(leaf, dict) else wide
-
-
-def _refusal(name: str, error: dict[str, str]) -> Refusal:
-    why = f"the oracle, {name}: {error['type']}: {error['message'].strip().partition(chr(10))[0][:300]}"
-    if error["category"] in ("unsupported", "mixed dtypes"):
-        return Refusal("lacking", why)
-    return Refusal("failed" if error["category"] else "refused", why)
+    return "complex128" if is_complex(leaf) else "float64"

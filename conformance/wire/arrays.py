@@ -6,7 +6,7 @@ import math
 import pickle
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,13 +14,21 @@ import numpy as np
 STORAGE = {"bfloat16": "uint16", "float8_e4m3fn": "uint8", "float8_e5m2": "uint8"}
 PYTHON = "python"  # the dtype of an output that is a Python value, which travels as itself
 
-_POOL = 8191
+_POOL = 8191  # a prime, so that the values do not repeat along any usual dimension
+_COPIED_BYTES = 1 << 16  # a smaller array is cheaper to copy than to send as a buffer of its own
 
 
-def pack(dtype: str, array: Any) -> tuple[str, tuple[int, ...], Any]:
-    if array.nbytes < 1 << 16:
-        return dtype, array.shape, array.tobytes()
-    return dtype, array.shape, pickle.PickleBuffer(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
+class Packed(NamedTuple):
+    dtype: str
+    shape: tuple[int, ...]
+    data: Any  # bytes or a buffer; for the dtype PYTHON, the value itself
+
+
+def pack(dtype: str, array: Any) -> Packed:
+    if array.nbytes < _COPIED_BYTES:
+        return Packed(dtype, array.shape, array.tobytes())
+    raw = np.ascontiguousarray(array).reshape(-1).view(np.uint8)
+    return Packed(dtype, array.shape, pickle.PickleBuffer(raw.data))
 
 
 def unpack(dtype: str, shape: Sequence[int], data: Any) -> Any:
@@ -32,8 +40,10 @@ def same_bytes(one: Any, other: Any) -> bool:
         return False
     if one.nbytes < 1 << 22:
         return bool(one.tobytes() == other.tobytes())
-    one, other, step = one.reshape(-1), other.reshape(-1), 1 << 18
-    return all(one[at : at + step].tobytes() == other[at : at + step].tobytes() for at in range(0, one.size, step))
+    # Piece by piece, so that a huge array is not copied whole.
+    one, other = one.reshape(-1), other.reshape(-1)
+    pieces = (slice(start, start + (1 << 18)) for start in range(0, one.size, 1 << 18))
+    return all(one[piece].tobytes() == other[piece].tobytes() for piece in pieces)
 
 
 def is_differentiable(dtype: str) -> bool:
@@ -58,7 +68,10 @@ def _pool(dtype: str) -> Any:
         bits = (bits ^ (bits >> np.uint64(shift))) * np.uint64(factor)
     unit = (bits >> np.uint64(11)).astype(np.float64) / 2.0**52 - 1
     values = np.copysign(0.25, unit) + 0.75 * unit
-    values = values[:_POOL] + 1j * values[_POOL:] if dtype.startswith("complex") else values[:_POOL]
+    values, imaginary = values[:_POOL], values[_POOL:]
+    if dtype.startswith("complex"):
+        values = values + 1j * imaginary
+    # Twice over, so that a slice may start anywhere.
     if dtype == "bfloat16":
         return np.tile((values.astype(np.float32).view(np.uint32) >> 16).astype(np.uint16), 2)
     return np.tile(values.astype(dtype), 2)

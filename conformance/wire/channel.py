@@ -1,4 +1,7 @@
-"""Messages between processes, as anonymous files: sending never blocks, and what was written survives a crash."""
+"""Messages between processes, as anonymous files: sending never blocks, and what was written survives a crash.
+
+A file holds any number of messages. Each is a header, a pickle, and then its large buffers, each after its length.
+"""
 
 from __future__ import annotations
 
@@ -9,15 +12,29 @@ import pickle
 import socket
 import struct
 import tempfile
-import time
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-MOST_DESCRIPTORS = 200
+from conformance.wire import arrays
+from conformance.wire import messages as message_types
+
+MOST_DESCRIPTORS = 200  # Linux takes 253 in one message
 _HEADER = struct.Struct("qq")  # the pickle's length, and the count of buffers after it
 _LENGTH = struct.Struct("q")
-_MARK = struct.Struct("qqqq")
+_ALIGNMENT = 64  # of a buffer, so that an array can be a view of it
 _IN_BAND = 1 << 16  # smaller buffers are cheaper to copy than to frame
+_MAPPED = 1 << 22  # a larger file is mapped, and not read
+
+_PLAIN_TYPES = {
+    **{("builtins", kind.__name__): kind for kind in (complex, slice, bytearray)},
+    ("builtins", "Ellipsis"): Ellipsis,
+    (arrays.__name__, "Packed"): arrays.Packed,
+    **{
+        (message_types.__name__, name): kind
+        for name, kind in vars(message_types).items()
+        if isinstance(kind, type) and kind.__module__ == message_types.__name__
+    },
+}
 
 
 def anonymous_file(size: int = 0) -> int:
@@ -31,24 +48,26 @@ def anonymous_file(size: int = 0) -> int:
     return descriptor
 
 
-def append(descriptor: int, message: Any) -> None:
+def append(descriptor: int, message: object) -> None:
     large: list[memoryview] = []
 
     def in_band(buffer: pickle.PickleBuffer) -> bool:
         raw = buffer.raw()
-        if raw.nbytes >= _IN_BAND:
-            large.append(raw)
-        return raw.nbytes < _IN_BAND
+        if raw.nbytes < _IN_BAND:
+            return True
+        large.append(raw)
+        return False
 
     body = pickle.dumps(message, 5, buffer_callback=in_band)
     _write_all(descriptor, _HEADER.pack(len(body), len(large)) + body)
     for raw in large:
-        padding = -(os.lseek(descriptor, 0, os.SEEK_CUR) + _LENGTH.size) % 64
+        position = os.lseek(descriptor, 0, os.SEEK_CUR)
+        padding = -(position + _LENGTH.size) % _ALIGNMENT
         _write_all(descriptor, _LENGTH.pack(raw.nbytes) + bytes(padding))
         _write_all(descriptor, raw)
 
 
-def _write_all(descriptor: int, data: Any) -> None:
+def _write_all(descriptor: int, data: bytes | memoryview) -> None:
     written = os.write(descriptor, data)
     while written < len(data):
         written += os.write(descriptor, memoryview(data)[written:])
@@ -58,78 +77,58 @@ class _PlainUnpickler(pickle.Unpickler):
     """Keeps a framework's objects, and so its import, out of the process that reads its replies."""
 
     def find_class(self, module: str, name: str) -> Any:
-        if module == "builtins" and name in ("complex", "slice", "Ellipsis", "bytearray"):
-            return super().find_class(module, name)
-        raise pickle.UnpicklingError(f"{module}.{name} is not plain data")
+        try:
+            return _PLAIN_TYPES[module, name]
+        except KeyError:
+            raise pickle.UnpicklingError(f"{module}.{name} is not plain data") from None
 
 
-def messages(descriptor: int, plain: bool = False) -> Iterator[Any]:
+def read_all(descriptor: int, plain: bool = False) -> Iterator[Any]:
     """Every whole message of a file. Large buffers are views of it, not copies."""
     size = os.fstat(descriptor).st_size
-    data = memoryview(os.pread(descriptor, size, 0) if size < 1 << 22 else mmap.mmap(descriptor, size))
+    data = memoryview(os.pread(descriptor, size, 0) if size < _MAPPED else mmap.mmap(descriptor, size))
     at = 0
     while at + _HEADER.size <= size:
         length, count = _HEADER.unpack_from(data, at)
-        at += _HEADER.size + length
-        body, buffers = data[at - length : at], []
+        at += _HEADER.size
+        body = data[at : at + length]
+        at += length
+        buffers = []
         for _ in range(count):
             if at + _LENGTH.size > size:
                 return
             (nbytes,) = _LENGTH.unpack_from(data, at)
-            at += _LENGTH.size + -(at + _LENGTH.size) % 64 + nbytes
-            buffers.append(data[at - nbytes : at])
-        if at > size:
+            at += _LENGTH.size
+            at += -at % _ALIGNMENT
+            buffers.append(data[at : at + nbytes])
+            at += nbytes
+        if at > size:  # the writer died in the middle of this one
             return
-        yield (
-            _PlainUnpickler(io.BytesIO(body), buffers=buffers).load() if plain else pickle.loads(body, buffers=buffers)
-        )
+        if plain:
+            yield _PlainUnpickler(io.BytesIO(body), buffers=buffers).load()
+        else:
+            yield pickle.loads(body, buffers=buffers)
 
 
-def send(channel: socket.socket, message: Any, attached: Sequence[int] = ()) -> None:
+def send(connection: socket.socket, message: object, attached: Sequence[int] = ()) -> None:
     descriptor = anonymous_file()
     try:
         append(descriptor, message)
-        socket.send_fds(channel, [b"m"], [descriptor, *attached])
+        socket.send_fds(connection, [b"m"], [descriptor, *attached])
     finally:
         os.close(descriptor)
 
 
-def receive(channel: socket.socket, plain: bool = False) -> tuple[Any, list[int]]:
+def receive(connection: socket.socket, plain: bool = False) -> tuple[Any, list[int]]:
     """The next message, and the descriptors attached to it. Raises EOFError when the other side has gone."""
     try:
-        byte, descriptors, _, _ = socket.recv_fds(channel, 1, MOST_DESCRIPTORS + 8)
+        byte, descriptors, _, _ = socket.recv_fds(connection, 1, MOST_DESCRIPTORS + 8)
     except ConnectionError:
         raise EOFError from None
     if not byte or not descriptors:
         raise EOFError
+    message_file, *attached = descriptors
     try:
-        return next(messages(descriptors[0], plain)), descriptors[1:]
+        return next(read_all(message_file, plain)), attached
     finally:
-        os.close(descriptors[0])
-
-
-class Marker:
-    """Shared memory that says which item a worker is at, so that its death or silence has an owner."""
-
-    SIZE = _MARK.size
-
-    def __init__(self, descriptor: int) -> None:
-        self._memory = mmap.mmap(descriptor, self.SIZE)
-        self._steps = 0
-        self._seen, self._looked, self._unchanged = b"", 0.0, 0.0
-
-    def set(self, index: int, phase: int, log_offset: int = 0) -> None:
-        self._steps += 1
-        # Not pack_into, which clears the memory before it writes.
-        self._memory[:] = _MARK.pack(index, phase, log_offset, self._steps)
-
-    def get(self) -> tuple[int, int, int]:
-        """The item's index, its phase, and where its output starts in the log."""
-        return _MARK.unpack_from(self._memory)[:3]
-
-    def seconds_unchanged(self) -> float:
-        """For a reader that calls it often. Time in which the reader did not run, as in a suspend, does not count."""
-        now, mark = time.monotonic(), self._memory[:]
-        self._unchanged = self._unchanged + min(now - self._looked, 1.0) if mark == self._seen else 0.0
-        self._seen, self._looked = mark, now
-        return self._unchanged
+        os.close(message_file)

@@ -2,135 +2,138 @@
 
 from __future__ import annotations
 
-import contextlib
-import ctypes
-import faulthandler
-import importlib
 import mmap
 import os
 import platform
-import signal
 import socket
-import struct
 import sys
-import traceback
 import warnings
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from conformance.execute.worker.forkserver import Work
+from conformance.execute.worker.heap import poison_heap, report_crashes
 from conformance.frameworks.loading import load
-from conformance.wire import channel as parcels
+from conformance.frameworks.modes import execute_in_mode, spoilt_the_process
+from conformance.frameworks.target import Target
+from conformance.wire import channel
+from conformance.wire.marker import Marker
+from conformance.wire.messages import Hello, Phase, Request, StartFailure, TargetSettings, WireTensor
 
-M_PERTURB, POISON = -6, 0xA5
-_SIGNAL_STACK = mmap.mmap(-1, 1 << 20, flags=mmap.MAP_PRIVATE)
+BATCH_DONE = b"d"
+_LOG = 2  # the forkserver has made both standard output and standard error the log
 
 
-def warm_up(settings: dict[str, Any]) -> Work:
+class _Started(NamedTuple):
+    target: Target
+    hello: Hello
+
+
+def warm_up(fields: dict[str, Any]) -> Work:
     """Start the target before forking where that is safe, and otherwise in each worker."""
+    settings = TargetSettings(**fields)
     warnings.simplefilter("ignore")
-    sys.path.extend(settings["paths"])
-    may_fork = settings["device"] == "cpu" and sys.platform != "darwin"
-    warm = _start(settings, only_if_it_forks=True) if may_fork else None
+    sys.path.extend(settings.paths)
+    warm = None
+    if settings.device == "cpu" and sys.platform != "darwin":
+        warm = _start(settings, before_fork=True)
 
-    def work(channel: socket.socket) -> None:
-        target, hello = warm or _start(settings, only_if_it_forks=False) or (None, {})
-        # After the framework's own handlers, which these pass the signal on to.
-        faulthandler.enable(all_threads=False)
-        faulthandler.register(signal.SIGUSR2, all_threads=False)
-        _enlarge_signal_stack()
-        parcels.send(channel, hello)
-        if target is not None:
-            _serve(channel, target)
+    def work(connection: socket.socket) -> None:
+        started = warm or _start(settings, before_fork=False)
+        if not isinstance(started, _Started):
+            channel.send(connection, started)
+            return
+        report_crashes()
+        channel.send(connection, started.hello)
+        _Server(connection, started.target).serve()
 
     return work
 
 
-def _start(settings: dict[str, Any], only_if_it_forks: bool) -> tuple[Any, dict[str, Any]] | None:
+def _start(settings: TargetSettings, before_fork: bool) -> _Started | StartFailure | None:
+    """None if the target would not survive the fork that is to come."""
     try:
-        import numpy
-
-        from conformance.frameworks.target import Target
-
-        adapter = load(settings["adapter"], settings["origin"])
+        adapter = load(settings.adapter, settings.origin)
         if not (isinstance(adapter, type) and issubclass(adapter, Target)):
-            raise TypeError(f"{settings['adapter']} is not a subclass of conformance.adapter.Target")
-        target = adapter(settings["device"], settings["mode"])
-        if only_if_it_forks and not target.forks:
+            raise TypeError(f"{settings.adapter} is not a subclass of conformance.adapter.Target")
+        target = adapter(settings.device, settings.mode)
+        if before_fork and not target.forks:
             return None
-        if settings["mode"] not in target.modes:
-            raise RuntimeError(f"it has no mode {settings['mode']}; it has {', '.join(target.modes)}")
+        if settings.mode not in target.modes:
+            raise RuntimeError(f"it has no mode {settings.mode}; it has {', '.join(target.modes)}")
         target.start()
-        importlib.import_module("conformance.frameworks.modes")  # once, and not in every fork
-        _poison_heap(True)
-        details = {str(key): str(value) for key, value in target.describe().items()}
-        return target, {
-            "details": {**details, "numpy": numpy.__version__},
-            "python": platform.python_version(),
-            "framework": str(target.framework),
-            "gradients": bool(target.gradients),
-            "slow": bool(target.slow_first_calls),
-        }
+        poison_heap(True)
+        return _Started(target, _hello(target))
     except BaseException as error:
-        missing = error.name if isinstance(error, ModuleNotFoundError) else ""
-        return None, {
-            "error": f"{type(error).__name__}: {error}",
-            "missing": missing,
-            "traceback": traceback.format_exc(),
-        }
+        failure = StartFailure(f"{type(error).__name__}: {error}")
+        if isinstance(error, ModuleNotFoundError):
+            failure.missing_module = error.name or ""
+        return failure
 
 
-def _enlarge_signal_stack() -> None:
-    """The framework's handler runs on faulthandler's small stack, and overflows it before it prints its traceback."""
-    if sys.platform == "linux":
-        address = ctypes.addressof(ctypes.c_char.from_buffer(_SIGNAL_STACK))
-        ctypes.CDLL(None).sigaltstack(struct.pack("PiN", address, 0, len(_SIGNAL_STACK)), None)
+def _hello(target: Target) -> Hello:
+    details = {str(key): str(value) for key, value in target.describe().items()}
+    return Hello(
+        python=platform.python_version(),
+        details={**details, "numpy": np.__version__},
+        framework=str(target.framework),
+        gradients=bool(target.gradients),
+        slow=bool(target.slow_first_calls),
+    )
 
 
-def _poison_heap(on: bool) -> None:
-    """Have glibc fill fresh memory, so that a kernel which reads it is wrong every time and not by chance."""
-    with contextlib.suppress(AttributeError, OSError):
-        ctypes.CDLL(None).mallopt(M_PERTURB, POISON * on)
+class _Server:
+    def __init__(self, connection: socket.socket, target: Target) -> None:
+        self._connection = connection
+        self._target = target
+        self._served = 0
 
-
-def _serve(channel: socket.socket, target: Any) -> None:
-    from conformance.frameworks.execution import SET_UP
-    from conformance.frameworks.modes import execute_in_mode
-
-    marker, index, log_offset, served = None, 0, 0, 0
-
-    def enter(phase: int) -> None:
-        assert marker is not None
-        marker.set(index, phase, log_offset)
-
-    while True:
-        try:
-            requests, (marker_file, replies, *shared) = parcels.receive(channel)
-        except EOFError:
-            return
-        marker = marker or parcels.Marker(marker_file)
-        if os.lseek(2, 0, os.SEEK_CUR):
-            os.ftruncate(2, 0)
-            os.lseek(2, 0, os.SEEK_SET)
-        for index, request in enumerate(requests):  # noqa: B007
-            log_offset = os.lseek(2, 0, os.SEEK_CUR)
-            enter(SET_UP)
-            if shared:
-                request["tensors"] = [_attached(tensor, shared) for tensor in request["tensors"]]
-            if "plain heap" in request:
-                _poison_heap(False)
-            reply = execute_in_mode(target, request, enter)
-            request.clear()
-            parcels.append(replies, reply)
-            served += 1
-            if reply.get("error", {}).get("category") == "sticky" or served == target.cases_per_process:
+    def serve(self) -> None:
+        """Until the judge goes, or this process must make way for a fresh one."""
+        marker = None
+        while True:
+            try:
+                requests, descriptors = channel.receive(self._connection)
+            except EOFError:
                 return
-            del reply
-        for descriptor in (marker_file, replies, *shared):
-            os.close(descriptor)
-        channel.sendall(b"d")
+            marker_file, reply_file, *input_files = descriptors
+            marker = marker or Marker(marker_file)
+            _empty_log()
+            for index, request in enumerate(requests):
+                if input_files:
+                    request.tensors = [_attached(tensor, input_files) for tensor in request.tensors]
+                if not self._answer(request, index, marker, reply_file):
+                    return
+            for descriptor in descriptors:
+                os.close(descriptor)
+            self._connection.sendall(BATCH_DONE)
+
+    def _answer(self, request: Request, index: int, marker: Marker, reply_file: int) -> bool:
+        """Returns whether this process may go on."""
+        log_offset = os.lseek(_LOG, 0, os.SEEK_CUR)
+
+        def enter(phase: Phase) -> None:
+            marker.set(index, phase, log_offset)
+
+        enter(Phase.SET_UP)
+        if not request.poison_heap:
+            poison_heap(False)
+        reply = execute_in_mode(self._target, request, enter)
+        request.tensors = []  # large inputs are freed before the reply is written
+        channel.append(reply_file, reply)
+        self._served += 1
+        return not spoilt_the_process(reply) and self._served != self._target.cases_per_process
 
 
-def _attached(tensor: tuple[Any, ...], shared: list[int]) -> tuple[Any, ...]:
-    """A large input's data is the index of a file that the judge shares."""
-    dtype, shape, data, *rest = tensor
-    return (dtype, shape, mmap.mmap(shared[data], 0, prot=mmap.PROT_READ), *rest) if type(data) is int else tensor
+def _empty_log() -> None:
+    if os.lseek(_LOG, 0, os.SEEK_CUR):
+        os.ftruncate(_LOG, 0)
+        os.lseek(_LOG, 0, os.SEEK_SET)
+
+
+def _attached(tensor: WireTensor, files: list[int]) -> WireTensor:
+    """A large input's data is the position of a file that the judge shares."""
+    if type(tensor.data) is not int:
+        return tensor
+    return tensor._replace(data=mmap.mmap(files[tensor.data], 0, prot=mmap.PROT_READ))

@@ -11,8 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from conformance.frameworks.modes import NOT_COMPILED
-from conformance.frameworks.target import Target, Unsupported, device_trouble, fingerprint
+from conformance.frameworks.target import Target, Unsupported, device_trouble, fingerprint, note_not_compiled
 from conformance.wire.arrays import STORAGE, flatten
 
 _LACKING = re.compile(
@@ -89,8 +88,8 @@ class JaxTarget(Target):
         jax = self.jax
         # JAX has no autocast. The nearest thing is to let products round their operands.
         precision = jax.default_matmul_precision(self.autocast_dtype) if self.mode == "amp" else nullcontext()
-        if self.mode == "compiled" and jax.config.jax_disable_jit and not self.notes:
-            self.notes.append(f"{NOT_COMPILED}: jax_disable_jit is set")
+        if self.mode == "compiled" and jax.config.jax_disable_jit:
+            note_not_compiled(self, "jax_disable_jit is set")
         if self.mode == "compiled":
             function = self._compiled.setdefault(key, jax.jit(function))
         with jax.default_device(self._device), precision:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from conformance.frameworks.paddle import static as paddle_static
+from conformance.frameworks.paddle import static
 from conformance.frameworks.target import Target, Unsupported, device_trouble, fingerprint
 
 _NO_KERNEL = re.compile(
@@ -21,6 +21,7 @@ _NO_KERNEL = re.compile(
     r"|Do not support \w+ for cpu|eager\.ops\.legacy' has no attribute|FLAGS_cudnn\w+ cannot get its value",
     re.IGNORECASE | re.DOTALL,
 )
+_DTYPE = re.compile(r"float\d|int\d|complex\d")
 _MIXED = re.compile(r"Type promotion only support|type of data we are trying to retrieve|Expected dtype\(\) ==")
 
 
@@ -69,8 +70,9 @@ class PaddleTarget(Target):
 
     def resolve(self, api: str) -> Callable[..., Any]:
         function = super().resolve(api)
-        is_static_method = self.mode == "compiled" and ".Tensor." in api
-        return paddle_static.method(api.rpartition(".")[2]) if is_static_method else function
+        if self.mode == "compiled" and ".Tensor." in api:
+            return static.method(api.rpartition(".")[2])
+        return function
 
     def tensor(self, array: Any, dtype: str, place: str | None = None) -> Any:
         # Any other place in a traced line names the tracing machine's device, not this run's.
@@ -131,7 +133,7 @@ class PaddleTarget(Target):
 
     def forward(self, call: Callable[[list[Any]], Any], tensors: list[Any], tracked: list[int]) -> Any:
         if self.mode == "compiled":
-            result = paddle_static.run_static(self.paddle, call, tensors)
+            result = static.run_static(self.paddle, call, tensors)
         elif self.mode == "amp":
             with self.paddle.amp.auto_cast(dtype=self.autocast_dtype):
                 result = call(tensors)
@@ -146,16 +148,11 @@ class PaddleTarget(Target):
             self.paddle.device.synchronize()
 
     def backward(self, outputs: list[Any], cotangents: list[Any], inputs: list[Any]) -> list[Any]:
-        live = [
-            pair
-            for pair in zip(outputs, cotangents)
-            if pair[1] is not None and not getattr(pair[0], "stop_gradient", True)
-        ]
-        if not live:
+        ends, weights = _differentiated(outputs, cotangents)
+        if not ends:
             return [None] * len(inputs)
-        ends = [output.to_dense() if output.is_sparse() else output for output, _ in live]
-        with paddle_static.plain_errors() if self.mode == "compiled" else nullcontext():
-            self.paddle.autograd.backward(ends, [cotangent for _, cotangent in live])
+        with static.plain_errors() if self.mode == "compiled" else nullcontext():
+            self.paddle.autograd.backward(ends, weights)
         self._synchronize()
         return [self._dense_gradient(tensor) for tensor in inputs]
 
@@ -174,11 +171,25 @@ class PaddleTarget(Target):
         text = str(error)
         if trouble := device_trouble(text):
             return trouble
-        if self.mode == "compiled" and paddle_static.NEEDS_EAGER.search(text):
+        if self.mode == "compiled" and static.NEEDS_EAGER.search(text):
             return "eager only"
-        if self.mode == "compiled" and paddle_static.NO_KERNEL.search(text):
+        if self.mode == "compiled" and static.NO_KERNEL.search(text):
             return "unsupported"
         if _MIXED.search(text):
             return "mixed dtypes"
-        about_dtype = "must be" not in text or re.search(r"float\d|int\d|complex\d", text.rpartition("received")[2])
-        return "unsupported" if _NO_KERNEL.search(text) and about_dtype else ""
+        # "The type of x must be" is also said of an argument that is no tensor at all.
+        about_dtype = "must be" not in text or _DTYPE.search(text.rpartition("received")[2])
+        if _NO_KERNEL.search(text) and about_dtype:
+            return "unsupported"
+        return ""
+
+
+def _differentiated(outputs: list[Any], cotangents: list[Any]) -> tuple[list[Any], list[Any]]:
+    """The outputs that have both a cotangent and a way back to an input, and their cotangents."""
+    ends, weights = [], []
+    for output, cotangent in zip(outputs, cotangents):
+        if cotangent is None or getattr(output, "stop_gradient", True):
+            continue
+        ends.append(output.to_dense() if output.is_sparse() else output)
+        weights.append(cotangent)
+    return ends, weights

@@ -9,8 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from conformance.frameworks.modes import NOT_COMPILED
-from conformance.frameworks.target import Target, Unsupported, device_trouble, fingerprint
+from conformance.frameworks.target import Target, Unsupported, device_trouble, fingerprint, note_not_compiled
 from conformance.wire.arrays import STORAGE
 
 _LACKING = re.compile(
@@ -42,7 +41,9 @@ class TorchTarget(Target):
     def _find_device(self) -> Any:
         torch = self.torch
         kind, _, number = self.device.partition(":")
-        kind, index = "cuda" if kind == "gpu" else kind, int(number or 0)
+        index = int(number or 0)
+        if kind == "gpu":
+            kind = "cuda"
         module: Any = getattr(torch, kind, None)
         count = module.device_count() if hasattr(module, "device_count") and module.is_available() else 0
         if index >= count:
@@ -141,7 +142,7 @@ class TorchTarget(Target):
         graphs = dynamo.utils.counters["stats"]["unique_graphs"]
         result = self.torch.compile(call, fullgraph=True, dynamic=False)(tensors)
         if dynamo.utils.counters["stats"]["unique_graphs"] == graphs:
-            self.notes.append(f"{NOT_COMPILED}: Dynamo captured no graph")
+            note_not_compiled(self, "Dynamo captured no graph")
         return result
 
     def _synchronize(self) -> None:
@@ -150,15 +151,13 @@ class TorchTarget(Target):
             getattr(self.torch, self._device.type).synchronize()
 
     def backward(self, outputs: list[Any], cotangents: list[Any], inputs: list[Any]) -> list[Any]:
-        live = [
-            pair
-            for pair in zip(outputs, cotangents)
-            if pair[1] is not None and getattr(pair[0], "requires_grad", False)
-        ]
-        if not live:
+        ends, weights = [], []
+        for output, cotangent in zip(outputs, cotangents):
+            if cotangent is not None and getattr(output, "requires_grad", False):
+                ends.append(output.to_dense())
+                weights.append(cotangent.to(output.device))
+        if not ends:
             return [None] * len(inputs)
-        ends = [output if output.layout == self.torch.strided else output.to_dense() for output, _ in live]
-        weights = [cotangent.to(end.device) for end, (_, cotangent) in zip(ends, live)]
         gradients = self.torch.autograd.grad(ends, inputs, weights, allow_unused=True)
         self._synchronize()
         return list(gradients)

@@ -1,0 +1,49 @@
+"""The size of the terms that cancel inside a formula, where no nudge of the inputs can see them."""
+
+import numpy as np
+
+from conformance.checks.evidence import Evidence
+from conformance.generate.hooks import ask
+from conformance.model.arrays import Array, finite_or_zero, largest_finite, widen
+from conformance.model.outcome import Part, Subject
+
+FROM_OUTPUT = 4  # a gradient made from the output inherits its 8 roundoffs, doubled by a square
+
+
+def cancelling_terms(subject: Subject, whole: Array, at: Array, evidence: Evidence) -> Array:
+    """For the elements of `whole` at the flat indices `at`."""
+    if subject.part is Part.GRADIENT:
+        sizes = _in_gradient(whole, evidence)
+    else:
+        sizes = _in_formula(subject.key if subject.part is Part.OUTPUT else 0, evidence)
+    if sizes is None:
+        return 0.0
+    try:
+        return np.broadcast_to(sizes, whole.shape).take(at)
+    except ValueError:  # the sizes are those of another tensor, as for a broadcast input's gradient
+        return sizes.max(initial=0.0)
+
+
+def _in_formula(output: int, evidence: Evidence) -> Array | None:
+    declared = ask(evidence.call, evidence.call.declaration.rounding.formula_scale)
+    if isinstance(declared, list):
+        declared = declared[output]
+    return None if declared is None else _magnitudes(declared)
+
+
+def _in_gradient(whole: Array, evidence: Evidence) -> Array | None:
+    rounding = evidence.call.declaration.rounding
+    weight = max((largest_finite(item) for item in evidence.cotangents if item is not None), default=0.0)
+    if rounding.gradient_scale:
+        return weight * _magnitudes(ask(evidence.call, rounding.gradient_scale, 0.0))
+    sizes = _in_formula(0, evidence)
+    output = evidence.answer.outcome.outputs[0]
+    if sizes is None and rounding.elementwise and output.shape == whole.shape:
+        sizes = _magnitudes(widen(output))  # backward kernels work from the rounded output, as in 1 - tanh(x)**2
+    if sizes is None:
+        return None
+    return FROM_OUTPUT * weight * np.minimum(sizes, 1.0)
+
+
+def _magnitudes(values: Array) -> Array:
+    return finite_or_zero(np.abs(np.asarray(values, complex)))

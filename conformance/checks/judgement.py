@@ -1,0 +1,31 @@
+"""A verdict, with its grounds."""
+
+from dataclasses import dataclass, field
+
+from conformance.checks.check import Fault
+from conformance.model.outcome import Outcome
+from conformance.model.reason import Reason
+from conformance.model.records import Error
+
+
+@dataclass(slots=True)
+class Judgement:
+    verdict: str
+    reason: str = ""  # for people
+    reason_code: Reason | None = None
+    faults: list[Fault] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    error: Error | None = None
+    second_opinion: str = ""
+    actual: Outcome | None = None  # what the target answered
+    broken_rule: str = ""  # of a `missing_error`
+    culprit: str = ""  # of a `flaky` case: the earlier call after which it fails
+
+    @property
+    def signature(self) -> tuple[str, frozenset[tuple[str, str]]]:
+        """Equal for two runs that fail the same way."""
+        return self.verdict, frozenset((fault.finding.kind, fault.finding.phase) for fault in self.faults)
+
+
+def inconclusive(reason_code: Reason, reason: str) -> Judgement:
+    return Judgement("inconclusive", reason, reason_code)

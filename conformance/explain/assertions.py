@@ -1,0 +1,125 @@
+"""The last lines of a repro script, which fail while the fault is there."""
+
+import numpy as np
+
+from conformance.checks.check import Fault
+from conformance.checks.wrong import Wrong
+from conformance.execute.trial import Trial
+from conformance.explain.expressions import Expressions
+from conformance.explain.literals import array_source, is_narrow, scalar
+from conformance.model.arrays import Array, dtype_name, inexact, largest_finite, limits, rounded, widen
+from conformance.model.outcome import Outcome, Part, Subject
+
+_MOST_FAULTS = 3
+_MOST_OUTPUTS = 4
+_STRUCTURE_OF = [
+    "def structure(value):",
+    "    if isinstance(value, (list, tuple)):",
+    "        return '[' + ','.join(map(structure, value)) + ']'",
+    "    return 'None' if value is None else 'T'",
+]
+
+
+class Assertions:
+    def __init__(self, trial: Trial, write: Expressions, actual: Outcome | None, expected: Outcome | None) -> None:
+        self._trial, self._write, self._dialect = trial, write, write.dialect
+        self._actual, self._expected = actual, expected
+
+    def lines(self) -> list[str]:
+        if faults := self._trial.judgement.faults:
+            return list(dict.fromkeys(line for fault in faults[:_MOST_FAULTS] for line in self._of_fault(fault)))
+        if self._expected is None:
+            return []
+        return self._of_outputs(self._expected)
+
+    def _of_outputs(self, expected: Outcome) -> list[str]:
+        """Where the target gave no answer, a fix must give about the right one."""
+        call = self._trial.call
+        leeway = call.declaration.leeway
+        comparable = not (call.random or leeway.undefined or leeway.either or self._write.huge)
+        lines = []
+        for index, path in enumerate(self._write.outputs(expected)[:_MOST_OUTPUTS]):
+            want = expected.outputs[index]
+            if index in expected.python:
+                continue
+            lines.append(_same_shape(path, want))
+            if comparable and want.size and index not in call.declaration.choices.loose:
+                lines.append(_about_equal(self._dialect.to_numpy(path, is_narrow(want)), want))
+        return lines
+
+    def _of_fault(self, fault: Fault) -> list[str]:
+        subject, kind, want = fault.subject, fault.finding.kind, fault.expected
+        if subject is None:
+            structure = self._expected.structure if self._expected else "T"
+            return [*_STRUCTURE_OF, f"assert structure(out) == {structure!r}, structure(out)"]
+        assert self._actual is not None
+        if subject.part is Part.INVARIANT:
+            return self._not_the_same_answer(self._actual)
+        assert want is not None
+        if kind == "structure":
+            return [f"assert {self._dialect.gradient(self._write.names[subject.key])} is not None, 'no gradient'"]
+        path = self._path(subject, self._actual)
+        if subject.part is Part.OUTPUT and subject.key in self._actual.python:
+            return [_same_python_value(path, want, fault.wrong)]
+        got = want if fault.actual is None else fault.actual
+        if kind == "dtype" or (kind == "mutation" and got.dtype != want.dtype):
+            return [f"assert {path}.dtype == {self._dialect.dtype(dtype_name(want.dtype))}, {path}.dtype"]
+        if fault.wrong is None:
+            return [_same_shape(path, want)]
+        if self._write.huge:
+            why = "the inputs are too large to write out; to check, rerun the case with conformance"
+            return [f"raise SystemExit({why!r})"]
+        return [_same_shape(path, want), _worst_is_right(self._dialect.to_numpy(path, is_narrow(got)), got, fault.wrong)]
+
+    def _path(self, subject: Subject, actual: Outcome) -> str:
+        write = self._write
+        if subject.part is Part.OUTPUT:
+            return write.outputs(actual)[int(subject.key)]
+        if subject.part is Part.GRADIENT:
+            return write.dense(self._dialect.gradient(write.names[subject.key]))
+        return write.dense(write.operand(subject.key))
+
+    def _not_the_same_answer(self, actual: Outcome) -> list[str]:
+        tests = []
+        for path, got in zip(self._write.outputs(actual), actual.outputs):
+            now = self._dialect.to_numpy(path, is_narrow(got))
+            tests.append(f"np.array_equal({now}, {array_source(got)}, equal_nan={inexact(got)})")
+        return [
+            "# Several answers are right, so this looks for the wrong one that was seen.",
+            f"assert not ({' and '.join(tests)}), 'the same wrong answer'",
+        ]
+
+
+def _same_shape(path: str, want: Array) -> str:
+    return f"assert list({path}.shape) == {list(want.shape)}, {path}.shape"
+
+
+def _about_equal(array: str, want: Array) -> str:
+    if not inexact(want):
+        return f"np.testing.assert_array_equal({array}, {array_source(want)})"
+    rtol = 64 * limits(want.dtype)[0]
+    atol = rtol * max(largest_finite(widen(want)), 1.0)
+    return f"np.testing.assert_allclose({array}, {array_source(want)}, rtol={rtol:.1e}, atol={atol:.1e})"
+
+
+def _same_python_value(path: str, want: Array, wrong: Wrong | None) -> str:
+    allowed = float(wrong.allowed.max()) if wrong else 0.0
+    if allowed and np.isfinite(want).all():
+        return f"np.testing.assert_allclose({path}, {scalar(want[()])}, rtol=0, atol={allowed:.3g})"
+    return f"np.testing.assert_equal({path}, {scalar(want[()])})"
+
+
+def _worst_is_right(array: str, got: Array, wrong: Wrong) -> str:
+    """Only the worst element is checked, within its own allowance: the others may be right in more than one way."""
+    worst = int(wrong.worst_first[0])
+    index = ", ".join(str(int(axis)) for axis in np.unravel_index(wrong.at[worst], got.shape))
+    element = f"{array}[{index}]" if index else array
+    expected, allowed = wrong.expected[worst], float(wrong.allowed[worst])
+    if not inexact(got):
+        return f"np.testing.assert_array_equal({element}, {scalar(expected)})"
+    if allowed and np.isfinite(expected):
+        return f"np.testing.assert_allclose({element}, {scalar(wrong.right[worst])}, rtol=0, atol={allowed:.3g})"
+    if expected == 0 and wrong.actual[worst] == 0:
+        return f"assert np.signbit({element}) == {bool(np.signbit(expected))}, 'the sign of zero'"
+    exactly = widen(rounded(expected, dtype_name(got.dtype)))[()]
+    return f"np.testing.assert_array_equal({element}, {scalar(exactly)})"

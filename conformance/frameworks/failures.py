@@ -1,0 +1,60 @@
+"""Describing an exception that a target raised."""
+
+from __future__ import annotations
+
+import os
+import re
+import traceback
+
+from conformance.frameworks.target import Target, Unsupported
+from conformance.wire.messages import Failure, Phase, Trouble
+
+_OUR_FOLDER = os.path.dirname(__file__)
+_NATIVE_SITE = re.compile(r"\(at (?:\S*/)?([\w.]+:\d+)\)")  # as in "(at ../phi/kernels/cpu/abs_kernel.cc:31)"
+_MOST_CHARACTERS = 4000
+_MOST_FRAMES = 12
+_TROUBLES = {trouble.value: trouble for trouble in Trouble}
+
+
+def describe_failure(target: Target, error: BaseException, phase: Phase, api: str) -> Failure:
+    stack = traceback.extract_tb(error.__traceback__)
+    frames = [frame for frame in stack if not frame.filename.startswith(_OUR_FOLDER)]
+    text = str(error).encode("utf-8", "replace").decode()
+    failure = Failure(_trouble(target, error, phase), phase, type(error).__name__, text[:_MOST_CHARACTERS])
+    failure.declined = isinstance(error, Unsupported)
+    failure.traceback = "".join(traceback.format_list(frames[-_MOST_FRAMES:])) + f"{failure.type}: {failure.message}"
+    if native := _NATIVE_SITE.search(text):
+        failure.site = native.group(1)
+    elif frames:
+        failure.site = f"{os.path.basename(frames[-1].filename)}:{frames[-1].lineno}"
+    if phase == Phase.FORWARD:
+        failure.inside = _inner_op([frame.name for frame in frames], api, target)
+    return failure
+
+
+def _trouble(target: Target, error: BaseException, phase: Phase) -> Trouble:
+    if isinstance(error, Unsupported):
+        return Trouble.UNSUPPORTED
+    if isinstance(error, MemoryError):
+        return Trouble.MEMORY
+    trouble = _TROUBLES.get(target.classify(error), Trouble.ERROR)
+    if trouble == Trouble.ERROR and phase == Phase.SET_UP:
+        return Trouble.SET_UP
+    return trouble
+
+
+def _inner_op(functions: list[str], api: str, target: Target) -> str:
+    """The deepest public function on a stack, if that is not the API itself."""
+    framework, own = api.partition(".")[0], api.rpartition(".")[2]
+    if own not in functions:
+        return ""
+    for name in reversed(functions):
+        if name == own:
+            break
+        for namespace in (framework, f"{framework}.linalg", f"{framework}.nn.functional"):
+            try:
+                target.resolve(f"{namespace}.{name}")
+            except (Unsupported, ImportError):
+                continue
+            return name
+    return ""

@@ -1,0 +1,59 @@
+"""What one side gave for a call."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from conformance.model.arrays import Array, numpy_dtype
+from conformance.wire.arrays import PYTHON, Packed
+from conformance.wire.messages import Reply
+
+GradientsByInput = dict[int, Array | None]  # None where no gradient reached the input
+
+
+@dataclass(slots=True)
+class Outcome:
+    structure: str  # how the outputs are nested, such as "[T,[T,T]]"
+    outputs: list[Array]
+    python: Sequence[int] = ()  # the outputs that are Python values, here as 0-d arrays
+    gradients: GradientsByInput | None = None  # None where they were not computed
+    changed: dict[int, Array] = field(default_factory=dict)  # inputs after the call
+
+
+class Part(Enum):
+    OUTPUT = "output"
+    GRADIENT = "gradient"
+    INPUT = "input"  # after the call
+    INVARIANT = "invariant"  # computed from the outputs, and the same for every right answer
+
+
+class Subject(NamedTuple):
+    """Something that both sides have a value for."""
+
+    part: Part
+    key: Any  # the output's or the input's position, or the invariant's name
+    label: str = ""  # what messages call it
+
+    @property
+    def phase(self) -> str:
+        return "backward" if self.part is Part.GRADIENT else "forward"
+
+
+def outcome_of(reply: Reply) -> Outcome:
+    assert reply.outputs is not None
+    outcome = Outcome(reply.structure, [array_of(packed) for packed in reply.outputs])
+    outcome.python = [index for index, packed in enumerate(reply.outputs) if packed.dtype == PYTHON]
+    if reply.changed:
+        outcome.changed = {index: array_of(packed) for index, packed in reply.changed.items()}
+    if reply.gradients is not None:
+        outcome.gradients = {index: packed and array_of(packed) for index, packed in reply.gradients.items()}
+    return outcome
+
+
+def array_of(packed: Packed) -> Array:
+    if packed.dtype == PYTHON:
+        return np.array(packed.data)
+    return np.ndarray(packed.shape, numpy_dtype(packed.dtype), packed.data)
