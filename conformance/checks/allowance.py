@@ -155,7 +155,7 @@ class _Assessor:
                 break
 
     def _add_curvature(self, smooth: Array) -> None:
-        """At a stationary point, such as the variance of constant data, only a nudge of the real size shows anything."""
+        """At a stationary point, such as the variance of constant data, only a nudge of real size shows anything."""
         base, largest = self.allowed, np.zeros(self.at.shape)
         for up, down in self.evidence.nudged(self.subject, self.whole_truth, min(self.growth.of_response, 0.01)):
             largest = np.maximum(largest, np.where(smooth, self._response(up, down), 0.0))

@@ -100,7 +100,9 @@ class ClusterExecutor(Executor):
             assert task is not None
             yield task, answers
 
-    def _stream(self, work: Iterator[tuple[Task[Any] | None, str | None]]) -> Iterator[tuple[Task[Any] | None, str, Any]]:
+    def _stream(
+        self, work: Iterator[tuple[Task[Any] | None, str | None]]
+    ) -> Iterator[tuple[Task[Any] | None, str, Any]]:
         """Takes tasks, with the worker that each prefers, and gives them with the worker that answered and its answer.
 
         Dask reruns what a lost worker had. A future leaves `flying` when it is read, so each is answered once.

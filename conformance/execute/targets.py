@@ -68,7 +68,9 @@ class TargetForkserver(Forkserver):
         self.role = role
         self.python = _interpreter(role)
         adapter = adapter_of(role.name)
-        self.settings = TargetSettings(adapter, _origin_of(adapter), role.device, role.mode, plugin_folders(plugins, adapter))
+        self.settings = TargetSettings(
+            adapter, _origin_of(adapter), role.device, role.mode, plugin_folders(plugins, adapter)
+        )
         variables = environment(threads) | {"CONFORMANCE_PLUGINS": "\n".join(plugins)}  # the reference loads them
         super().__init__(self.python, "conformance.execute.worker.server", asdict(self.settings), variables)
 

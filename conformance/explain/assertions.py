@@ -69,7 +69,10 @@ class Assertions:
         if self._write.huge:
             why = "the inputs are too large to write out; to check, rerun the case with conformance"
             return [f"raise SystemExit({why!r})"]
-        return [_same_shape(path, want), _worst_is_right(self._dialect.to_numpy(path, is_narrow(got)), got, fault.wrong)]
+        return [
+            _same_shape(path, want),
+            _worst_is_right(self._dialect.to_numpy(path, is_narrow(got)), got, fault.wrong),
+        ]
 
     def _path(self, subject: Subject, actual: Outcome) -> str:
         write = self._write

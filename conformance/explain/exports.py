@@ -3,8 +3,8 @@
 import re
 
 from conformance.model.records import Result
-from conformance.model.text import escaped
 from conformance.model.run import RunInfo
+from conformance.model.text import escaped
 
 
 def as_unittest(script: str, result: Result) -> str:

@@ -19,6 +19,9 @@ from conformance.spec.rules import Evaluation, Unspecified
 
 
 class ReferenceTarget(Target):
+    # An ndarray cannot take another shape or dtype in place, so its new value is kept beside it.
+    _written: tuple[Any, Any] = None, None
+
     def start(self) -> None:
         super().start()
         load_declarations(DEFAULT.name)
@@ -48,8 +51,7 @@ class ReferenceTarget(Target):
                 self._written = written, first_output(result)
             return result
 
-        # An ndarray cannot take another shape or dtype in place, so its new value is kept beside it.
-        self._written: tuple[Any, Any] = None, None
+        self._written = None, None
         return call
 
     def tensor(self, array: Any, dtype: str, place: str | None = None) -> Any:

@@ -24,7 +24,6 @@ from conformance.model.case import BadLine, Case
 from conformance.model.errors import UsageError
 from conformance.model.settings import Settings
 from conformance.model.text import log_line
-from conformance.oracles.oracle import without_sizes
 from conformance.results.folder import replacing
 from conformance.session.plan import Plan
 from conformance.spec.aspects import INVALID
@@ -114,7 +113,7 @@ class Sweep:
 
     def _kept(self, cases: Sequence[Case], screenings: Sequence[Screening]) -> Iterator[Case]:
         refusals: Counter[str] = Counter()
-        for case, (validity, why) in zip(cases, screenings):
+        for case, (validity, rule) in zip(cases, screenings):
             # The last tag is the aspect that the case was drawn for.
             if case.tags[-1] == INVALID:
                 if validity == "invalid":
@@ -125,10 +124,9 @@ class Sweep:
                 yield case
                 continue
             self.refused += 1
-            reason = without_sizes(why)
-            refusals[reason] += 1
+            refusals[rule] += 1
             limit = _KEPT_IF_ORACLES_AGREE if validity == "invalid" else _KEPT_IF_ONE_ORACLE_REFUSES
-            if INVALID in self.aspects and refusals[reason] <= limit:
+            if INVALID in self.aspects and refusals[rule] <= limit:
                 yield replace(case, tags=(*case.tags[:-1], INVALID))
 
 

@@ -98,7 +98,19 @@ def explode(real, *args):
     return [np.ones(1 << 27) for _ in range(64)]
 
 
+def flood(real, *args):
+    """Prints 200 MB, and fails unless most of that is soon freed."""
+    for _ in range(200):
+        os.write(1, b"x" * (1 << 20))
+    for _ in range(200):
+        if os.fstat(1).st_blocks * 512 < 8 << 20:
+            return real(*args)
+        time.sleep(0.05)
+    raise RuntimeError("the log is still held")
+
+
 PROCESS_FAULTS = {
+    "floods": flood,
     "dies": die,
     "exits": lambda real, *args: os._exit(0),
     "hangs": lambda real, *args: time.sleep(600),

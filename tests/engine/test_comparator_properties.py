@@ -1,15 +1,13 @@
+import judge_kit
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from conformance.cases.identity import make_case
-from conformance.checks.compare import Comparer
-from conformance.frameworks.registry import find_declaration
-from conformance.generate.call import Call
 from conformance.model.arrays import limits, widen
+from conformance.model.outcome import Outcome
 from conformance.model.values import FILLS, LAYOUTS, TensorSpec
-from conformance.oracles.numpy_oracle import NumpyOracle
-from conformance.oracles.oracle import Outcome
+from conformance.oracles.numpy_oracle import NUMPY
 
 seeded = settings(derandomize=True, max_examples=150, deadline=None, database=None)
 FLOATS = ["float8_e4m3fn", "float8_e5m2", "float16", "bfloat16", "float32", "float64", "complex64", "complex128"]
@@ -17,17 +15,13 @@ shapes = st.lists(st.integers(1, 6), max_size=3).map(tuple)
 
 
 def prepared(api, spec, seed):
-    call = Call(make_case(api, [spec]), find_declaration(api), seed, gradients=False)
-    call.generate()
-    return call
+    return judge_kit.prepared(make_case(api, [spec]), seed)
 
 
 def faults_of(call, change):
     with np.errstate(all="ignore"):
-        expected = NumpyOracle().evaluate(call)
-        comparer = Comparer(call, Outcome("T", [change(expected.outputs[0].copy())]), expected, None, 1 << 30)
-        comparer.forward()
-    return comparer.faults
+        answer = NUMPY.evaluate(call)
+        return judge_kit.report_on(call, Outcome("T", [change(answer.outcome.outputs[0].copy())]), answer).faults
 
 
 @seeded

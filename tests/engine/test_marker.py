@@ -1,6 +1,7 @@
 import os
 
-from conformance.wire.channel import Marker, anonymous_file
+from conformance.wire.channel import anonymous_file
+from conformance.wire.marker import Marker
 
 
 def test_a_busy_worker_never_looks_stalled_or_blank():

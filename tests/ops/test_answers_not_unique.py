@@ -2,13 +2,11 @@
 
 import numpy as np
 import pytest
+from judge_kit import prepared, report_on
 
 from conformance.cases.line import parse_line
-from conformance.checks.compare import Comparer
-from conformance.frameworks.registry import find_declaration
-from conformance.generate.call import Call
-from conformance.oracles.numpy_oracle import NumpyOracle
-from conformance.oracles.oracle import Outcome
+from conformance.model.outcome import Outcome
+from conformance.oracles.numpy_oracle import NUMPY
 
 TIED = 'Tensor([6],"float32",values=[2,5,5,1,5,2])'
 TALL, SQUARE = 'Tensor([5,3],"float32")', 'Tensor([4,4],"float32")'
@@ -16,17 +14,13 @@ N = 20_000
 
 
 def judged(line, change, seed=0):
-    case = parse_line(f"paddle.{line}")
-    call = Call(case, find_declaration(case.api), seed, gradients=False)
-    call.generate()
-    expected = NumpyOracle().evaluate(call)
-    outputs = change(*expected.outputs)
-    outputs = [np.asarray(new).astype(old.dtype) for new, old in zip(outputs, expected.outputs)]
-    comparer = Comparer(call, Outcome(expected.structure, outputs), expected, None, 1 << 30)
-    with np.errstate(all="ignore"):
-        comparer.forward()
-    assert not comparer.doubts
-    return [fault.finding.message for fault in comparer.faults]
+    call = prepared(parse_line(f"paddle.{line}"), seed)
+    answer = NUMPY.evaluate(call)
+    expected = answer.outcome
+    outputs = [np.asarray(new).astype(old.dtype) for new, old in zip(change(*expected.outputs), expected.outputs)]
+    report = report_on(call, Outcome(expected.structure, outputs), answer)
+    assert not report.doubts
+    return [fault.finding.message for fault in report.faults]
 
 
 RIGHT = [

@@ -1,16 +1,16 @@
 import itertools
 
 import pytest
+from judge_kit import prepared, report_on
 from target_kit import fails_only_with_the_fault, needs, session
 
-from conformance.checks.compare import Comparer
-from conformance.checks.verdict import NUMPY, consult
 from conformance.frameworks.registry import declared_names, find_declaration
 from conformance.generate.aspects import USUAL_ASPECTS
-from conformance.generate.call import Call
 from conformance.generate.sweep import sweep_cases
 from conformance.model.dtypes import ITEM_SIZE
 from conformance.ops.jax_api import promotion
+from conformance.oracles.numpy_oracle import NUMPY
+from conformance.oracles.opinion import consult
 from conformance.oracles.torch_oracle import TorchOracle
 from conformance.spec.binding import bind
 
@@ -63,13 +63,11 @@ def test_every_function_has_an_answer_on_which_torch_and_numpy_agree():
     for name in declared_names("jax"):
         declaration, answered = find_declaration(name), False
         for case in sweep_cases(declaration, USUAL_ASPECTS[:1], 3):
-            call = Call(case, declaration, 0, gradients=False)
-            call.generate()
-            answer = consult(oracle, call)
-            if answer.outcome is not None and not answer.refusal and not answer.outcome.refusable:
-                comparer = Comparer(call, NUMPY.evaluate(call), answer.outcome, None, 1 << 30)
-                comparer.forward()
-                faults += [(case.call, fault.finding.message) for fault in comparer.faults]
+            call = prepared(case)
+            answer, refusal = consult(oracle, call)
+            if answer is not None and not refusal and not answer.refusable:
+                report = report_on(call, NUMPY.evaluate(call).outcome, answer)
+                faults += [(case.call, fault.finding.message) for fault in report.faults]
                 answered = True
         unanswered += [] if answered else [name]
     assert not unanswered and not faults
