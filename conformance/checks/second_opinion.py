@@ -23,7 +23,8 @@ def ask_numpy(sides: Sides, report: Report) -> None:
         report.second_opinion = f"NumPy has no answer: {refusal.why}"
         return
     for fault in report.faults:
-        add_distances(fault, fault.subject and value_of(fault.subject, second.outcome, call))
+        if fault.subject is not None and fault.wrong is not None:
+            add_distances(fault, value_of(fault.subject, second.outcome, call))
     numpy_against_oracle = Sides(call, second.outcome, sides.answer, None, sides.memory)
     numpy_against_oracle.evidence = sides.evidence
     if _agree(numpy_against_oracle):
