@@ -1,5 +1,7 @@
 """From a case to its stored result, and back."""
 
+import sys
+
 from conformance.cases.identity import revise
 from conformance.cases.line import parse_line
 from conformance.model.case import BadLine, Case
@@ -23,7 +25,7 @@ def result_for(case: Case, verdict: str, reason: str = "") -> Result:
         expect=case.expect,
         tolerance=case.tolerance,
         order=case.order,
-        cotangent=case.cotangent,
+        cotangent=sys.intern(case.cotangent),  # a default is left out of the journal only if it is the same object
         infer=case.infer,
     )
 

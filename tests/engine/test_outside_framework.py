@@ -1,6 +1,7 @@
 """A framework and functions from outside this package are swept and shrunk, and their scripts run."""
 
 import json
+import math
 import re
 import shutil
 import subprocess
@@ -30,7 +31,7 @@ def test_a_framework_in_one_module_is_swept_and_shrunk_and_its_script_runs(tool)
     group = groups_of(tool)[0]
     assert "paddle" not in (tool.folder / "reports/latest" / group["repro"]).read_text()
     sizes = re.search(r"Tensor\((\[.*?\])", group.get("shrunk", group["example"])["call"])[1]
-    assert 16 < sum(json.loads(sizes)) < 33
+    assert 16 < math.prod(json.loads(sizes)) < 33
 
     assert "AssertionError" in run_script(tool, group).stderr
     module.write_text(module.read_text().replace("[:16]", ""))
