@@ -1,24 +1,28 @@
+"""Whole runs of `conformance paddleapitest` on real Paddle."""
+
 import json
+import shutil
+import subprocess
 import sys
 
 import pytest
-from click.testing import CliRunner
-from integration_kit import call, conformance, finish, needs_paddle, results, start, wait_until
+from integration_kit import call, conformance, environment, finish, needs_paddle, results, start, wait_until
 
-from conformance import UsageError
-from conformance.frontends.cli.paddleapitest import command
-from conformance.frontends.paddleapitest.classes import CLASSES, class_of
-from conformance.frontends.paddleapitest.flags import Flags
-from conformance.model.records import Error, Result
+from conformance.frontends.paddleapitest.classes import CLASSES, FORMER_CLASSES
+
+pytestmark = needs_paddle
 
 # Real Paddle, with faults planted as it is imported.
 PLANTED = """
 import os, signal, sys, time
-if "conformance.execute.worker.server" in sys.orig_argv:
+if "conformance.execute.worker.server" in sys.orig_argv or "unittest" in sys.orig_argv:
     import paddle
     sin, tanh = paddle.sin, paddle.tanh
     def refuses(x):
         raise RuntimeError("no cosine today")
+    def device_fails(x):
+        raise OSError("(External) CUDA error(700), an illegal memory access was encountered.")
+    paddle.tan = device_fails
     def gated(x):
         while not os.path.exists("gate"):
             time.sleep(0.02)
@@ -56,17 +60,18 @@ def encoded(expected):
     return {name: sorted(line.encode("utf-8", "surrogateescape") for line in lines) for name, lines in expected.items()}
 
 
-@needs_paddle
 def test_every_line_lands_in_one_class_as_it_was_given(project):
     expected = {
         "pass": [call("abs"), f"  {call('abs')} ", 'old.txt:paddle.abs(Tensor(paddle.Size([3]),"float32"))'],
-        "accuracy_error": [call("sin")],
+        "paddle_accuracy": [call("sin")],
         "paddle_error": [call("cos")],
-        "torch_error": [ILL_MATCHED],
-        "crash": [call("floor")],
+        "paddle_cuda": [call("tan")],
+        "both_error": [ILL_MATCHED],
+        "paddle_crash": [call("floor")],
         "timeout": [call("tanh")],
         "oom": [HUGE],
-        "skip": ["paddle.abs(Tensor([3", "paddle.abs(\udcff)", call("no_such_api"), "torch.abs(1)"],
+        "config_parse": ["paddle.abs(Tensor([3", "paddle.abs(\udcff)", call("no_such_api"), call("_C_ops.abs")],
+        "skip": ["torch.abs(1)"],
     }
     lines = [line for group in encoded(expected).values() for line in group]
     (project / "a.txt").write_bytes(b"\r\n".join([b"# a comment", *lines[:7], b"", lines[0]]))
@@ -75,20 +80,22 @@ def test_every_line_lands_in_one_class_as_it_was_given(project):
     done = finish(begin(project, *flags))
     assert done.returncode == 1, done.stderr
     assert classes(project) == encoded(expected)
-    assert (project / "log/report.html").exists()
+    assert (project / "log/report.html").exists() and "goes on" not in done.stderr
+    assert lines_of(project / "log/api_config_accuracy_error.txt") == [call("sin").encode()]
+    assert call("floor").encode() in lines_of(project / "log/api_config_crash.txt")
 
     # A line taken out of the checkpoint runs again, and moves to its new class.
     (project / "gate").touch()
     checkpoint = project / "log/checkpoint.txt"
     checkpoint.write_bytes(b"\n".join(line for line in lines_of(checkpoint) if b"tanh" not in line))
     count = len(results(project / "log"))
-    finish(begin(project, *flags, "--timeout=100"))
+    done = finish(begin(project, *flags, "--timeout=100"))
+    assert "this goes on with the earlier run in log" in done.stderr
     expected["pass"] += expected.pop("timeout")
     assert classes(project) == encoded(expected)
     assert len(results(project / "log")) == count
 
 
-@needs_paddle
 def test_paddle_alone_goes_on_after_a_kill(project):
     answered = [*(call("sin", size) for size in range(1, 41)), call("tanh")]
     (project / "calls.txt").write_text("\n".join([*answered, call("cos"), ILL_MATCHED]))
@@ -107,7 +114,6 @@ def test_paddle_alone_goes_on_after_a_kill(project):
     assert json.loads((project / "log/run.json").read_text())["gate"]["new"] == 2
 
 
-@needs_paddle
 def test_a_missing_gpu_is_an_error(tmp_path):
     args = ("paddleapitest", "--accuracy=True", "--api_config", call("abs"), "--log_dir=log")
     done = conformance(tmp_path, *args, CUDA_VISIBLE_DEVICES="")
@@ -115,69 +121,66 @@ def test_a_missing_gpu_is_an_error(tmp_path):
     assert not (tmp_path / "log").exists()
 
 
-@pytest.mark.parametrize(
-    ("flags", "message"),
-    [
-        ("--paddle_cinn=True --api_config=x", "--paddle_cinn: not available"),
-        ("--accuracy=True --paddle_gpu_performance True --api_config=x", "--paddle_gpu_performance: not available"),
-        ("--api_config=x", "exactly one of"),
-        ("--accuracy=True --paddle_only=True --api_config=x", "exactly one of"),
-        ("--accuracy=True", "give --api_config"),
-        ("--accuracy=True --api_config_file=absent.txt", "absent.txt: no such file"),
-        ("--accuracy=True --api_config_file_pattern=absent*", "no list matches"),
-        ("--accuracy=True --api_config=x --gpu_ids=3-1", "write numbers and ranges"),
-        ("--accuracy=True --api_config=x --gpu_ids=0,1 --num_gpus=3", "names only 2"),
-        ("--accuracy=True --api_config=x --atol=nan", "must be a number"),
-        ("--accuracy=True --api_config_file=checkpoint.txt --log_dir=.", "is a result file"),
-    ],
-)
-def test_bad_flags_are_refused_by_name(flags, message, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "checkpoint.txt").touch()
-    with pytest.raises(UsageError, match=message):
-        CliRunner().invoke(command, flags.split(), catch_exceptions=False)
+def test_retest_reruns_classes_and_loses_no_line_to_a_kill(project):
+    internal = call("_C_ops.abs")
+    lines = [call("abs"), call("sin"), call("tanh"), internal]
+    assert finish(begin(project, "--accuracy", "--api_config", "\n".join(lines), "--timeout=2")).returncode == 1
+    assert set(classes(project)) == {"pass", "paddle_accuracy", "timeout", "config_parse"}
+
+    flags = ("--accuracy", "--retest=timeout, config_parse", "--timeout=200", "--allow", "paddle._C_ops.*")
+    run = begin(project, *flags)
+    wait_until(lambda: run.poll() is not None or not lines_of(project / "log/api_config_timeout.txt"))
+    run.kill()
+    finish(run)
+    (project / "gate").touch()
+    done = finish(begin(project, *flags))
+    expected = {"pass": [call("abs"), call("tanh")], "paddle_accuracy": [call("sin")], "config_convert": [internal]}
+    assert classes(project) == encoded(expected), done.stderr
+    assert len(results(project / "log")) == 4 and not (project / "log/retest_queue.txt").exists()
 
 
-def settings_of(text):
-    given = command.make_context("paddleapitest", ["--api_config=x", *text.split()]).params
-    return Flags(**{name: given[name] for name in Flags.__dataclass_fields__}).settings()
+def test_a_folder_with_only_the_former_classes_gets_todays(project):
+    flags = ("--accuracy", "--api_config", call("sin"))
+    finish(begin(project, *flags))
+    for name in FORMER_CLASSES.values():
+        (project / f"log/api_config_{name}.txt").unlink()
+    assert finish(begin(project, *flags)).returncode == 1
+    assert classes(project) == encoded({"paddle_accuracy": [call("sin")]})
+    done = finish(begin(project, *flags, "--random_seed=1"))
+    assert done.returncode == 2 and "another --log_dir" in done.stderr
 
 
-def test_flags_become_settings():
-    settings, jobs = settings_of("--accuracy_stable --test_cpu true --test_amp=True --atol 0 --random_seed=7")
-    assert (settings.repeat, settings.mode, settings.seed, settings.device, jobs) == (2, "amp", 7, "cpu", None)
-    assert (settings.tolerance.atol, settings.tolerance.rtol) == (0, 0.01)
+def test_exit_on_error_stops_and_leaves_a_test_and_a_dump(project):
+    lines = [call("abs"), call("sin"), call("exp")]
+    flags = ("--accuracy", "--api_config", "\n".join(lines), "--exit_on_error=True")
+    done = finish(begin(project, *flags, "--generate_failed_tests=True", "--use_dump=True", "--dump_dir=dumped"))
+    assert done.returncode == 1, done.stderr
+    assert classes(project) == encoded({"pass": lines[:1], "paddle_accuracy": lines[1:2]})
+    assert len(results(project / "log")) == 2 and (project / "log/report.html").exists()
+
+    dumped = {json.loads(path.read_text())["verdict"]: path for path in (project / "dumped").glob("*.json")}
+    assert set(dumped) == {"pass", "mismatch"} and "paddle.sin(" in dumped["mismatch"].with_suffix(".py").read_text()
+
+    def unit_tests():
+        command = [sys.executable, "-m", "unittest", "discover", "log/failed_tests"]
+        variables = environment(PYTHONPATH=project / "site")
+        return subprocess.run(command, cwd=project, env=variables, capture_output=True, text=True)
+
+    assert "FAILED (failures=1)" in unit_tests().stderr
+    finish(begin(project, *flags))
+    assert classes(project) == encoded({"pass": [lines[0], lines[2]], "paddle_accuracy": lines[1:2]})
+    shutil.rmtree(project / "site")
+    assert unit_tests().returncode == 0
 
 
-def test_gpu_flags_choose_devices_and_lanes(tmp_path):
-    """Only the count of devices comes from the interpreter, so a script that prints one will do."""
-    python = tmp_path / "python"
-    python.write_text(f"#!{sys.executable}\nprint('GPUs: 8')")
-    python.chmod(0o755)
-
-    def chosen(text):
-        settings, jobs = settings_of(f"--accuracy=True --target-python={python} {text}")
-        return settings.device, jobs
-
-    assert chosen("--gpu_ids -1 --num_gpus -1") == ("gpu:0,1,2,3,4,5,6,7", None)
-    assert chosen("--gpu_ids=1,4-6 --num_gpus=3 --num_workers_per_gpu=2") == ("gpu:1,4,5", 6)
-    with pytest.raises(UsageError, match="no GPU 8"):
-        chosen("--num_gpus=9")
+def test_cinn_compiles_and_bitwise_alignment_has_its_class(project):
+    lines = [call("abs"), call("sin")]
+    done = finish(begin(project, "--paddle_cinn=True", "--bitwise_alignment=True", "--api_config", "\n".join(lines)))
+    assert classes(project) == encoded({"pass": lines[:1], "paddle_bitwise": lines[1:]}), done.stderr
+    assert json.loads((project / "log/run.json").read_text())["mode"] == "compiled"
+    assert [result["grad"] for result in results(project / "log")] == [False, False]
 
 
-@pytest.mark.parametrize(
-    ("verdict", "reason", "error", "expected"),
-    [
-        ("flaky", "", None, "accuracy_error"),
-        ("flaky", "", "SIGSEGV", "crash"),
-        ("flaky", "", "ValueError", "paddle_error"),
-        ("missing_error", "", None, "accuracy_error"),
-        ("unsupported", "", "RuntimeError", "skip"),
-        ("inconclusive", "the oracle died (SIGFPE)", None, "torch_error"),
-        ("inconclusive", "out of memory: the target grew past 1 GB", "memory", "oom"),
-        ("inconclusive", "paddle.x is not declared, so it has no oracle", None, "skip"),
-    ],
-)
-def test_the_rarer_classes(verdict, reason, error, expected):
-    result = Result("0", "", "", "", "", [], verdict, [], reason, error=error and Error(error, "", "forward"))
-    assert class_of(result, alone=False) == expected
+def test_a_missing_custom_device_is_an_error(tmp_path):
+    done = conformance(tmp_path, "paddleapitest", "--paddle_custom_device=True", "--api_config", call("abs"))
+    assert done.returncode == 2 and "has no XPU and no custom device" in done.stderr

@@ -2,69 +2,80 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from conformance.model.errors import UsageError
+from conformance.frontends.cli.options import Callback
+from conformance.frontends.console import warn
+from conformance.frontends.options.kinds import Integer, Number
+from conformance.frontends.options.table import SEED, TIMEOUT
+from conformance.frontends.options.values import click_type
 
-_LACKING = (
-    "paddle_cinn",
-    "paddle_gpu_performance",
-    "torch_gpu_performance",
-    "paddle_torch_gpu_performance",
-    "paddle_custom_device",
-    "custom_device_vs_gpu",
-    "bitwise_alignment",
-    "test_tol",
-    "exit_on_error",
-    "generate_failed_tests",
-)
-_WITHOUT_EFFECT = ("use_cached_numpy", "required_memory", "show_runtime_status", "test_backward")
-_SIZE = click.FloatRange(0, 1e300)
+if TYPE_CHECKING:
+    from conformance.frontends.paddleapitest.flags import Flags
+
+_DEFAULT_LOG_DIR = "tester/api_config/test_log"
+_COUNT_OR_ALL = click_type(Integer(-1, 512))
 
 
-def with_options(options: list[Callable[[Any], Any]]) -> Callable[[Any], Any]:
-    def decorate(function: Any) -> Any:
-        for option in reversed(options):
-            function = option(function)
-        return function
-
-    return decorate
-
-
-def _switch(name: str, **more: Any) -> Callable[[Any], Any]:
+def _switch(name: str, help: str, default: bool | None = False) -> Callable[[Callback], Callback]:
     """Takes `--name=True`, `--name False` and a bare `--name`."""
-    return click.option(name, type=click.BOOL, default=False, is_flag=False, flag_value=True, **more)
+    return click.option(name, type=click.BOOL, default=default, is_flag=False, flag_value=True, help=help)
 
 
-@click.command("paddleapitest")
+# The flags that are not listed here are left in `context.args`, for `other_flags`.
+@click.command("paddleapitest", context_settings={"ignore_unknown_options": True, "allow_extra_args": True})
 @click.option("--api_config", metavar="LINE", help="One call.")
 @click.option("--api_config_file", metavar="FILE", help="A list of calls, one a line.")
 @click.option("--api_config_file_pattern", metavar="GLOB,...", help="Several lists.")
-@_switch("--accuracy", help="Compare Paddle with torch.")
-@_switch("--paddle_only", help="Run Paddle alone.")
-@_switch("--accuracy_stable", help="Compare with torch, and run each call twice.")
-@_switch("--test_cpu", help="Run Paddle on the CPU instead of a GPU.")
-@_switch("--test_amp", help="Run under automatic mixed precision.")
-@click.option("--atol", type=_SIZE, help="With --rtol, replaces the computed allowance.")
-@click.option("--rtol", type=_SIZE)
-@click.option("--log_dir", metavar="DIR", help="Where the results go.  [default: tester/api_config/test_log]")
-@click.option("--timeout", type=click.FloatRange(0, 1e9, min_open=True), help="Seconds for one case.")
-@click.option("--random_seed", type=click.IntRange(-(2**63), 2**63 - 1), metavar="N", default=0)
-@click.option("--num_gpus", type=click.IntRange(-1, 512), default=-1, metavar="N", help="-1 for all.")
+@click.option("--retest", metavar="CLASS,...", help="Rerun the lines of these classes in --log_dir.")
+@click.option("--allow", multiple=True, metavar="PATTERN", help="Also allow these undeclared APIs (a glob).")
+@_switch("--accuracy", "Mode: compare Paddle with torch.")
+@_switch("--accuracy_stable", "Mode: compare with torch, and run each call twice.")
+@_switch("--paddle_only", "Mode: run Paddle alone.")
+@_switch("--paddle_cinn", "Mode: compile each call, and compare with torch.")
+@_switch("--paddle_custom_device", "Mode: compare an XPU or a custom device with Paddle on the CPU.")
+@_switch("--accuracy_dual_gpu", "The same as --accuracy.")
+@_switch("--accuracy_stable_dual_gpu", "The same as --accuracy_stable.")
+@_switch("--test_cpu", "Run Paddle on the CPU instead of a GPU.")
+@_switch("--test_amp", "Run under automatic mixed precision.")
+@_switch("--test_backward", "With --paddle_cinn, also compare gradients. The other modes always do.", default=None)
+@_switch("--bitwise_alignment", "Floats must equal the oracle's.")
+@click.option("--atol", type=click_type(Number()), help="With --rtol, replaces the computed allowance.")
+@click.option("--rtol", type=click_type(Number()), help="With --atol, replaces the computed allowance.")
+@click.option("--timeout", type=click_type(TIMEOUT), help="Seconds for one case.")
+@click.option("--random_seed", type=click_type(SEED), metavar="N", default=0, help="Decides the inputs' values.")
+@click.option("--num_gpus", type=_COUNT_OR_ALL, default=-1, metavar="N", help="-1 for all.")
 @click.option("--gpu_ids", default="", metavar="IDS", help="Such as 0,2 or 4-7; -1 for all.")
-@click.option("--num_workers_per_gpu", type=click.IntRange(-1, 512), default=-1, metavar="N", help="-1 to choose.")
+@click.option("--num_workers_per_gpu", type=_COUNT_OR_ALL, default=-1, metavar="N", help="-1 to choose.")
 @click.option("--target-python", "--target_python", metavar="EXE", help="Paddle's interpreter.")
-@with_options([_switch(f"--{name}", hidden=True) for name in _LACKING])
-@with_options([click.option(f"--{name}", hidden=True, is_flag=False, flag_value="True") for name in _WITHOUT_EFFECT])
-def command(log_dir: str | None, **flags: Any) -> int:
+@click.option("--log_dir", metavar="DIR", help=f"A run that is there goes on.  [default: {_DEFAULT_LOG_DIR}]")
+@_switch("--exit_on_error", "Stop at the first failure.")
+@_switch("--generate_failed_tests", "Write a unit test for each group of failures.")
+@_switch("--use_dump", "Write the result and the unshrunk script of --api_config, and of each group of failures.")
+@click.option("--dump_dir", metavar="DIR", help="For --use_dump.  [default: dump in --log_dir]")
+@click.pass_context
+def command(context: click.Context, /, **_: object) -> int:
     """Take PaddleAPITest's flags and write its result files."""
-    from conformance.frontends.paddleapitest.flags import Flags
     from conformance.frontends.paddleapitest.session import run
 
-    if asked := [f"--{name}" for name in _LACKING if flags.pop(name)]:
-        raise UsageError(f"{', '.join(asked)}: not available; use --accuracy, --paddle_only or --accuracy_stable")
-    if given := [f"--{name}" for name in _WITHOUT_EFFECT if flags.pop(name) is not None]:
-        click.echo(f"note: without effect here: {', '.join(given)}", err=True)
-    return run(Flags(**flags), Path(log_dir or "tester/api_config/test_log"))
+    return run(read_flags(context))
+
+
+def read_flags(context: click.Context) -> "Flags":
+    from conformance.frontends.paddleapitest.flags import Flags
+    from conformance.frontends.paddleapitest.other_flags import review
+
+    values: dict[str, Any] = dict(context.params)
+    without_effect = review(context.args, supported=list(values))
+    for mode in ("accuracy", "accuracy_stable"):
+        if values.pop(f"{mode}_dual_gpu"):
+            values[mode] = True
+            warn(f"note: --{mode}_dual_gpu runs as --{mode}; torch is on the CPU and needs no second GPU")
+    values["log_dir"] = Path(values["log_dir"] or _DEFAULT_LOG_DIR)
+    flags = Flags(**values)
+    without_effect += flags.without_effect()
+    if without_effect:
+        warn(f"note: without effect here: {', '.join(without_effect)}")
+    return flags

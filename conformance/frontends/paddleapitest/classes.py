@@ -1,64 +1,111 @@
-"""PaddleAPITest's class for each result, and the gate of a run that has no oracle."""
+"""PaddleAPITest's class for each result."""
 
 import re
-from collections import Counter
 
+from conformance.model.reason import Reason
 from conformance.model.records import Result
-from conformance.model.run import Gate
-from conformance.results.gate import Gatekeeper
 
-CLASSES = ("pass", "accuracy_error", "paddle_error", "torch_error", "crash", "timeout", "oom", "skip")
+# Each line goes to exactly one of these.
+CLASSES = (
+    "pass",
+    "skip",
+    "paddle_error",
+    "paddle_accuracy",
+    "paddle_bitwise",
+    "paddle_cuda",
+    "paddle_crash",
+    "oom",
+    "timeout",
+    "torch_error",
+    "torch_only_error",
+    "both_error",
+    "config_input",
+    "config_parse",
+    "config_convert",
+)
+# Names that PaddleAPITest has dropped and older scripts still read, each with the class that took its place.
+FORMER_CLASSES = {"accuracy_error": "paddle_accuracy", "crash": "paddle_crash"}
 
-_BY_VERDICT = {
-    "pass": "pass",
-    "mismatch": "accuracy_error",
-    "missing_error": "accuracy_error",
-    "target_error": "paddle_error",
-    "crash": "crash",
-    "timeout": "timeout",
-    "unsupported": "skip",
-    "invalid": "skip",
+_CLASS_OF_REASON = {
+    Reason.UNREADABLE: "config_parse",
+    Reason.NOT_ALLOWED: "config_parse",
+    Reason.NO_INPUTS: "config_input",
+    Reason.UNSPECIFIED: "config_convert",
+    Reason.ORACLE_LACKS: "config_convert",
+    Reason.TOO_BIG: "oom",
+    Reason.TARGET_OUT_OF_MEMORY: "oom",
+    Reason.ORACLE_OUT_OF_MEMORY: "oom",
+    Reason.NO_ROOM_FOR_TRUTH: "oom",
+    Reason.ORACLE_FAILED: "torch_error",
+    Reason.NO_ORACLE_GRADIENT: "torch_error",
 }
-_MEMORY = re.compile(r"too big|out of memory|(the oracle|making the inputs) needed more than")
-_ORACLE_FAILED = re.compile(r"torch: |the torch answer |the oracle (died|gave no answer)|the gradients have no oracle")
+_WRONG_ANSWERS = ("mismatch", "missing_error")
+# In Paddle's own message, as in "CUDA error(700), an illegal memory access was encountered".
+_CUDA_ERROR = re.compile(r"\b(CUDA|CUDNN|CUBLAS|CUFFT|CURAND|CUSOLVER|CUSPARSE) error", re.IGNORECASE)
 
 
-def class_of(result: Result, alone: bool) -> str:
-    """`alone` says that Paddle ran without an oracle."""
-    if result.verdict in _BY_VERDICT:
-        return _BY_VERDICT[result.verdict]
-    if result.verdict == "flaky":
-        return _class_of_flaky(result)
-    if result.verdict == "inconclusive" and _MEMORY.match(result.reason):
-        return "oom"
+def class_of(result: Result, *, alone: bool = False, bitwise: bool = False) -> str:
+    """`alone` says that Paddle ran without an oracle, and `bitwise` that values had to equal the oracle's."""
+    if result.verdict == "pass":
+        return "pass"
+    if result.verdict == "unsupported":
+        return "skip"
+    if result.failed and result.verdict != "invalid":
+        return _class_of_failure(result, bitwise)
+    if result.reason_code in _CLASS_OF_REASON:
+        return _CLASS_OF_REASON[result.reason_code]
+    if result.verdict == "invalid":
+        return "config_parse"
     if alone:
-        return "paddle_error" if result.error else "pass" if "the run has no oracle" in result.reason else "skip"
-    return "torch_error" if result.verdict == "rejected" or _ORACLE_FAILED.match(result.reason) else "skip"
+        return _class_without_oracle(result)
+    return _class_of_refusal(result)
 
 
-def _class_of_flaky(result: Result) -> str:
-    if result.error is None:
+def former_class_of(result: Result) -> str | None:
+    """The dropped class that a result goes to as well, if any."""
+    if _answered_wrongly(result):
         return "accuracy_error"
-    if result.error.type == "timeout":
+    return "crash" if _died(result) else None
+
+
+def _answered_wrongly(result: Result) -> bool:
+    return result.verdict in _WRONG_ANSWERS or (result.verdict == "flaky" and result.error is None)
+
+
+def _died(result: Result) -> bool:
+    if result.verdict == "flaky":
+        return result.error is not None and result.error.died
+    return result.verdict == "crash"
+
+
+def _class_of_failure(result: Result, bitwise: bool) -> str:
+    if _answered_wrongly(result):
+        # A flaky answer differs from Paddle's own in another run.
+        only_bits = result.verdict == "flaky" or (bitwise and result.kinds == ["value"])
+        return "paddle_bitwise" if only_bits else "paddle_accuracy"
+    if result.verdict == "timeout" or (result.error is not None and result.error.type == "timeout"):
         return "timeout"
-    return "crash" if result.error.type.startswith(("SIG", "exit status")) else "paddle_error"
+    if _is_cuda_error(result):
+        return "paddle_cuda"
+    return "paddle_crash" if _died(result) else "paddle_error"
 
 
-class AloneGate(Gatekeeper):
-    """Nothing is compared, so no verdict is `pass`. The gate asks only that Paddle answers every call."""
+def _is_cuda_error(result: Result) -> bool:
+    return result.error is not None and _CUDA_ERROR.search(result.error.message) is not None
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._any_ran = False
 
-    def standing(self, result: Result) -> tuple[str, str]:
-        name = class_of(result, alone=True)
-        self._any_ran = self._any_ran or name not in ("skip", "oom")
-        return "new" if result.failed or name == "paddle_error" else "", ""
+def _class_without_oracle(result: Result) -> str:
+    if result.error is not None:
+        return "paddle_cuda" if _is_cuda_error(result) else "paddle_error"
+    # A folder of the first release has no reason codes.
+    return "pass" if result.reason_code in (Reason.NO_ORACLE, None) else "skip"
 
-    def decide(self, verdicts: Counter[str], standings: Counter[str], is_shard: bool) -> Gate:
-        if not self._any_ran:
-            return super().decide(verdicts, standings, is_shard)
-        new = standings["new"]
-        why = f"Calls that Paddle did not answer: {new:,}." if new else "Paddle answered every call that it ran."
-        return Gate(not new, int(bool(new)), new=new, explanation=f"{why} No answer was compared.")
+
+def _class_of_refusal(result: Result) -> str:
+    if result.reason_code is Reason.UNDOCUMENTED_USE:
+        return "skip"  # only Paddle refused, as it may
+    if result.verdict == "rejected":
+        return "both_error"
+    if result.reason_code in (Reason.ORACLE_REFUSED, Reason.INVALID_CALL):
+        return "torch_only_error" if result.error is None else "both_error"
+    return "skip"

@@ -1,23 +1,26 @@
 """One `paddleapitest` command: an ordinary run, whose results also go to PaddleAPITest's files as they come."""
 
-from collections.abc import Iterator
+import os
+from dataclasses import replace
 from pathlib import Path
 
-import click
-
-from conformance.cases.sources import read_call
-from conformance.execute.executor import Executor
-from conformance.frontends.paddleapitest.classes import AloneGate, class_of
-from conformance.frontends.paddleapitest.flags import Flags, GivenLines
-from conformance.frontends.paddleapitest.log_dir import LogDir, as_bytes, key_of
-from conformance.model.case import BadLine, Case
+from conformance.frontends.console import say, warn
+from conformance.frontends.paddleapitest.exports import write_dump, write_failed_tests
+from conformance.frontends.paddleapitest.flags import Flags
+from conformance.frontends.paddleapitest.gate import AloneGate
+from conformance.frontends.paddleapitest.lines import GivenLines
+from conformance.frontends.paddleapitest.log_dir import LogDir
+from conformance.frontends.paddleapitest.progress import LineProgress, read_line
 from conformance.model.errors import UsageError
 from conformance.model.records import Result
+from conformance.model.run import Standing
+from conformance.model.text import counted
 from conformance.results import journal
 from conformance.results.folder import RunFolder
 from conformance.results.gate import Gatekeeper
-from conformance.session.coordinator import Plan, execute, is_for_another
+from conformance.session.coordinator import Plan, execute
 
+# The run's advice names the options of `conformance run`.
 _IN_ITS_TERMS = {
     "Start afresh, or in another --out": "Use another --log_dir, or delete its checkpoint.txt to start afresh",
     "add --resume to go on": "run the same command to go on",
@@ -25,71 +28,91 @@ _IN_ITS_TERMS = {
 }
 
 
-def run(flags: Flags, path: Path) -> int:
-    with LogDir(path) as log:
-        session = _Session(log, GivenLines(flags, log.files), flags.paddle_only)
-        settings, jobs = flags.settings()
-        plan = Plan(settings, path, AloneGate() if flags.paddle_only else Gatekeeper(), jobs, observe=session.observe)
-        # Scripts go on with other GPUs, or with more time for the calls that are left.
-        plan.may_change, plan.fingerprint = ("device", "timeout"), {"test_cpu": flags.test_cpu}
+class _FirstFailure(Exception):
+    """Ends the run for `--exit_on_error`."""
+
+
+def run(flags: Flags) -> int:
+    with LogDir(flags.log_dir) as log:
+        given = GivenLines(flags, [*log.files, log.retest_queue])
+        if flags.retest and not log.checkpoint.exists():
+            raise UsageError(f"--retest: {flags.log_dir} holds no earlier run; name its folder with --log_dir")
+        plan = _plan(flags)
+        if flags.use_dump:
+            # Now, so that a bad path is not found after hours.
+            _dump_folder(flags).mkdir(parents=True, exist_ok=True)
         try:
-            plan.resume = session.recall(RunFolder(path))
-            status = execute(plan, session.cases, session.estimate())
+            status = _run_lines(flags, plan, log, given)
         except UsageError as error:
             message = str(error)
             for ours, theirs in _IN_ITS_TERMS.items():
                 message = message.replace(ours, theirs)
             raise UsageError(message) from None
+        _export(flags, plan, given)
         counts = ", ".join(f"{count:,} {name}" for name, count in log.counts().items() if count)
-        click.echo(f"Lines by class: {counts or 'none'}")
+        say(f"Lines by class: {counts or 'none'}")
     return status
 
 
-class _Session:
-    def __init__(self, log: LogDir, given: GivenLines, alone: bool) -> None:
-        self._log, self._given, self._alone = log, given, alone
-        self._seen: set[int] = set()  # lines that are in the checkpoint, or on their way to it
-        self._classes: dict[int, str] = {}  # of the cases that have a result, by id
-        self._waiting: dict[str, list[bytes]] = {}  # the spellings of each case that is running
+def _plan(flags: Flags) -> Plan:
+    settings = flags.settings()
+    return Plan(
+        settings,
+        out=flags.log_dir,
+        gate=AloneGate() if flags.paddle_only else Gatekeeper(),
+        jobs=flags.jobs(settings),
+        accumulates=True,
+        # Scripts go on with other GPUs, with more time for the calls that are left, or with more APIs allowed.
+        may_change=("device", "timeout", "allow"),
+        fingerprint={"test_cpu": flags.test_cpu},
+    )
 
-    def recall(self, folder: RunFolder) -> bool:
-        """Keep the earlier results whose lines are still in the checkpoint. Returns whether there are any."""
+
+def _run_lines(flags: Flags, plan: Plan, log: LogDir, given: GivenLines) -> int:
+    folder = RunFolder(flags.log_dir)
+    progress = LineProgress(flags, log, given)
+    with journal.owning(folder):
+        journal.check_ours(folder)
+        log.adopt_former_classes()
+        if flags.retest:
+            log.queue_for_retest(flags.classes_to_retest)
+        resume = progress.recall(folder)
+    done, left = progress.count_lines()
+    if done:
+        warn(
+            f"note: this goes on with the earlier run in {flags.log_dir}, and does not rerun {counted(done, 'line')} "
+            "that its checkpoint.txt holds. To rerun, use another --log_dir or delete that file."
+        )
+
+    def observe(result: Result) -> None:
+        progress.record(result)
+        if flags.exit_on_error and plan.gate.standing(result).standing is Standing.NEW:
+            raise _FirstFailure
+
+    try:
+        status = execute(replace(plan, resume=resume, observe=observe), progress.cases, progress.count_results() + left)
+    except _FirstFailure:
+        warn("note: --exit_on_error stopped the run at its first failure. The same command goes on from there.")
+        # Conclude the run as it stands, so that the failure gets its script and its report.
         with journal.owning(folder):
-            journal.check_ours(folder)
-            judged = journal.finished_ids(folder) if folder.info_file.exists() else set()
-            kept: set[int] = set()
-            for line in self._log.checkpointed():
-                self._seen.add(key_of(line))
-                if judged:
-                    kept.add(int(read_call(line.decode("utf-8", "surrogateescape"), "").id, 16))
-            kept &= judged
-            if kept and kept != judged:
-                journal.rewrite(folder, (result for result in folder.results() if int(result.id, 16) in kept))
-            for result in folder.results() if kept else ():
-                self._classes[int(result.id, 16)] = class_of(result, self._alone)
-        return bool(kept)
+            LineProgress(flags, log, given).recall(folder)
+        return execute(replace(plan, resume=True), lambda _: (), 0)
+    log.retest_queue.unlink(missing_ok=True)
+    return status
 
-    def estimate(self) -> int:
-        return len(self._classes) + sum(key_of(as_bytes(text)) not in self._seen for text, _ in self._given)
 
-    def cases(self, engine: Executor) -> Iterator[Case | BadLine]:
-        self._log.prepare(self._seen, (as_bytes(text) for text, _ in self._given))
-        for text, source in self._given:
-            line = as_bytes(text)
-            if (key := key_of(line)) in self._seen:
-                continue
-            self._seen.add(key)
-            case = read_call(text, source)
-            if known := self._classes.get(int(case.id, 16)):
-                self._log.record(line, known)
-                continue
-            if is_for_another(case, engine.framework):
-                self._log.record(line, "skip")  # the run leaves it out, and counts it
-            else:
-                self._waiting.setdefault(case.id, []).append(line)
-            yield case
+def _export(flags: Flags, plan: Plan, given: GivenLines) -> None:
+    folder = RunFolder(flags.log_dir)
+    if flags.generate_failed_tests:
+        tests = flags.log_dir / "failed_tests"
+        say(f"Wrote {counted(write_failed_tests(folder, tests), 'unit test')} to {tests}")
+    if flags.use_dump:
+        ids = [read_line(flags, line, "").id for line in given.single_calls]
+        count = write_dump(folder, plan.settings, ids, _dump_folder(flags))
+        say(f"Dumped {counted(count, 'case')} to {_dump_folder(flags)}")
 
-    def observe(self, result: Result) -> None:
-        name = self._classes[int(result.id, 16)] = class_of(result, self._alone)
-        for line in self._waiting.pop(result.id):
-            self._log.record(line, name)
+
+def _dump_folder(flags: Flags) -> Path:
+    if flags.dump_dir:
+        return Path(os.path.expanduser(flags.dump_dir))
+    return flags.log_dir / "dump"
