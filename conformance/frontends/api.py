@@ -42,6 +42,7 @@ def run_cases(
     atol: float | None = None,
     bitwise: bool = False,
     repeat: int = 1,
+    infer: bool = False,
     select: str | None = None,
     allow: Iterable[str] = (),
     plugins: Iterable[str] = (),

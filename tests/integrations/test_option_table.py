@@ -17,7 +17,7 @@ from conformance.model.settings import Settings
 GATE_FLAGS = "--baseline --update-baseline --strict --no-strict --fail-on"
 RUN_FLAGS = f"""{GATE_FLAGS} --call --target --target-python --oracle --oracle-python --device --oracle-device --mode
     --out --jobs -j --timeout --max-memory --seed -k --rtol --atol --bitwise --repeat --allow --plugin --shrink
-    --no-shrink --shrink-seconds --resume --retest --shard --scheduler"""
+    --no-shrink --shrink-seconds --resume --infer --retest --shard --scheduler"""
 
 
 @pytest.mark.parametrize(
@@ -45,6 +45,13 @@ def test_options_reach_the_plan():
     plan = make_plan(options, lambda: {"mine", "torch", "jax"})
     assert plan.settings == Settings(target="jax", seed=3, max_memory=1024, tolerance=Tolerance(rtol=0.5))
     assert (plan.shard, plan.shrink_seconds, plan.gate.fail_on) == ((2, 3), 0.0, "major")
+
+
+def test_every_option_of_the_judge_is_a_setting():
+    """Options reach the engine by name, so one without a setting would do nothing."""
+    elsewhere = {"select", "jobs", "rtol", "atol", "bitwise"}
+    assert {option.name for option in offered_to(Offered.PYTHON)} - elsewhere <= set(Settings.__struct_fields__)
+    assert make_plan(Options(infer=True), set).settings.infer
 
 
 def test_help_imports_no_engine():
