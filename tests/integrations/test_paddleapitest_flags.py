@@ -9,11 +9,15 @@ from integration_kit import call
 from conformance import UsageError
 from conformance.frontends.cli.paddleapitest import command, read_flags
 from conformance.frontends.paddleapitest.classes import CLASSES, class_of, former_class_of
+from conformance.frontends.paddleapitest.log_dir import LogDir
 from conformance.frontends.paddleapitest.other_flags import UNAVAILABLE, WITHOUT_EFFECT
-from conformance.frontends.paddleapitest.progress import read_line
+from conformance.frontends.paddleapitest.progress import LineProgress, read_line
 from conformance.model.case import Tolerance
 from conformance.model.reason import Reason
 from conformance.model.records import Error, Finding, Result
+from conformance.model.run import RunInfo
+from conformance.results import journal
+from conformance.results.folder import RunFolder
 
 
 def flags_of(text):
@@ -120,6 +124,16 @@ def test_flags_choose_devices_and_lanes(tmp_path):
     assert chosen("--paddle_custom_device --num_workers_per_gpu=2") == ("npu:0,1", 4, "paddle", str(python))
     with pytest.raises(UsageError, match="no GPU 8"):
         chosen("--accuracy --num_gpus=9")
+
+
+def test_a_line_that_an_earlier_release_could_not_read_keeps_its_result(tmp_path):
+    line = "paddle.zeros(paddle.Size([3]), )"
+    folder = RunFolder(tmp_path)
+    folder.write_info(RunInfo())
+    journal.rewrite(folder, [Result("ab" * 8, "", "", line, "", [], "invalid", [])])
+    (tmp_path / "checkpoint.txt").write_text(f" {line}\n")
+    assert LineProgress(flags_of("--accuracy"), LogDir(tmp_path), []).recall(folder)
+    assert [result.id for result in folder.results()] == ["ab" * 8]
 
 
 RAISED = Error("ValueError", "no", "forward")

@@ -43,6 +43,8 @@ class LineProgress:
             if judged:
                 kept.add(int(read_line(self._flags, as_text(line), "").id, 16))
         kept &= judged
+        if kept != judged:
+            kept |= self._once_unreadable(folder)
         if not kept:
             return False
         if kept != judged:
@@ -51,6 +53,12 @@ class LineProgress:
         for result in folder.results():
             self._classify(result)
         return True
+
+    def _once_unreadable(self, folder: RunFolder) -> set[int]:
+        """The results of lines that could not be read. A later release may read one, and so give it another id."""
+        ids = {result.call: int(result.id, 16) for result in folder.results() if not result.api}
+        texts = (as_text(line).strip() for line in lines_of(self._log.checkpoint))
+        return {ids[text] for text in texts if text in ids}
 
     def count_lines(self) -> tuple[int, int]:
         """How many of the given lines the checkpoint holds, and how many it does not."""
