@@ -179,6 +179,12 @@ def test_each_class(verdict, reason, error, expected, former):
     assert (class_of(result), former_class_of(result)) == (expected, former)
 
 
+def test_without_an_oracle_every_exception_is_paddles():
+    assert class_of(result_of("inconclusive", Reason.NO_ORACLE), alone=True) == "pass"
+    for reason in (Reason.NO_ORACLE, Reason.NO_ORACLE_GRADIENT):
+        assert class_of(result_of("inconclusive", reason, RAISED), alone=True) == "paddle_error"
+
+
 def test_every_class_is_reached():
     assert {row[3] for row in CLASSIFIED} == set(CLASSES)
 

@@ -30,10 +30,13 @@ _CLASS_OF_REASON = {
     Reason.UNREADABLE: "config_parse",
     Reason.NOT_ALLOWED: "config_parse",
     Reason.NO_INPUTS: "config_input",
-    Reason.UNSPECIFIED: "config_convert",
-    Reason.ORACLE_LACKS: "config_convert",
     Reason.TOO_BIG: "oom",
     Reason.TARGET_OUT_OF_MEMORY: "oom",
+}
+# These apply only where there was an oracle to ask.
+_CLASS_OF_ORACLE_REASON = {
+    Reason.UNSPECIFIED: "config_convert",
+    Reason.ORACLE_LACKS: "config_convert",
     Reason.ORACLE_OUT_OF_MEMORY: "oom",
     Reason.NO_ROOM_FOR_TRUTH: "oom",
     Reason.ORACLE_FAILED: "torch_error",
@@ -58,6 +61,8 @@ def class_of(result: Result, *, alone: bool = False, bitwise: bool = False) -> s
         return "config_parse"
     if alone:
         return _class_without_oracle(result)
+    if result.reason_code in _CLASS_OF_ORACLE_REASON:
+        return _CLASS_OF_ORACLE_REASON[result.reason_code]
     return _class_of_refusal(result)
 
 
