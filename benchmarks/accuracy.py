@@ -1,78 +1,145 @@
-"""Both error rates of the judge, on real Paddle with the patches of patched_paddle.py.
+"""Both error rates of the tester, on real Paddle with the patches in patches/.
 
-    python benchmarks/accuracy.py [faults | rewrites] [--seeds N]
+    python benchmarks/accuracy.py [plain] [conditional] [witnesses] [rewrites] [--api GLOB] [--seeds N]
 
-A fault counts as caught when a default sweep of its API has a case that fails with the patch, and does not without it,
-in some other way than by an exception from the patch itself.
+A fault is found when a default sweep of its API has a case that passes without the patch, and fails with it.
+An exception from the patch itself does not count.
 """
 
 import argparse
-import subprocess
+import fnmatch
 import sys
-import tempfile
 from collections import Counter
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from patched_paddle import FAULTS, REWRITES
+from harness import Harness, case_of, started, swept
+from patched_paddle import CONDITIONAL, PATCH_RAISED, PLAIN, REWRITES
+from patches import conditional, plain, rewrites
 
+from conformance.model.case import Case
 from conformance.model.records import Result
-from conformance.results.folder import RunFolder
 
-HERE = Path(__file__).parent
-DATA = ("", ',fill="constant"', ",range=[0.5,1.5]")
+TARGET = "patched_paddle.py:Patched"
+PARTS = (PLAIN, CONDITIONAL, "witnesses", REWRITES)
+ALLOWED_MISSES = {PLAIN: 0, CONDITIONAL: 2}
+ALLOWED_INCONCLUSIVE = 0.05  # of the rewrites' cases
 
-
-def results_of(*arguments: str) -> dict[str, Result]:
-    with tempfile.TemporaryDirectory() as out:
-        command = [sys.executable, "-m", "conformance", *arguments, "--no-shrink", "--out", out]
-        done = subprocess.run(command, cwd=HERE, capture_output=True, text=True, timeout=3000)
-        if done.returncode > 1:
-            sys.exit(done.stderr)
-        return {result.id: result for result in RunFolder(out).results()}
+_BATCH = 16
+_DATA = ("", ',fill="constant"', ",range=[0.5,1.5]")
 
 
-def faults() -> bool:
-    plain = results_of("sweep", *FAULTS)
-    patched = results_of("sweep", *FAULTS, "--target", "patched_paddle:Faulty")
-    caught: Counter[str] = Counter()
-    for result in patched.values():
-        is_planted = result.verdict in ("mismatch", "missing_error") or "Type promotion" in result.reason
-        caught[result.api] += result.failed and is_planted and not plain[result.id].failed
-    for api, (what, _) in FAULTS.items():
-        print(f"{caught[api] or 'MISSED':>6}  {api}: {what}")
-    count = sum(bool(caught[api]) for api in FAULTS)
-    print(f"{count} of {len(FAULTS)} planted faults caught")
-    return count == len(FAULTS)
+class Search(NamedTuple):
+    """How a sweep fared against one fault."""
+
+    found: Result | None
+    tried: int  # cases, up to the one that found it
+    cases: int
+    unpatched: int  # cases on which the patch raised
 
 
-def rewrite_calls() -> list[str]:
-    calls = []
-    for api, (_, _, arguments) in REWRITES.items():
+def search(harness: Harness, api: str, patches: str) -> Search:
+    cases = swept(harness.executor, api)
+    unpatched = 0
+    for start in range(0, len(cases), _BATCH):
+        batch = cases[start : start + _BATCH]
+        for offset, result in enumerate(harness.judge(batch, patches)):
+            unpatched += PATCH_RAISED in result.notes
+            if shows_fault(result) and harness.judge([batch[offset]])[0].verdict == "pass":
+                return Search(result, start + offset + 1, len(cases), unpatched)
+    return Search(None, len(cases), len(cases), unpatched)
+
+
+def shows_fault(result: Result) -> bool:
+    if result.verdict == "target_error":
+        return result.error is not None and result.error.type == plain.PlantedError.__name__
+    # A patch is written for the first two passes. What it does to a later one is an accident.
+    return result.verdict in ("mismatch", "missing_error") and result.phase in ("forward", "backward")
+
+
+def find_faults(harness: Harness, patches: str, faults: dict[str, str]) -> bool:
+    missed = 0
+    for api, what in faults.items():
+        found, tried, cases, unpatched = search(harness, api, patches)
+        if found is None:
+            missed += 1
+            print(f"MISSED  {api}: {what}\n        in {cases} cases; the patch raised on {unpatched}", flush=True)
+        else:
+            print(f"found   {api}: {what}\n        by case {tried} of {cases}: {found.call[:300]}", flush=True)
+    print(f"{len(faults) - missed} of {len(faults)} {patches} faults found")
+    return missed <= ALLOWED_MISSES[patches]
+
+
+def bad_witnesses(harness: Harness, apis: Iterable[str]) -> list[str]:
+    """A witness proves that Paddle is right there, and that the judge sees the fault when it is given the call."""
+    cases = [case_of(f"{api}({conditional.FAULTS[api].witness})") for api in apis]
+    problems = []
+    for without, patched in zip(harness.judge(cases), harness.judge(cases, CONDITIONAL)):
+        if without.verdict != "pass":
+            problems.append(f"{without.call}: {without.verdict} without the patch: {without.reason}")
+        elif not shows_fault(patched):
+            problems.append(f"{patched.call}: {patched.verdict} with the patch: {patched.reason} {patched.notes}")
+    return problems
+
+
+def check_witnesses(harness: Harness, apis: list[str]) -> bool:
+    problems = bad_witnesses(harness, apis)
+    for problem in problems:
+        print(problem)
+    print(f"{len(apis) - len(problems)} of {len(apis)} witnesses pass without their patch and fail with it")
+    return not problems
+
+
+def rewrite_cases(apis: Iterable[str]) -> Iterator[Case]:
+    for api in apis:
+        arguments = rewrites.REWRITES[api][2]
+        # Constant matrices are singular, which is no test of a rewrite.
+        kinds_of_data = _DATA[:1] if "fill" in arguments or "linalg" in api else _DATA
         for dtype in ("float32", "float64"):
-            # Constant matrices are singular, which is no test of a rewrite.
-            for data in DATA[:1] if "fill" in arguments or "linalg" in api else DATA:
+            for data in kinds_of_data:
                 typed = arguments.replace(",T)", f',"{dtype}"{data})').replace(",T,", f',"{dtype}",')
-                calls.append(f"--call={api}({typed})")
-    return calls
+                yield case_of(f"{api}({typed})")
 
 
-def rewrites(seeds: int) -> bool:
+def check_rewrites(apis: list[str], seeds: int) -> bool:
+    cases = list(rewrite_cases(apis))
     verdicts: Counter[str] = Counter()
     for seed in range(seeds):
-        run = results_of("run", *rewrite_calls(), "--target", "patched_paddle:Rewritten", "--seed", str(seed))
-        for result in run.values():
+        with started(TARGET, seed) as harness:
+            results = harness.judge(cases, REWRITES)
+        for result in results:
             verdicts[result.verdict] += 1
             if result.verdict != "pass":
-                print(f"seed {seed}: {result.verdict}: {result.call}: {result.reason}")
-    total = sum(verdicts.values())
-    print(f"{len(REWRITES)} correct rewrites, {seeds} seeds, {total} cases: {dict(verdicts)}")
-    return set(verdicts) <= {"pass", "inconclusive"} and verdicts["inconclusive"] <= 0.05 * total
+                print(f"seed {seed}: {result.verdict}: {result.call}: {result.reason}", flush=True)
+    print(f"{len(apis)} correct rewrites, {seeds} seeds, {verdicts.total()} cases: {dict(verdicts)}")
+    few_inconclusive = verdicts["inconclusive"] <= ALLOWED_INCONCLUSIVE * verdicts.total()
+    return set(verdicts) <= {"pass", "inconclusive"} and few_inconclusive
+
+
+def run_part(part: str, pattern: str, seeds: int) -> bool:
+    if part == REWRITES:
+        return check_rewrites(fnmatch.filter(rewrites.REWRITES, pattern), seeds)
+    faults = plain.FAULTS if part == PLAIN else conditional.FAULTS
+    apis = fnmatch.filter(faults, pattern)
+    with started(TARGET, seed=0) as harness:
+        if part == "witnesses":
+            return check_witnesses(harness, apis)
+        return find_faults(harness, part, {api: faults[api][0] for api in apis})
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")
+    parser.add_argument("--api", default="*", metavar="GLOB", help="only the patches of these APIs")
+    parser.add_argument("--seeds", type=int, default=20, help="for the rewrites")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"{', '.join(sorted(unknown))}: a part is one of {', '.join(PARTS)}")
+    if not fnmatch.filter([*plain.FAULTS, *conditional.FAULTS, *rewrites.REWRITES], options.api):
+        parser.error(f"--api {options.api}: no patched API matches")
+    held = [run_part(part, options.api, options.seeds) for part in options.parts or PARTS]
+    return int(not all(held))
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", nargs="?", choices=["faults", "rewrites"])
-    parser.add_argument("--seeds", type=int, default=20)
-    options = parser.parse_args()
-    held = [options.part == "rewrites" or faults(), options.part == "faults" or rewrites(options.seeds)]
-    sys.exit(not all(held))
+    sys.exit(main())
