@@ -39,9 +39,12 @@ class Harness:
 def started(target: str, seed: int) -> Iterator[Harness]:
     """`target` is `file.py:Class`, in this folder."""
     settings = Settings(target=str(HERE / target), seed=seed)
-    with tempfile.NamedTemporaryFile() as file:
-        with mock.patch.dict(os.environ, {switch.VARIABLE: file.name}), LocalExecutor(settings, 1) as executor:
-            yield Harness(executor.ready(), Path(file.name))
+    with (
+        tempfile.NamedTemporaryFile() as file,
+        mock.patch.dict(os.environ, {switch.VARIABLE: file.name}),
+        LocalExecutor(settings, 1) as executor,
+    ):
+        yield Harness(executor.ready(), Path(file.name))
 
 
 def swept(
