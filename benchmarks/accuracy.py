@@ -1,6 +1,6 @@
 """Both error rates of the tester, on real Paddle with the patches in patches/.
 
-    python benchmarks/accuracy.py [plain] [conditional] [witnesses] [rewrites] [--api GLOB] [--seeds N]
+    python benchmarks/accuracy.py [plain] [conditional] [witnesses] [rewrites] [--api GLOB...] [--seeds N]
 
 A fault is found when a default sweep of its API has a case that passes without the patch, and fails with it.
 An exception from the patch itself does not count.
@@ -11,6 +11,7 @@ import fnmatch
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from typing import NamedTuple
 
 from harness import Harness, case_of, started, swept
@@ -21,8 +22,9 @@ from conformance.model.case import Case
 from conformance.model.records import Result
 
 TARGET = "patched_paddle.py:Patched"
-PARTS = (PLAIN, CONDITIONAL, "witnesses", REWRITES)
-ALLOWED_MISSES = {PLAIN: 0, CONDITIONAL: 2}
+WITNESSES = "witnesses"
+PARTS = (PLAIN, CONDITIONAL, WITNESSES, REWRITES)
+ALLOWED_MISSES = {PLAIN: 0, CONDITIONAL: 0.05}  # as a share of the faults
 ALLOWED_INCONCLUSIVE = 0.05  # of the rewrites' cases
 
 _BATCH = 16
@@ -39,7 +41,7 @@ class Search(NamedTuple):
 
 
 def search(harness: Harness, api: str, patches: str) -> Search:
-    cases = swept(harness.executor, api)
+    cases = swept(harness.executor, [api])
     unpatched = 0
     for start in range(0, len(cases), _BATCH):
         batch = cases[start : start + _BATCH]
@@ -67,7 +69,7 @@ def find_faults(harness: Harness, patches: str, faults: dict[str, str]) -> bool:
         else:
             print(f"found   {api}: {what}\n        by case {tried} of {cases}: {found.call[:300]}", flush=True)
     print(f"{len(faults) - missed} of {len(faults)} {patches} faults found")
-    return missed <= ALLOWED_MISSES[patches]
+    return missed <= ALLOWED_MISSES[patches] * len(faults)
 
 
 def bad_witnesses(harness: Harness, apis: Iterable[str]) -> list[str]:
@@ -101,11 +103,12 @@ def rewrite_cases(apis: Iterable[str]) -> Iterator[Case]:
                 yield case_of(f"{api}({typed})")
 
 
-def check_rewrites(apis: list[str], seeds: int) -> bool:
+def check_rewrites(first: Harness, apis: list[str], seeds: int) -> bool:
     cases = list(rewrite_cases(apis))
     verdicts: Counter[str] = Counter()
     for seed in range(seeds):
-        with started(TARGET, seed) as harness:
+        # An executor has one seed, and the first one's is 0.
+        with started(TARGET, seed) if seed else nullcontext(first) as harness:
             results = harness.judge(cases, REWRITES)
         for result in results:
             verdicts[result.verdict] += 1
@@ -116,28 +119,32 @@ def check_rewrites(apis: list[str], seeds: int) -> bool:
     return set(verdicts) <= {"pass", "inconclusive"} and few_inconclusive
 
 
-def run_part(part: str, pattern: str, seeds: int) -> bool:
+def chosen(apis: Iterable[str], globs: list[str]) -> list[str]:
+    return [api for api in apis if any(fnmatch.fnmatchcase(api, glob) for glob in globs)]
+
+
+def run_part(harness: Harness, part: str, globs: list[str], seeds: int) -> bool:
     if part == REWRITES:
-        return check_rewrites(fnmatch.filter(rewrites.REWRITES, pattern), seeds)
+        return check_rewrites(harness, chosen(rewrites.REWRITES, globs), seeds)
+    if part == WITNESSES:
+        return check_witnesses(harness, chosen(conditional.FAULTS, globs))
     faults = plain.FAULTS if part == PLAIN else conditional.FAULTS
-    apis = fnmatch.filter(faults, pattern)
-    with started(TARGET, seed=0) as harness:
-        if part == "witnesses":
-            return check_witnesses(harness, apis)
-        return find_faults(harness, part, {api: faults[api][0] for api in apis})
+    return find_faults(harness, part, {api: faults[api][0] for api in chosen(faults, globs)})
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")
-    parser.add_argument("--api", default="*", metavar="GLOB", help="only the patches of these APIs")
+    parser.add_argument("--api", nargs="+", default=["*"], metavar="GLOB", help="only the patches of these APIs")
     parser.add_argument("--seeds", type=int, default=20, help="for the rewrites")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"{', '.join(sorted(unknown))}: a part is one of {', '.join(PARTS)}")
-    if not fnmatch.filter([*plain.FAULTS, *conditional.FAULTS, *rewrites.REWRITES], options.api):
-        parser.error(f"--api {options.api}: no patched API matches")
-    held = [run_part(part, options.api, options.seeds) for part in options.parts or PARTS]
+    for glob in options.api:
+        if not chosen([*plain.FAULTS, *conditional.FAULTS, *rewrites.REWRITES], [glob]):
+            parser.error(f"--api {glob}: no patched API matches")
+    with started(TARGET, seed=0) as harness:
+        held = [run_part(harness, part, options.api, options.seeds) for part in options.parts or PARTS]
     return int(not all(held))
 
 
