@@ -42,7 +42,7 @@ def test_no_wholly_spoilt_case_passes_in_a_sample_of_apis(harness):
     "call",
     [
         'paddle.exp(Tensor([40],"float32"))',
-        'paddle.flip(Tensor([3],"bfloat16"), 0)',
+        'paddle.clone(Tensor([3],"bfloat16"))',
         'paddle.Tensor.add_(Tensor([3],"float64"), Tensor([3],"float64"))',
         'paddle.Tensor.__setitem__(Tensor([3],"float32"), 1, 2.0)',
         'paddle.linalg.svd(Tensor([3, 3],"float64"))',
