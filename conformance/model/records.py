@@ -6,6 +6,7 @@ These are a stored format. Add fields with defaults; to change one, raise RUN_FO
 from msgspec import Struct
 
 from conformance.model.case import Expect, Tolerance
+from conformance.model.cause import Cause
 from conformance.model.reason import Reason
 
 # Worst first.
@@ -87,6 +88,8 @@ class Result(Struct, omit_defaults=True):
     known_because: str = ""  # the baseline's reason
     group: str = ""
     repro: str = ""  # relative to the run's folder
+    cause: str = ""  # of a failure: the same for the same fault in every run
+    cause_facts: Cause | None = None  # what `cause` is the hash of
     order: int = 1
     cotangent: str = "random"
     infer: bool = False

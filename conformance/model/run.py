@@ -29,8 +29,8 @@ class Standing(str, Enum):
 class Group(Struct, omit_defaults=True):
     """Failures with one cause."""
 
-    id: str
-    api: str
+    id: str  # the `cause` of its members
+    api: str  # of its example
     verdict: str
     kinds: list[str]
     phase: str
@@ -42,6 +42,10 @@ class Group(Struct, omit_defaults=True):
     repro: str = ""
     severity: str = ""  # of the worst member; if some break the gate, of the worst of those
     tolerated: int = 0  # how many are milder than --fail-on
+    apis: list[str] = []  # of all its members, the example's first
+    signature: str = ""  # in words: "a conjugate is missing"
+    known_as: list[str] = []  # the names of the known findings that have this cause
+    novelty: str = ""  # in words: "known: hypot-overflows" or "new finding"; empty for a framework with no findings
 
 
 class Side(Struct, omit_defaults=True):

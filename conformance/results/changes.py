@@ -23,17 +23,22 @@ class ChangedCase(Struct):
     call: str
     source: str
     message: str
+    api: str = ""
 
 
 class Change(Struct):
-    """The cases of one API that went from one outcome to another."""
+    """The cases of one cause, or else of one API, that went from one outcome to another."""
 
-    api: str
+    api: str  # of the first case
     before: str
     after: str
     rank: tuple[bool, tuple[int, int]]  # lower is worse
     count: int = 0
     cases: list[ChangedCase] = []
+    apis: list[str] = []  # of all the cases
+    cause: str = ""  # of the failure that is shown
+    severity: str = ""
+    about: str = ""  # the cause in words: "only for complex numbers; a conjugate is missing; known: ..."
 
 
 class _ChangeKey(NamedTuple):
@@ -43,7 +48,8 @@ class _ChangeKey(NamedTuple):
 
 
 class Section:
-    def __init__(self, title: str, tone: str) -> None:
+    def __init__(self, title: str, tone: str, key: str = "") -> None:
+        self.key = key  # a word for links and filters
         self.title = title
         self.tone = tone
         self.total = 0
@@ -80,12 +86,12 @@ class Comparison:
         self.new = new
         self.old_info = old.checked_info()
         self.new_info = new.checked_info()
-        self.broken = Section("New failures", "bad")
-        self.tolerated = Section(f"New failures milder than {fail_on}", "unsure")
-        self.fixed = Section("Fixed", "good")
-        self.changed = Section("Changed verdicts", "unsure")
-        self.added = Section("Only in the new run", "none")
-        self.dropped = Section("Only in the old run", "none")
+        self.broken = Section("New failures", "bad", "new")
+        self.tolerated = Section(f"New failures milder than {fail_on}", "unsure", "tolerated")
+        self.fixed = Section("Fixed", "good", "fixed")
+        self.changed = Section("Changed verdicts", "unsure", "changed")
+        self.added = Section("Only in the new run", "none", "added")
+        self.dropped = Section("Only in the old run", "none", "dropped")
         self.sections = [self.broken, self.tolerated, self.fixed, self.changed, self.added, self.dropped]
         if fail_on == LEAST_SEVERITY:
             self.sections.remove(self.tolerated)

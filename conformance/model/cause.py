@@ -1,0 +1,78 @@
+"""The facts that tell one fault from another. They are part of the stored format, and a cause's id is their hash."""
+
+from enum import Enum
+
+from msgspec import Struct
+
+
+class Signature(str, Enum):
+    """A common kind of fault, recognised by a test."""
+
+    FLOAT32_ARGUMENT = "float32-argument"
+    FLOAT32_DIGITS = "float32-digits"
+    MISSING_GRADIENT = "missing-gradient"
+    MISSING_CONJUGATE = "missing-conjugate"
+    NARROW_ACCUMULATOR = "narrow-accumulator"
+    UNWRITTEN_MEMORY = "unwritten-memory"
+
+
+class Circumstance(str, Enum):
+    """The kind of input that a failure needs. The most ordinary comes first."""
+
+    ORDINARY = "ordinary"
+    FLOAT64 = "float64"
+    NARROW_FLOAT = "narrow-float"
+    INTEGER = "integer"
+    COMPLEX = "complex"
+    STRIDED = "strided"
+    ZERO_D = "0-d"
+    TIES = "ties"
+    LARGE = "large"
+    TINY = "tiny"
+    NON_FINITE = "non-finite"
+    EMPTY = "empty"
+
+
+class Cause(Struct, frozen=True, omit_defaults=True):
+    op: str  # the API's root name, or that of the inner op in which it failed
+    verdict: str
+    phase: str = "forward"
+    kind: str = ""  # of the most basic finding
+    error: str = ""  # an exception's class
+    site: str = ""  # with no line number, so that an edit of that file does not change it
+    shared: bool = False  # the site or the signature is the fault, whichever op reaches it
+    signature: Signature | None = None
+    circumstance: Circumstance = Circumstance.ORDINARY
+
+
+SIGNATURE_PHRASES = {
+    Signature.FLOAT32_ARGUMENT: "a Python float argument is rounded to float32",
+    Signature.FLOAT32_DIGITS: "the result has only float32's digits",
+    Signature.MISSING_GRADIENT: "a gradient is missing",
+    Signature.MISSING_CONJUGATE: "a conjugate is missing",
+    Signature.NARROW_ACCUMULATOR: "it sums in a narrow accumulator",
+    Signature.UNWRITTEN_MEMORY: "it returns memory that was never written",
+}
+
+# Each follows the word "only".
+CIRCUMSTANCE_PHRASES = {
+    Circumstance.ORDINARY: "",
+    Circumstance.FLOAT64: "for float64",
+    Circumstance.NARROW_FLOAT: "for floats of 16 bits or fewer",
+    Circumstance.INTEGER: "for integers or booleans",
+    Circumstance.COMPLEX: "for complex numbers",
+    Circumstance.STRIDED: "when a tensor is not contiguous",
+    Circumstance.ZERO_D: "when a tensor is 0-d",
+    Circumstance.TIES: "with zeros or equal values",
+    Circumstance.LARGE: "for large values",
+    Circumstance.TINY: "for tiny values",
+    Circumstance.NON_FINITE: "with a NaN or an infinity",
+    Circumstance.EMPTY: "when a tensor is empty",
+}
+
+
+def rarity(cause: Cause | None) -> int:
+    """Lower is a more ordinary input."""
+    if cause is None:
+        return 0
+    return list(Circumstance).index(cause.circumstance)
