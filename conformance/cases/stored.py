@@ -41,6 +41,7 @@ def result_for_unreadable(line: BadLine) -> Result:
         verdict="invalid",
         findings=[],
         reason=line.problem,
+        severity="major",
         reason_code=Reason.UNREADABLE,
     )
 

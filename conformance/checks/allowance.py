@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,8 @@ from conformance.checks.suspects import same
 from conformance.generate.usage import names_a_dtype
 from conformance.model.arrays import Array, finite_or_zero, largest_finite, limits, widen
 from conformance.model.outcome import Part, Subject
+from conformance.oracles.numpy_oracle import NUMPY
+from conformance.oracles.oracle import Refusal
 from conformance.spec.params import Tensor
 
 ULPS = 8
@@ -32,6 +35,7 @@ class Assessment:
     allowed: Array
     wrong: Array
     doubtful: Array  # neither right nor wrong: too ill-conditioned to tell
+    within_cancellation: Array  # the error is only the rounding of larger terms that cancel
 
 
 class _Growth(NamedTuple):
@@ -62,15 +66,17 @@ class _Assessor:
 
         self.whole_truth = evidence.truth(subject, expected)
         self.got, self.oracle = widen(actual.take(at)), widen(expected.take(at))
-        truth = self.whole_truth.take(at)
+        truth = evidence.best_truth(subject, expected).take(at)
         self.truth = np.where(np.isfinite(truth) | ~np.isfinite(self.oracle), truth, self.oracle)
         self.error = np.abs(self.got - self.truth)
 
         self.terms = evidence.terms(subject)
-        self.repetitive = self.terms > 16 and evidence.repetitive
+        self.repetitive = self.terms > 16 and evidence.is_repetitive(subject)
         self.growth = _growth(self.terms, self.repetitive, self.roundoff)
 
-        self.allowed = self._plain_terms()
+        self.losses = np.zeros(at.shape)  # what a usual way of computing the result loses
+        self.most_losses = self._most_losses()
+        self.allowed = self._plain_terms() + self._lose(self._plain_losses())
         self.excused = self._non_finite_excused()
         self.wrong = ~(self.excused | (self.error <= self.allowed))
         self.doubtful = np.zeros(at.shape, bool)
@@ -79,19 +85,45 @@ class _Assessor:
         if self._unexplained():
             self._add_measured_terms()
         self._doubt_large_errors()
-        return Assessment(self.at, self.got, self.oracle, self.truth, self.allowed, self.wrong, self.doubtful)
+        cancelled = (self.error <= self.allowed + self.losses) & self.rounding.elementwise
+        return Assessment(
+            self.at, self.got, self.oracle, self.truth, self.allowed, self.wrong, self.doubtful, cancelled
+        )
 
     def _plain_terms(self) -> Array:
         """Those that need no evaluation but the truth."""
-        sizes = self._here(np.abs(self.whole_truth))
+        sizes = np.maximum(self._here(np.abs(self.whole_truth)), finite_or_zero(np.abs(self.truth)))
         allowed = (ULPS * self.roundoff + self.growth.of_sum) * sizes
-        allowed += 2 * finite_or_zero(np.abs(self.oracle - self.truth))
         allowed += self.smallest
         if self.rounding.normwise:
             allowed += self.growth.of_response * sizes
         if not self.evidence.movable and self.terms > 1:
             allowed += self.growth.of_response * self._largest_integer()
-        return allowed + 4 * self.roundoff * cancelling_terms(self.subject, self.whole_truth, self.at, self.evidence)
+        return allowed
+
+    def _plain_losses(self) -> Array:
+        """The oracle's own error, and the rounding of the terms that cancel inside the formula."""
+        cancelling = cancelling_terms(self.subject, self.whole_truth, self.at, self.evidence)
+        return 2 * finite_or_zero(np.abs(self.oracle - self.truth)) + 4 * self.roundoff * cancelling
+
+    def _most_losses(self) -> Array:
+        """That torch loses digits too is an excuse only so far. In the tail of a function, it may lose them all."""
+        evidence = self.evidence
+        if evidence.typical or not evidence.follows_declaration:
+            return np.full(self.at.shape, np.inf)
+        if self.rounding.elementwise and self.terms == 1:
+            half_the_digits = min(16 * math.sqrt(self.roundoff), 0.5)
+            # Where the truth is exactly 0, no digit can be lost.
+            return np.where(self.truth == 0, np.inf, half_the_digits * finite_or_zero(np.abs(self.truth)))
+        largest_input = max((largest_finite(evidence.wide[position]) for position in evidence.movable), default=1.0)
+        squares_underflow = largest_input < math.sqrt(self.smallest)
+        return np.where(squares_underflow & (self.oracle == 0), 0.0, np.inf)
+
+    def _lose(self, losses: Array) -> Array:
+        """Record further losses, and return how much they add to the allowance."""
+        before = np.minimum(self.losses, self.most_losses)
+        self.losses = self.losses + losses
+        return np.minimum(self.losses, self.most_losses) - before
 
     def _largest_integer(self) -> float:
         """Integers cannot be nudged, but they are rounded when they become floats."""
@@ -100,24 +132,41 @@ class _Assessor:
         return max((largest_finite(array.astype(float)) for array in data), default=0.0)
 
     def _non_finite_excused(self) -> Array:
-        """NaN and inf must be where the oracle or the truth has them, unless an overflow put them there."""
+        """NaN and inf must be where the truth has them, or where the answer itself overflows."""
         got, oracle, truth = self.got, self.oracle, self.truth
         non_finite = ~np.isfinite(got)
         if not non_finite.any():
             return non_finite
         overflows = np.isfinite(truth) & (np.abs(truth) + self.allowed > self.largest)
-        excused = same(got, truth) | (np.isfinite(truth) & ~np.isfinite(oracle))
-        # Libraries differ over which parts of a complex infinity are NaN, and infinities in a sum may meet.
-        if got.dtype.kind == "c" or (not self.rounding.elementwise and self.evidence.finite_inputs):
-            excused |= overflows | ~np.isfinite(oracle)
+        excused = same(got, truth)
+        if not self.evidence.follows_declaration:
+            excused |= np.isfinite(truth) & ~np.isfinite(oracle)
+        if got.dtype.kind == "c":
+            excused |= overflows | (~np.isfinite(truth) & ~self._has_defined_parts())
+            excused |= _same_parts(got, truth, self.roundoff)
+        elif not self.rounding.elementwise and self.evidence.finite_inputs:
+            excused |= overflows | ~np.isfinite(truth)  # infinities of both signs may meet in a sum
         else:
             excused |= overflows & (np.sign(got) == np.sign(truth))
         return non_finite & excused
 
+    def _has_defined_parts(self) -> Array:
+        """Libraries differ over which part of a complex infinity is NaN, except in C's functions of one infinity."""
+        evidence, call = self.evidence, self.evidence.call
+        of_one_number = self.rounding.elementwise and len(call.inputs) == 1 and len(call.bound) == 1
+        if not of_one_number or self.subject.part is not Part.OUTPUT or call.arrays[0].shape != self.whole_truth.shape:
+            return np.zeros(self.at.shape, bool)
+        try:
+            by_numpy = NUMPY.evaluate(call).outcome.outputs[self.subject.key].take(self.at)
+        except Refusal:
+            return np.zeros(self.at.shape, bool)
+        of_an_infinity = np.isinf(evidence.wide[0].take(self.at))
+        return of_an_infinity & ~np.isnan(self.truth) & _same_parts(widen(by_numpy), self.truth, self.roundoff)
+
     def _add_measured_terms(self) -> None:
-        noise, jumps = self._add_conditioning()
+        jumps = self._add_conditioning()
         if self._unexplained():
-            self._add_oracle_error(noise)
+            self._add_oracle_error()
         at_zero = not self.rounding.elementwise and (self.truth[self.wrong] == 0).all()
         if self._unexplained() and (self.repetitive or at_zero):
             self._add_curvature(smooth=jumps == 0)
@@ -125,8 +174,8 @@ class _Assessor:
             self.doubtful = self.wrong & (jumps > TRIALS // 2) & np.isfinite(self.error)
             self.wrong &= ~self.doubtful
 
-    def _add_conditioning(self) -> tuple[Array, Array]:
-        """What rounding the inputs does to the truth. Returns the oracle's own noise, and how often it jumped."""
+    def _add_conditioning(self) -> Array:
+        """What rounding the inputs does to the truth. Returns how often each element jumped."""
         scale = np.abs(self.truth) if self.rounding.elementwise else largest_finite(self.whole_truth)
         jump_size = JUMP * np.maximum(scale, 1.0)
         base = self.allowed
@@ -138,20 +187,24 @@ class _Assessor:
             jumps += jumped
             root_of_squares = np.hypot(root_of_squares, np.where(jumped, 0.0, response))
             if self.evidence.all_float64:  # what is not linear in so small a nudge is the oracle's rounding
-                curve = finite_or_zero(np.abs(up.take(self.at) + down.take(self.at) - 2 * self.truth))
+                curve = finite_or_zero(
+                    np.abs(up.take(self.at) + down.take(self.at) - 2 * self.whole_truth.take(self.at))
+                )
                 is_noise = curve <= 2.0**-46 * np.maximum(np.abs(self.truth), 1.0)
                 noise = np.maximum(noise, np.where(is_noise, curve, 0.0))
             spread = root_of_squares / math.sqrt(TRIALS) / NUDGE
-            if self._explained_by(base + self.growth.of_response * spread + 2 * noise):
-                break
-        return noise, jumps
+            if self._explained_by(base + self.growth.of_response * spread):
+                return jumps
+        self._explained_by(self.allowed + self._lose(2 * noise))
+        return jumps
 
-    def _add_oracle_error(self, noise: Array) -> None:
+    def _add_oracle_error(self) -> None:
         """What the usual algorithm loses at this precision."""
-        base = self.allowed
+        largest = np.zeros(self.at.shape)
         for error in self.evidence.oracle_errors(self.subject, self.whole_truth):
-            noise = np.maximum(noise, self._here(error))
-            if self._explained_by(base + 2 * noise):
+            more = np.maximum(self._here(error) - largest, 0.0)
+            largest += more
+            if self._explained_by(self.allowed + self._lose(2 * more)):
                 break
 
     def _add_curvature(self, smooth: Array) -> None:
@@ -190,6 +243,12 @@ class _Assessor:
     def _unexplained(self) -> bool:
         """No allowance explains an error that is not finite."""
         return bool((self.wrong & np.isfinite(self.error)).any())
+
+
+def _same_parts(one: Array, other: Array, roundoff: float) -> Array:
+    """Of complex numbers that are not finite."""
+    close = partial(np.isclose, rtol=ULPS * roundoff, atol=0, equal_nan=True)
+    return close(one.real, other.real) & close(one.imag, other.imag)
 
 
 def _growth(terms: int, repetitive: bool, roundoff: float) -> _Growth:

@@ -7,11 +7,11 @@ import numpy as np
 from conformance.checks import subgradients
 from conformance.checks.allowance import MEANINGFUL, assess
 from conformance.checks.check import Doubt, Report, Sides
-from conformance.checks.leeway import left_open
+from conformance.checks.leeway import gives_numpys_answer
 from conformance.checks.suspects import Suspects, all_wrong, identical, quick_bound, suspects
 from conformance.checks.wrong import Wrong
-from conformance.generate.hooks import ask
-from conformance.model.arrays import Array, dtype_name, inexact, largest_finite, widen
+from conformance.generate.hooks import ask, declared_mask
+from conformance.model.arrays import Array, dtype_name, inexact, largest_finite, limits, widen
 from conformance.model.memory import readable_size
 from conformance.model.outcome import Part, Subject
 from conformance.model.reason import Reason
@@ -19,13 +19,12 @@ from conformance.model.reason import Reason
 
 def compare_form(sides: Sides, report: Report, subject: Subject, got: Array, want: Array, typed: bool = True) -> bool:
     """Compare the shape and, if `typed`, the dtype. Returns whether the values can be compared."""
-    right_dtype = not typed or got.dtype == want.dtype or _is_other_allowed_dtype(sides, subject, got)
-    if not right_dtype:
+    if typed and got.dtype != want.dtype and not _is_other_allowed_dtype(sides, subject, got):
         report.add("dtype", subject, f"{got.dtype}, expected {want.dtype}", got, want)
     if got.shape != want.shape:
         report.add("shape", subject, f"shape {list(got.shape)}, expected {list(want.shape)}", got, want)
         return False
-    return right_dtype
+    return True  # also in a wrong dtype, so that a known fault of the dtype cannot hide one of the values
 
 
 def _is_other_allowed_dtype(sides: Sides, subject: Subject, got: Array) -> bool:
@@ -36,30 +35,87 @@ def _is_other_allowed_dtype(sides: Sides, subject: Subject, got: Array) -> bool:
 
 def compare_values(sides: Sides, report: Report, subject: Subject, got: Array, want: Array) -> None:
     """The arrays have one shape."""
-    if identical(got, want):
+    declaration = sides.call.declaration
+    may_be_open = declaration.leeway.undefined is not None or not sides.trusts_oracle
+    if not may_be_open and identical(got, want):
+        report.count(subject, got.size)
         return
-    rounding = sides.call.declaration.rounding
     is_output = subject.part is Part.OUTPUT
-    if inexact(want) and not inexact(got) and is_output and subject.key not in sides.actual.python:
-        got = got.astype(want.dtype)  # where the dtype is open, an integer may have more digits than `want`
+    if got.dtype != want.dtype and not (is_output and subject.key in sides.actual.python):
+        got, want = _in_a_common_kind(got, want)
     floats = inexact(want) and (inexact(got) or not is_output)
-    exact = not floats or (rounding.exact and subject.part is not Part.GRADIENT and got.dtype == want.dtype)
+    moves_data = declaration.rounding.exact and subject.phase == "forward" and got.dtype == want.dtype
+    exact = not floats or moves_data
     precision = _precision(sides, subject, got, want) if floats else None
+
+    measured = not exact and sides.tolerance is None and sides.room_for_evidence
+    reference = want
+    if measured and not sides.trusts_oracle and sides.evidence.follows_declaration:
+        reference = _truth_where_finite(sides, subject, want)
     bound = 0.0 if exact else quick_bound(precision)
-    found = suspects(got, want, bound, sides.tolerance, rounding.signed_zeros and is_output)
-    if found.at.size:
-        found = found._replace(at=found.at[~left_open(sides, report, subject, got, want, found.at)])
+    found = suspects(got, reference, bound, sides.tolerance, declaration.rounding.signed_zeros and is_output)
+    found = _less_open_elements(sides, report, subject, got, want, found)
     if not found.at.size:
         return
     wrong: Wrong | None
     if exact or sides.tolerance is not None:
         wrong = all_wrong(got, want, found, sides.tolerance)
-    elif found.unlisted or not sides.room_for_evidence:
-        wrong = _grossly_wrong(sides, report, subject, got, want, found)
-    else:
+    elif measured and not found.unlisted:
         wrong = _beyond_allowance(sides, report, subject, got, want, found.at, precision)
+    else:
+        wrong = _grossly_wrong(sides, report, subject, got, want, found)
     if wrong is not None:
         report.add_elements("value", subject, wrong, got, want)
+
+
+def _in_a_common_kind(got: Array, want: Array) -> tuple[Array, Array]:
+    """An integer may have more digits than the float on the other side, so it is rounded to that."""
+    if inexact(want) and not inexact(got):
+        return got.astype(want.dtype), want
+    if inexact(got) and not inexact(want):
+        return got, want.astype(got.dtype)
+    return got, want
+
+
+def _truth_where_finite(sides: Sides, subject: Subject, want: Array) -> Array:
+    """On unusual values the oracle may share the target's fault, so to agree with it is not enough."""
+    truth = sides.evidence.best_truth(subject, want)
+    return np.where(np.isfinite(truth), truth, widen(want)).astype(want.dtype)
+
+
+def _less_open_elements(
+    sides: Sides, report: Report, subject: Subject, got: Array, want: Array, found: Suspects
+) -> Suspects:
+    """Count the elements that are judged, and drop the other ones from the suspects."""
+    at = found.at
+    open_ = None
+    if subject.part is Part.OUTPUT:
+        open_ = declared_mask(sides.call, sides.call.declaration.leeway.undefined, subject.key, want.shape)
+        if open_ is not None:
+            report.note("elements that the documentation leaves undefined were not compared")
+        if at.size:
+            at = at[~gives_numpys_answer(sides, subject.key, got, at)]
+    elif subject.part is Part.GRADIENT and (at.size or not sides.trusts_oracle):
+        open_ = _without_derivative(sides, subject, want)
+        if open_ is not None:
+            report.note("gradients that depend on a NaN, an infinity or an undefined result were not compared")
+        if at.size and sides.room_for_evidence and sides.dependence.has_bad_outputs:
+            # A kernel may multiply a bad output by the zero that an element which was passed over should get.
+            at = at[np.isfinite(widen(got.take(at))) | (widen(want.take(at)) != 0)]
+    if open_ is None:
+        report.count(subject, got.size)
+        return found._replace(at=at)
+    is_open = open_.take(at)
+    # Where there is no answer, a NaN says so.
+    report.count(subject, got.size, int(open_.sum()), differs=bool(np.isfinite(widen(got.take(at[is_open]))).any()))
+    return found._replace(at=at[~is_open])
+
+
+def _without_derivative(sides: Sides, subject: Subject, want: Array) -> Array | None:
+    if sides.room_for_evidence:
+        return sides.dependence.without_derivative(subject.key, widen(sides.evidence.truth(subject, want)))
+    open_ = ~np.isfinite(want)
+    return open_ if open_.any() else None
 
 
 def _precision(sides: Sides, subject: Subject, got: Array, want: Array) -> Any:
@@ -68,7 +124,7 @@ def _precision(sides: Sides, subject: Subject, got: Array, want: Array) -> Any:
     if is_python or subject.part is Part.INVARIANT:  # held in float64, but no better than what it was made from
         sources = [array for array in (*sides.expected.outputs, *sides.call.arrays, want) if inexact(array)]
         return min(sources, key=lambda array: array.real.itemsize).dtype
-    if inexact(got) and got.itemsize < want.itemsize:
+    if inexact(got) and limits(got.dtype)[0] > limits(want.dtype)[0]:
         return got.dtype
     return want.dtype
 
@@ -78,7 +134,8 @@ def _beyond_allowance(
 ) -> Wrong | None:
     found = assess(subject, got, want, at, precision, sides.evidence)
     if subject.part is Part.OUTPUT and sides.call.declaration.rounding.signed_zeros:
-        found.wrong |= (found.actual == 0) & (found.expected == 0)  # two zeros are suspects only by their signs
+        zeros = (found.actual == 0) & (found.expected == 0)
+        found.wrong |= zeros & (np.signbit(found.actual.real) != np.signbit(found.expected.real))
     if subject.part is Part.GRADIENT and (found.wrong.any() or found.doubtful.any()):
         found.wrong = (found.wrong | found.doubtful) & np.isfinite(found.truth)
         if note := subgradients.settle(subject.key, found, sides.actual.gradients or {}, sides.evidence):
@@ -91,7 +148,9 @@ def _beyond_allowance(
     keep = found.wrong
     if not keep.any():
         return None
-    return Wrong(at[keep], found.actual[keep], found.expected[keep], found.allowed[keep], found.truth[keep])
+    wrong = Wrong(at[keep], found.actual[keep], found.expected[keep], found.allowed[keep], found.truth[keep])
+    wrong.within_cancellation = found.within_cancellation[keep]
+    return wrong
 
 
 def _grossly_wrong(

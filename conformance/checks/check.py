@@ -5,10 +5,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
+from conformance.checks.dependence import Dependence
 from conformance.checks.evidence import Evidence
 from conformance.checks.wrong import Wrong, value_finding
 from conformance.generate.call import Call
-from conformance.model.arrays import Array
+from conformance.generate.ordinary import has_typical_values
+from conformance.model.arrays import Array, inexact
 from conformance.model.case import Tolerance
 from conformance.model.outcome import Outcome, Part, Subject
 from conformance.model.reason import Reason
@@ -35,6 +39,19 @@ class Doubt(NamedTuple):
 
 
 @dataclass(slots=True)
+class Coverage:
+    """How many elements of one phase were judged."""
+
+    elements: int = 0
+    unjudged: int = 0
+    differs: bool = False  # at some unjudged element, the target does not even agree with the oracle
+
+    @property
+    def proves_nothing(self) -> bool:
+        return self.differs and self.unjudged == self.elements
+
+
+@dataclass(slots=True)
 class Report:
     """What the checks have found so far."""
 
@@ -42,6 +59,15 @@ class Report:
     doubts: list[Doubt] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # how it was judged, where that is unusual
     second_opinion: str = ""
+    coverage: dict[str, Coverage] = field(default_factory=dict)  # by phase
+
+    def count(self, subject: Subject, elements: int, unjudged: int = 0, differs: bool = False) -> None:
+        coverage = self.coverage.get(subject.phase)
+        if coverage is None:
+            coverage = self.coverage[subject.phase] = Coverage()
+        coverage.elements += elements
+        coverage.unjudged += unjudged
+        coverage.differs |= differs and unjudged > 0
 
     def note(self, text: str) -> None:
         if text not in self.notes:
@@ -81,6 +107,19 @@ class Sides:
     @cached_property
     def evidence(self) -> Evidence:
         return Evidence(self.call, self.answer)
+
+    @cached_property
+    def trusts_oracle(self) -> bool:
+        """Whether to agree with the oracle is enough, as it is on typical values that give finite results."""
+        if not has_typical_values(self.call):
+            return False
+        # A declaration's own values may hold a NaN, as those of nansum do.
+        made = [tensor.array for tensor in self.call.inputs if tensor.param.values and inexact(tensor.array)]
+        return all(np.isfinite(array).all() for array in made)
+
+    @cached_property
+    def dependence(self) -> Dependence:
+        return Dependence(self.evidence)
 
     @property
     def room_for_evidence(self) -> bool:

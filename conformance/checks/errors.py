@@ -45,7 +45,7 @@ def _excuse(call: Call, opinion: Opinion, failure: Failure, said: str) -> Judgem
 
     lacks = trouble == Trouble.UNSUPPORTED or (trouble == Trouble.MIXED_DTYPES and mixes_dtypes(call))
     expects_error = call.case.expect is not None and call.case.expect.error
-    if expects_error and forward and (both_refuse or not lacks):
+    if expects_error and forward and not failure.declined and (both_refuse or not lacks):
         return Judgement("pass")
     if refusal is not None and both_refuse and not failure.declined:
         return Judgement("rejected", refusal.why, Reason.INVALID_CALL)

@@ -6,8 +6,10 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from conformance.checks.precise import precise_truth
 from conformance.generate.call import Call
 from conformance.generate.hooks import ask, ask_about
+from conformance.generate.ordinary import has_typical_values
 from conformance.generate.tensors import reseed
 from conformance.model.arrays import Array, inexact, limits, widen
 from conformance.model.outcome import Outcome, Part, Subject
@@ -43,6 +45,10 @@ class Evidence:
         self.answer = answer
         # By a name for the evaluation and whether it has gradients: its outcome, and its inputs.
         self._evaluated: dict[tuple[Hashable, bool], tuple[Outcome | None, Sequence[Array]]] = {}
+        self._precise: dict[Subject, Array] = {}
+        self.typical = has_typical_values(call)
+        # Where the oracle is another build or device, the question is whether the two agree, and not who is right.
+        self.follows_declaration = answer.reply is None
 
     @cached_property
     def movable(self) -> list[int]:
@@ -80,9 +86,10 @@ class Evidence:
     def all_float64(self) -> bool:
         return self.coarsest_roundoff == FLOAT64_ROUNDOFF
 
-    @cached_property
-    def repetitive(self) -> bool:
-        """Whether some input has so few distinct values that its rounding errors add up and do not cancel."""
+    def is_repetitive(self, subject: Subject) -> bool:
+        """Whether some operand has so few distinct values that its rounding errors add up and do not cancel."""
+        if subject.phase != "forward" and self.call.case.cotangent == "ones":
+            return True
         samples = [self.wide[position].reshape(-1)[:64] for position in self.movable]
         return any(sample.size > 7 and len(set(sample.tolist())) <= sample.size // 8 for sample in samples)
 
@@ -103,7 +110,7 @@ class Evidence:
 
     def in_float64(self, arrays: Sequence[Array], gradients: bool) -> Outcome | None:
         """The oracle's outcome on other inputs, or None if it refuses them."""
-        return self._evaluate(Query(arrays, True, gradients, self.cotangents))
+        return self.evaluate(Query(arrays, True, gradients, self.cotangents))
 
     def truth(self, subject: Subject, expected: Array) -> Array:
         """The oracle in float64 on the same rounded inputs. Where there is none, the oracle's own value."""
@@ -111,6 +118,19 @@ class Evidence:
             return expected
         truth = self._value(subject, expected, "truth", lambda: Query(self.wide, True, cotangents=self.cotangents))
         return widen(expected) if truth is None else truth
+
+    def output_in_float64(self, index: int) -> Array:
+        return widen(self.truth(Subject(Part.OUTPUT, index), self.answer.outcome.outputs[index]))
+
+    def best_truth(self, subject: Subject, expected: Array) -> Array:
+        """The truth, corrected by mpmath where the values are unusual and the declaration has a `precise` form."""
+        truth = self.truth(subject, expected)
+        if self.typical or not self.follows_declaration:
+            return truth
+        if subject not in self._precise:
+            cotangent = self.cotangents[0] if self.cotangents else None
+            self._precise[subject] = precise_truth(self.call, subject, truth, cotangent)
+        return self._precise[subject]
 
     def nudged(self, subject: Subject, like: Array, size: float = NUDGE) -> Iterator[tuple[Array, Array]]:
         """The truth with every input moved by a relative `size`, in random directions and then in the opposite ones."""
@@ -155,7 +175,7 @@ class Evidence:
         gradients = subject.part is Part.GRADIENT or (name, True) in self._evaluated
         if (name, gradients) not in self._evaluated:
             query = make_query()._replace(gradients=gradients)
-            self._evaluated[name, gradients] = self._evaluate(query), query.arrays or ()
+            self._evaluated[name, gradients] = self.evaluate(query), query.arrays or ()
         outcome, inputs = self._evaluated[name, gradients]
         if outcome is None:
             return None
@@ -164,7 +184,8 @@ class Evidence:
             return None
         return widen(value)
 
-    def _evaluate(self, query: Query) -> Outcome | None:
+    def evaluate(self, query: Query) -> Outcome | None:
+        """None if the oracle refuses."""
         try:
             return self.answer.oracle.evaluate(self.call, query).outcome
         except Refusal:

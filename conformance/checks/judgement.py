@@ -18,6 +18,8 @@ class Judgement:
     error: Error | None = None
     second_opinion: str = ""
     actual: Outcome | None = None  # what the target answered
+    severity: str = ""
+    compared: dict[str, tuple[int, int]] = field(default_factory=dict)  # as in a result
     broken_rule: str = ""  # of a `missing_error`
     culprit: str = ""  # of a `flaky` case: the earlier call after which it fails
 

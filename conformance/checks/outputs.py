@@ -9,6 +9,8 @@ from conformance.generate.hooks import ask_about
 from conformance.model.outcome import Part, Subject
 from conformance.model.records import Finding
 
+_UNUSABLE_OUTPUTS = (IndexError, ValueError, TypeError, OverflowError)  # as when an index is out of range
+
 
 def check_outputs(sides: Sides, report: Report) -> None:
     call, actual, expected = sides.call, sides.actual, sides.expected
@@ -21,13 +23,20 @@ def check_outputs(sides: Sides, report: Report) -> None:
         subject = sides.output(index)
         typed = index not in actual.python and index not in expected.python
         unique = not call.random and index not in choices.loose
-        if compare_form(sides, report, subject, got, want, typed) and unique:
+        if not compare_form(sides, report, subject, got, want, typed):
+            continue
+        if unique:
             compare_values(sides, report, subject, got, want)
-    # The hooks assume outputs of the right form.
-    if choices.properties and call.bound and not report.faults:
-        _check_properties(sides, report)
-    if choices.invariants and call.bound and not report.faults:
-        _check_invariants(sides, report)
+        elif call.bound and (choices.properties or choices.invariants):
+            report.count(subject, got.size)
+        else:
+            report.count(subject, got.size, unjudged=got.size, differs=not choices.uninitialised)
+    # The hooks assume outputs of the right shapes.
+    if call.bound and not any(fault.finding.kind == "shape" for fault in report.faults):
+        if choices.properties:
+            _check_properties(sides, report)
+        if choices.invariants:
+            _check_invariants(sides, report)
     for position, want in expected.changed.items():
         subject, got = sides.input(position), actual.changed[position]
         if compare_form(sides, report, subject, got, want):
@@ -45,7 +54,13 @@ def _invariant(name: str) -> Subject:
 def _check_properties(sides: Sides, report: Report) -> None:
     properties = sides.call.declaration.choices.properties
     assert properties is not None
-    for statement, holds in ask_about(sides.call, properties, sides.actual.outputs).items():
+    try:
+        statements = ask_about(sides.call, properties, sides.actual.outputs)
+    except _UNUSABLE_OUTPUTS as error:
+        ask_about(sides.call, properties, sides.expected.outputs)  # if this raises too, the hook is at fault
+        report.add("value", _invariant("outputs"), f"are not a valid answer ({error})")
+        return
+    for statement, holds in statements.items():
         if not np.all(holds):
             report.add("value", _invariant(statement), "does not hold")
 
@@ -54,7 +69,7 @@ def _check_invariants(sides: Sides, report: Report) -> None:
     wanted = invariants(sides.expected, sides.call)
     try:
         found = invariants(sides.actual, sides.call)
-    except (IndexError, np.linalg.LinAlgError) as error:
+    except _UNUSABLE_OUTPUTS as error:
         report.add("value", _invariant("outputs"), f"are not a valid answer ({error})")
         return
     for name, want in wanted.items():

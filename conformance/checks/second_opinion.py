@@ -29,14 +29,27 @@ def ask_numpy(sides: Sides, report: Report) -> None:
     numpy_against_oracle.evidence = sides.evidence
     if _agree(numpy_against_oracle):
         report.second_opinion = f"NumPy agrees with {oracle.name}"
+        if any(_oracle_shares(fault) for fault in report.faults):
+            report.second_opinion = f"{oracle.name} has the same fault at this precision, and NumPy in float64 has not"
     elif not _agree(Sides(call, sides.actual, second, None, sides.memory)):
         report.second_opinion = "NumPy agrees with neither side"
+    elif any(_oracle_shares(fault) for fault in report.faults):
+        report.second_opinion = f"{oracle.name} and NumPy have the same fault, which mpmath shows"
     else:
         report.second_opinion = "NumPy agrees with the target"
         if oracle.name == "torch":
             text = f"torch and NumPy disagree, and the target sides with NumPy: {report.faults[0].finding.message}"
             report.doubts.insert(0, Doubt(Reason.ORACLES_DISAGREE, text))
             report.faults.clear()
+
+
+def _oracle_shares(fault: Fault) -> bool:
+    """Whether the oracle's own value is outside the allowance too."""
+    wrong = fault.wrong
+    if wrong is None or wrong.truth is None:
+        return False
+    within = same(wrong.expected, wrong.truth) | (np.abs(wrong.expected - wrong.truth) <= wrong.allowed)
+    return not within.all()
 
 
 def _agree(sides: Sides) -> bool:

@@ -11,7 +11,7 @@ from conformance.model.arrays import Array
 STEP = 1e-6
 SLACK = 1e-4  # the relative accuracy that a one-sided difference can be trusted to
 
-Direction = dict[int, Array]  # by input, a flat array of how far each element moves
+Direction = dict[int, Array]  # by input, how far each element moves
 
 
 class Interval(NamedTuple):
@@ -43,16 +43,16 @@ class Slopes:
 
     def along(self, direction: Direction, value: float) -> Interval:
         """The least and the greatest slope, for elements of about this value. Each output may take either side."""
-        step = STEP * (abs(value) or 1.0)
-        right, left = self._one_side(direction, step), self._one_side(direction, -step)
+        right, left = self.one_side(direction, value), self.one_side(direction, value, sign=-1)
         if right is None or left is None:
             return Interval(np.nan, np.nan)
         # Outside the domain, or where an output is not finite, one side has no slope.
         return Interval(np.nansum(np.fmin(right, left)), np.nansum(np.fmax(right, left)))
 
-    def _one_side(self, direction: Direction, step: float) -> Array | None:
+    def one_side(self, direction: Direction, value: float, sign: int = 1) -> Array | None:
         """The slope of each element of each output, or None if they cannot be measured."""
         evidence = self._evidence
+        step = sign * STEP * (abs(value) or 1.0)
         arrays = list(evidence.wide)
         for position, moves in direction.items():
             arrays[position] = np.asarray(arrays[position] + step * moves.reshape(arrays[position].shape))

@@ -3,10 +3,11 @@
 import numpy as np
 
 from conformance.checks.allowance import Assessment
+from conformance.checks.directions import Ties
 from conformance.checks.evidence import Evidence
 from conformance.checks.slopes import SLACK, Interval, Slopes
 from conformance.generate.tensors import reseed
-from conformance.model.arrays import Array, widen
+from conformance.model.arrays import Array
 from conformance.model.outcome import GradientsByInput
 
 SAMPLES = 24
@@ -18,7 +19,9 @@ def settle(position: int, found: Assessment, gradients: GradientsByInput, eviden
 
     `gradients` are all of the target's. Returns a note if any element is cleared.
     """
-    disputed = np.flatnonzero(found.wrong & np.isfinite(found.actual))
+    # Differences cannot see a slope that is lost beside the value, so they would clear what mpmath has refuted.
+    finite_input = np.isfinite(evidence.wide[position].take(found.at))
+    disputed = np.flatnonzero(found.wrong & np.isfinite(found.actual) & finite_input & ~found.within_cancellation)
     if not disputed.size or found.actual.dtype.kind == "c":
         return ""
     base = evidence.in_float64(evidence.wide, gradients=False)
@@ -49,6 +52,7 @@ class _Dispute:
         self.values = self.input.reshape(-1)[self.at]
         self.valid = np.zeros(disputed.shape, bool)
         self.overruled = False
+        self.nearby: list[GradientsByInput] = []  # the oracle's, at the points close by that have been tried
 
     def accept_what_nearby_gradients_span(self) -> None:
         nearby = self._nearby_gradients(np.arange(self.at.size))
@@ -86,22 +90,9 @@ class _Dispute:
     def refuse_what_fails_together(self, gradients: GradientsByInput) -> None:
         for value in np.unique(self.values[self.valid])[:MOST_DIFFERENCES]:
             members = self.values == value
-            if not self._shares_add_up(value, gradients, float(self.allowed[members].sum())):
+            ties = Ties(value, gradients, self.slopes, self.evidence)
+            if not ties.are_valid(self.position, self.at[members], float(self.allowed[members].sum()), self.nearby):
                 self.valid &= ~members
-
-    def _shares_add_up(self, value: float, gradients: GradientsByInput, allowed: float) -> bool:
-        """Tied elements may share a gradient in any way, but moving them together must give the sum of their shares."""
-        directions = {position: (self.evidence.wide[position] == value).reshape(-1) for position in gradients}
-        shares = np.concatenate(
-            [
-                widen(gradient).reshape(-1)[directions[position]].real
-                for position, gradient in gradients.items()
-                if gradient is not None and gradient.size == directions[position].size
-            ]
-        )
-        slopes = self.slopes.along(directions, value)
-        rounding = 8 * self.evidence.coarsest_roundoff * np.abs(shares).sum()
-        return not slopes.is_known() or bool(slopes.holds(shares.sum(), allowed + rounding))
 
     def _nearby_gradients(self, elements: Array, stillest: bool = False) -> Interval:
         """The range of the gradient at points close by, which is what the subgradients span.
@@ -121,8 +112,10 @@ class _Dispute:
                 arrays[self.position] = arrays[self.position].copy()
                 arrays[self.position].put(at, 1e-18 * (-1) ** trial)
             outcome = evidence.in_float64(arrays, gradients=True)
-            gradient = outcome and outcome.gradients and outcome.gradients.get(self.position)
-            if isinstance(gradient, np.ndarray):
+            gradients = (outcome.gradients if outcome else None) or {}
+            gradient = gradients.get(self.position)
+            if gradient is not None:
+                self.nearby.append(gradients)
                 span = Interval(np.fmin(span.low, gradient.take(at)), np.fmax(span.high, gradient.take(at)))
             if trial == 3 and not span.is_wide().any():
                 break

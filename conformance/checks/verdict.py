@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from conformance.checks.autocast import at_precision
-from conformance.checks.check import Doubt, Report, Sides
+from conformance.checks.check import Check, Doubt, Fault, Report, Sides
+from conformance.checks.documentation import DOCUMENTATION
 from conformance.checks.errors import judge_failure
 from conformance.checks.expect import EXPECT
 from conformance.checks.gradients import GRADIENTS
@@ -11,14 +12,17 @@ from conformance.checks.judgement import Judgement
 from conformance.checks.mutation import MUTATION
 from conformance.checks.outputs import OUTPUTS
 from conformance.checks.second_opinion import SECOND_OPINION
+from conformance.checks.severity import rank
 from conformance.generate.call import Call
 from conformance.model.case import Tolerance
+from conformance.model.errors import first_line
 from conformance.model.outcome import Outcome, outcome_of
 from conformance.model.reason import Reason
+from conformance.model.records import Finding
 from conformance.oracles.opinion import Opinion
-from conformance.wire.messages import Reply
+from conformance.wire.messages import Failure, Phase, Reply
 
-CHECKS = (OUTPUTS, SECOND_OPINION, GRADIENTS, MUTATION, EXPECT)
+CHECKS = (OUTPUTS, SECOND_OPINION, GRADIENTS, DOCUMENTATION, MUTATION, EXPECT)
 
 
 @dataclass
@@ -28,15 +32,20 @@ class Comparator:
     target_is_reference: bool = False
 
     def judge(self, call: Call, opinion: Opinion, reply: Reply) -> Judgement:
-        judgement = None
-        if reply.outputs is not None:
-            judgement = self._judge_answer(call, opinion, reply)
-        # A wrong forward result is the more basic fault, so it comes before an error in the backward pass.
-        if judgement is None or (reply.failure and judgement.verdict in ("pass", "inconclusive")):
+        if reply.outputs is None:
             assert reply.failure is not None
-            judgement = judge_failure(call, opinion, reply.failure, ask_numpy=not self.target_is_reference)
+            judgement = self._judge_failure(call, opinion, reply.failure)
+        else:
+            judgement = self._judge_answer(call, opinion, reply)
+            if reply.failure is not None:
+                judgement = _combined(judgement, self._judge_failure(call, opinion, reply.failure), call, reply.failure)
         judgement.notes += reply.notes
+        if judgement.verdict != "pass":
+            rank(judgement, call)
         return judgement
+
+    def _judge_failure(self, call: Call, opinion: Opinion, failure: Failure) -> Judgement:
+        return judge_failure(call, opinion, failure, ask_numpy=not self.target_is_reference)
 
     def _judge_answer(self, call: Call, opinion: Opinion, reply: Reply) -> Judgement:
         actual, expect = outcome_of(reply), call.case.expect
@@ -74,7 +83,7 @@ class Comparator:
         report = Report()
         for check in CHECKS:
             if (answer is not None or not check.needs_oracle) and check.applies(sides):
-                check.run(sides, report)
+                _run_check(check, sides, report)
 
         pins_values = call.case.expect is not None and call.case.expect.values is not None
         if refusal is not None and answer is not None:
@@ -86,9 +95,23 @@ class Comparator:
         return _conclude(report, sides.actual)
 
 
+def _run_check(check: Check, sides: Sides, report: Report) -> None:
+    try:
+        check.run(sides, report)
+    except Exception as error:
+        if not report.faults:
+            raise
+        report.note(f"a later comparison failed: {first_line(error)}")  # which must not hide what has been found
+
+
 def _conclude(report: Report, actual: Outcome) -> Judgement:
     judgement = Judgement("pass", faults=report.faults, notes=report.notes, actual=actual)
     judgement.second_opinion = report.second_opinion
+    if any(coverage.unjudged for coverage in report.coverage.values()):
+        for phase, coverage in report.coverage.items():
+            judgement.compared[phase] = (coverage.elements - coverage.unjudged, coverage.elements)
+            if coverage.proves_nothing:
+                report.doubts.append(Doubt(Reason.NOTHING_JUDGED, f"no element of the {phase} pass could be judged"))
     if report.faults:
         judgement.verdict = "mismatch"
         judgement.reason = report.faults[0].finding.message
@@ -96,6 +119,22 @@ def _conclude(report: Report, actual: Outcome) -> Judgement:
         judgement.verdict = "inconclusive"
         judgement.reason_code, judgement.reason = report.doubts[0]
     return judgement
+
+
+def _combined(earlier: Judgement, later: Judgement, call: Call, failure: Failure) -> Judgement:
+    """Of the phases that gave results, and of a later one that raised."""
+    if later.verdict == "unsupported" and failure.phase == Phase.BACKWARD:
+        earlier.notes.append(f"the gradients were not compared, since the target has none: {later.reason}")
+        forward = sum(output.size for output in earlier.actual.outputs) if earlier.actual else 0
+        backward = sum(call.inputs[position].spec.size for position in call.tracked)
+        earlier.compared = {"forward": (forward, forward), **earlier.compared, "backward": (0, backward)}
+        return earlier
+    if earlier.verdict in ("pass", "inconclusive"):
+        return later
+    # A wrong result is the more basic fault, so it gives the verdict.
+    if earlier.verdict == "mismatch" and later.verdict in ("target_error", "crash"):
+        earlier.faults.append(Fault(Finding("error", failure.phase.label, later.reason)))
+    return earlier
 
 
 def _in_words(tolerance: Tolerance) -> str:

@@ -24,6 +24,7 @@ class Wrong:
     allowed: Array
     truth: Array | None = None
     unlisted: int = 0  # further wrong elements, where there are too many to list
+    within_cancellation: Array | None = None  # the error is only the rounding of larger terms that cancel
 
     @property
     def right(self) -> Array:
@@ -72,7 +73,7 @@ def _element(wrong: Wrong, position: int, like: Array) -> Element:
     actual, expected = number(wrong.actual[position], like.dtype), number(wrong.expected[position], like.dtype)
     element = Element(index, actual, expected, allowed="exact")
     allowed = float(wrong.allowed[position])
-    if allowed and np.isfinite(wrong.expected[position]):
+    if allowed and np.isfinite(wrong.right[position]):
         element.allowed = f"{allowed:.2g}"
     if wrong.truth is not None:
         element.truth = number(wrong.truth[position])

@@ -22,7 +22,7 @@ def admit(case: Case, assignment: Assignment, progress: Progress) -> Call | Decl
     """Bind a case. Nothing is allocated yet, so a case that is too big costs nothing."""
     settings = assignment.settings
     if why := _why_not_allowed(case.api, settings.allow):
-        return Declined(case, Judgement("invalid", why, Reason.NOT_ALLOWED))
+        return Declined(case, Judgement("invalid", why, Reason.NOT_ALLOWED, severity="major"))
     gradients = assignment.gradients and settings.oracle != "numpy"
     call = bind_case(case, find_declaration(case.api), settings.seed, gradients)
     mishap = progress.turn_to(case)

@@ -100,6 +100,7 @@ def check_stability(runner: Runner, trials: Sequence[Trial], runs: int) -> None:
                 continue
             reason = f"run {run} of {runs} gave {how}"
             trial.judgement = Judgement("flaky", reason, faults=again.faults, error=again.error)
+            trial.judgement.severity = again.severity or "minor"
 
 
 def _varies(trial: Trial, response: Response) -> bool:

@@ -8,12 +8,11 @@ from conformance.checks.judgement import Judgement
 from conformance.execute.client import Response
 from conformance.execute.limits import Job
 from conformance.generate.call import Call
+from conformance.generate.ordinary import SPECIAL_FILLS
 from conformance.generate.tensors import Input
 from conformance.model.case import Case
 from conformance.model.records import Error, Result
 from conformance.oracles.opinion import Opinion
-
-_SPECIAL_FILLS = ("special", "huge", "tiny", "extremes")
 
 
 @dataclass(slots=True)
@@ -53,7 +52,9 @@ class Declined(NamedTuple):
 def _result(case: Case, judgement: Judgement, call: Call | None) -> Result:
     result = result_for(case, judgement.verdict, judgement.reason)
     result.notes = judgement.notes
+    result.compared = judgement.compared
     if judgement.verdict != "pass":
+        result.severity = judgement.severity
         result.reason_code = judgement.reason_code
         result.findings = [fault.finding for fault in judgement.faults]
         result.error = judgement.error
@@ -74,7 +75,7 @@ def _aspects(inputs: list[Input], judgement: Judgement) -> list[str]:
         if not spec.shape:
             found.add("0-d")
         non_finite = spec.values is not None and any(value * 0 != 0 for value in spec.values)
-        if non_finite or spec.fill in _SPECIAL_FILLS:
+        if non_finite or spec.fill in SPECIAL_FILLS:
             found.add("special values")
         if tensor.strides:
             found.add("strided")

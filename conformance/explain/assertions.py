@@ -1,5 +1,7 @@
 """The last lines of a repro script, which fail while the fault is there."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from conformance.checks.check import Fault
@@ -26,7 +28,8 @@ class Assertions:
         self._actual, self._expected = actual, expected
 
     def lines(self) -> list[str]:
-        if faults := self._trial.judgement.faults:
+        # An error needs no assertion: the script raises it too.
+        if faults := [fault for fault in self._trial.judgement.faults if fault.finding.kind != "error"]:
             return list(dict.fromkeys(line for fault in faults[:_MOST_FAULTS] for line in self._of_fault(fault)))
         if self._expected is None:
             return []
@@ -54,7 +57,11 @@ class Assertions:
             return [*_STRUCTURE_OF, f"assert structure(out) == {structure!r}, structure(out)"]
         assert self._actual is not None
         if subject.part is Part.INVARIANT:
-            return self._not_the_same_answer(self._actual)
+            return self._not_the_same_answer(zip(self._write.outputs(self._actual), self._actual.outputs))
+        if subject.part is Part.GRADIENT_LAW:
+            found = {at: got for at, got in (self._actual.gradients or {}).items() if got is not None}
+            paths = [self._path(Subject(Part.GRADIENT, position), self._actual) for position in found]
+            return self._not_the_same_answer(zip(paths, found.values()))
         assert want is not None
         if kind == "structure":
             return [f"assert {self._dialect.gradient(self._write.names[subject.key])} is not None, 'no gradient'"]
@@ -82,9 +89,9 @@ class Assertions:
             return write.dense(self._dialect.gradient(write.names[subject.key]))
         return write.dense(write.operand(subject.key))
 
-    def _not_the_same_answer(self, actual: Outcome) -> list[str]:
+    def _not_the_same_answer(self, seen: Iterable[tuple[str, Array]]) -> list[str]:
         tests = []
-        for path, got in zip(self._write.outputs(actual), actual.outputs):
+        for path, got in seen:
             now = self._dialect.to_numpy(path, is_narrow(got))
             tests.append(f"np.array_equal({now}, {array_source(got)}, equal_nan={inexact(got)})")
         return [
@@ -120,7 +127,7 @@ def _worst_is_right(array: str, got: Array, wrong: Wrong) -> str:
     expected, allowed = wrong.expected[worst], float(wrong.allowed[worst])
     if not inexact(got):
         return f"np.testing.assert_array_equal({element}, {scalar(expected)})"
-    if allowed and np.isfinite(expected):
+    if allowed and np.isfinite(wrong.right[worst]) and not (expected == 0 == wrong.actual[worst] == wrong.right[worst]):
         return f"np.testing.assert_allclose({element}, {scalar(wrong.right[worst])}, rtol=0, atol={allowed:.3g})"
     if expected == 0 and wrong.actual[worst] == 0:
         return f"assert np.signbit({element}) == {bool(np.signbit(expected))}, 'the sign of zero'"

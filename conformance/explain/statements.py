@@ -24,8 +24,8 @@ class Statements:
 
     def _needs_backward(self) -> bool:
         judgement = self._trial.judgement
-        if judgement.error is not None:
-            return judgement.error.phase == "backward"
+        if judgement.error is not None and judgement.error.phase == "backward":
+            return True
         if judgement.verdict == "pass":
             return self._actual is not None and bool(self._actual.gradients)
         return any(fault.finding.phase == "backward" for fault in judgement.faults)

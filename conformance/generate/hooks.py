@@ -29,6 +29,16 @@ def ask(call: Call, hook: Hook | None, otherwise: Any = None) -> Any:
     return ask_about(call, hook)
 
 
+def declared_mask(call: Call, hook: Hook | None, output: int, shape: tuple[int, ...]) -> Array | None:
+    """What `undefined` or `either` says of one output, or None if it names no element."""
+    mask = ask(call, hook)
+    if isinstance(mask, list | tuple):
+        mask = mask[output]
+    if mask is None or not np.any(mask):
+        return None
+    return np.broadcast_to(np.asarray(mask, bool), shape)
+
+
 def ask_about(call: Call, hook: Callable[..., Any], *lists: Sequence[Array], inputs: Sequence[Array] = ()) -> Any:
     """Call a hook with lists of arrays, such as one side's outputs, and then the arguments. Floats are widened.
 

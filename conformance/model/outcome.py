@@ -28,6 +28,10 @@ class Part(Enum):
     GRADIENT = "gradient"
     INPUT = "input"  # after the call
     INVARIANT = "invariant"  # computed from the outputs, and the same for every right answer
+    GRADIENT_LAW = "gradient law"  # a statement about the gradients
+
+
+_PHASES = {Part.GRADIENT: "backward", Part.GRADIENT_LAW: "backward"}
 
 
 class Subject(NamedTuple):
@@ -39,7 +43,7 @@ class Subject(NamedTuple):
 
     @property
     def phase(self) -> str:
-        return "backward" if self.part is Part.GRADIENT else "forward"
+        return _PHASES.get(self.part, "forward")
 
 
 def outcome_of(reply: Reply) -> Outcome:

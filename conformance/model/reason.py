@@ -29,6 +29,7 @@ class Reason(str, Enum):
 
     # Both sides answered, and the comparison cannot tell.
     ORACLES_DISAGREE = "oracles-disagree"
+    NOTHING_JUDGED = "nothing-judged"  # of the outputs, or of the gradients, no element could be
     ILL_CONDITIONED = "ill-conditioned"
     NO_ROOM_FOR_TRUTH = "no-room-for-truth"
     COMPARISON_FAILED = "comparison-failed"

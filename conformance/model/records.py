@@ -14,7 +14,7 @@ FAILING = ("crash", "timeout", "mismatch", "missing_error", "target_error", "fla
 UNJUDGED = ("inconclusive", "unsupported")
 VERDICTS = (*FAILING, *UNJUDGED, "rejected", "pass")
 SEVERITIES = ("critical", "major", "minor")
-FINDING_KINDS = ("structure", "dtype", "shape", "value", "mutation")
+FINDING_KINDS = ("structure", "dtype", "shape", "value", "mutation", "error")
 ASPECTS = ("0-size", "0-d", "special values", "strided", "gradient")
 
 

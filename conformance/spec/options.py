@@ -50,6 +50,7 @@ class Choices:
 
     loose: tuple[int, ...] = ()  # outputs that are not unique; `invariants` or `properties` judge their values
     random: bool | Hook = False  # every output is loose
+    uninitialised: bool = False  # a random result that may hold anything, so only its dtype and shape are judged
     invariants: OutputHook | None = None  # named arrays that every right answer shares, compared like outputs
     properties: OutputHook | None = None  # named statements that must be true of the target's outputs
 
@@ -65,6 +66,8 @@ class Gradients:
     selects: bool = False  # outputs are order statistics, so tied inputs may trade their gradients
     gauge: bool = False  # outputs have free signs or phases, so their squared magnitudes are differentiated
     gradient: GradientHook | None = None  # what goes with the target's own draw, or its own choice of answer
+    # (out, cotangents, gradients, a): named statements about the target's gradients, where the outputs hide the draw
+    gradient_properties: Callable[[list[Any], list[Any], Mapping[str, Any], Any], Mapping[str, Any]] | None = None
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,53 @@ def paddle_faults():
         assert not x.is_contiguous()
         return real(x)
 
+    def with_gradient(change):
+        """The right value, and `change(gradient, cotangent)` of the first argument's gradient, as NumPy arrays."""
+
+        def patch(real, x, *args, **kwargs):
+            inner = x.detach()
+            inner.stop_gradient = False
+            y = real(inner, *args, **kwargs)
+
+            class Changed(paddle.autograd.PyLayer):
+                @staticmethod
+                def forward(ctx, x):
+                    return y.detach().clone()
+
+                @staticmethod
+                def backward(ctx, cotangent):
+                    gradient = paddle.grad(y, inner, cotangent)[0].numpy()
+                    return paddle.to_tensor(np.asarray(change(gradient, cotangent.numpy()), gradient.dtype))
+
+            return Changed.apply(x)
+
+        return patch
+
+    def no_backward_kernel(gradient, cotangent):
+        raise RuntimeError("(NotFound) The kernel `tanh_grad` is not registered.")
+
+    def broken_backward(gradient, cotangent):
+        raise RuntimeError("the workspace is too small")
+
+    def by_rows(*rows):
+        return with_gradient(lambda gradient, cotangent: np.array(rows) * cotangent.reshape(-1, 1))
+
+    def moved_between_rows(gradient, cotangent):
+        shift = np.abs(cotangent).min() / 8
+        return gradient + np.array([[shift], [-shift]]) * (gradient != 0)
+
     return {
+        "gradient times 100": with_gradient(lambda gradient, cotangent: gradient * 100),
+        "gradient 7": with_gradient(lambda gradient, cotangent: np.full(gradient.shape, 7)),
+        "cotangent everywhere": with_gradient(lambda gradient, cotangent: np.full(gradient.shape, 0.9 * cotangent)),
+        "short subgradient": with_gradient(lambda gradient, cotangent: np.full(gradient.shape, 0.4 * cotangent)),
+        "moved between rows": with_gradient(moved_between_rows),
+        "uneven rows": by_rows([0.25, 0.75], [1, 0]),
+        "negative share": by_rows([1.2, -0.2], [0.5, 0.5]),
+        "no backward kernel": with_gradient(no_backward_kernel),
+        "scaled, and no backward": lambda real, x: with_gradient(broken_backward)(real, x) * 2,
+        "float64 and doubled": lambda real, x: real(x).astype("float64") * 2,
+        "scaled a little": lambda real, x: real(x) * 1.0001,
         "ignores dtype": lambda real, x, dtype: real(x),
         "refuses integers": refuses_integers,
         "ignores axis": lambda real, x, axis: paddle.ones([], x.dtype),

@@ -1,0 +1,45 @@
+"""Where the target and torch agree with each other and not with the documentation, the findings say just that."""
+
+from dataclasses import replace
+
+from conformance.checks.check import Check, Report, Sides
+from conformance.checks.gradients import GRADIENTS, check_gradients
+from conformance.checks.outputs import check_outputs
+from conformance.checks.severity import MINOR
+from conformance.oracles.oracle import Refusal
+
+
+def compare_with_torch_variant(sides: Sides, report: Report) -> None:
+    declaration = sides.call.declaration
+    variant = declaration.torch_variant
+    if variant is None or not report.faults:
+        return
+    as_torch_does = declaration.copy(declaration.name)
+    as_torch_does.torch_answer = variant.answer
+    call = replace(sides.call, declaration=as_torch_does)
+    try:
+        other = replace(sides, call=call, oracle_answer=sides.answer.oracle.evaluate(call))
+    except Refusal:
+        return
+    against_torch = Report()
+    check_outputs(other, against_torch)
+    if GRADIENTS.applies(other):
+        check_gradients(other, against_torch)
+    if against_torch.faults:
+        return
+    report.second_opinion = "torch agrees with the target"
+    for fault in report.faults:
+        finding = fault.finding
+        finding.severity = MINOR
+        finding.message = (
+            f"the target and torch agree with each other, and not with the documentation: {variant.documented}"
+            f" ({finding.message})"
+        )
+
+
+def _applies(sides: Sides) -> bool:
+    """Another build as the oracle follows no documentation."""
+    return sides.call.declaration.torch_variant is not None and sides.answer.oracle.name == "torch"
+
+
+DOCUMENTATION = Check(compare_with_torch_variant, _applies, needs_oracle=True)
