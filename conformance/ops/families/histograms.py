@@ -17,16 +17,22 @@ from conformance.declare import (
     Tensor,
     Values,
     as_tensor,
+    because,
     may_refuse,
     op,
     require,
     torch,
     typed,
 )
+from conformance.ops.families.elementwise.forms import with_value
 
 COUNTED = (*WIDE, *INDEX)
 ROUND = ("ties", "constant")
 RANGES = ((OMIT, OMIT), (-2.0, 2.0), (-1, 3), (0.3, 1.7), (OMIT, 4), (10.0, 20.0))
+
+_ONLY_BINNED = because("the values only choose bins", False)
+_NO_DTYPE_PROMISED = "the documentation names no dtype for these sums"
+_BIN_IS_OPEN = "a value is within rounding of an edge, or the range is empty and its widening is not documented"
 
 
 @op(
@@ -34,8 +40,7 @@ RANGES = ((OMIT, OMIT), (-2.0, 2.0), (-1, 3), (0.3, 1.7), (OMIT, 4), (10.0, 20.0
     x=Tensor(INDEX, "n", values=lambda v: v.filled() if v.spec.range else v.integers(0, 9)),
     weights=Tensor(COUNTED, "n", fills=("special", *ROUND), optional=True),
     minlength=Choice(3, 17, tensor=True, invalid=[-1]),
-    grad=False,
-    also_dtypes=lambda a: () if a.weights is None else ("float64", "int64"),
+    also_dtypes=because(_NO_DTYPE_PROMISED, lambda a: () if a.weights is None else ("float64",)),
     aliases={"input": "x"},
 )
 def bincount(x: Array, weights: Array = None, minlength: Any = 0) -> Array:
@@ -85,26 +90,54 @@ def _disputed_bins(a: Any) -> Array:
     values = a.input.reshape(-1)
     own_range = a.min == a.max == 0
     if a.min == a.max and (not own_range or len(np.unique(values)) < 2):
-        return True  # how far an empty range is widened is not documented
+        return True
     edges = np.linspace(*_limits(values, a.min, a.max), a.bins + 1)
     disputed, inside = _disputed(values, edges, own_range), (values >= edges[0]) & (values <= edges[-1])
     return disputed | (a.density and (disputed[[0, -1]].any() or not inside.any()))
 
 
+def _count_facts(out: list[Array], a: Any) -> dict[str, Any]:
+    """What holds even where the bin of a value is open."""
+    if a.density or a.weight is not None:
+        return {}
+    counts, values = out[0], a.input.reshape(-1)
+    facts = {"no count is negative or above the number of values": ((counts >= 0) & (counts <= values.size)).all()}
+    if a.min == a.max == 0:
+        facts["the counts add up to the number of values"] = counts.sum() == values.size
+    return facts
+
+
+def _with_gradient_of_weights(
+    counts: Array, points: Array, edges: Sequence[Array], weights: Array, density: bool
+) -> Array:
+    """torch's histograms have no gradient, but each cell is a sum of weights."""
+    if weights is None or not weights.requires_grad:
+        return counts
+    cells, inside = [], torch.ones(len(points), dtype=torch.bool)
+    volumes = torch.ones((), dtype=torch.float64)
+    for column, one in zip(points.T.contiguous(), edges):
+        inside &= (column >= one[0]) & (column <= one[-1])
+        cells.append(torch.bucketize(column, one[1:-1], right=True))
+        volumes = volumes[..., None] * one.diff()
+    kept = torch.where(inside, weights.double().flatten(), 0)
+    sums = torch.zeros_like(counts).index_put(cells, kept, accumulate=True)
+    return with_value(sums / (sums.sum() * volumes) if density else sums.clone(), counts)
+
+
 _BINS: dict[str, Any] = {
-    "input": Tensor(COUNTED, fills=ROUND),
+    "input": Tensor(COUNTED, fills=ROUND, grad=_ONLY_BINNED),
     "bins": Choice(1, 4, 7, invalid=[0, -1]),
     "min": Drawn(lambda d: d.pick("range", RANGES)[0], invalid=[30.0]),
     "max": lambda d: d.pick("range", RANGES)[1],
-    "grad": False,
 }
 
 
 @op(
     "histogram",
     weight=Tensor(COUNTED, lambda d: d.input.shape, domain=(1, 3), fills=(), optional=True),
-    undefined=_disputed_bins,
-    also_dtypes=lambda a: WIDE if a.density or a.weight is not None else (),
+    undefined=because(_BIN_IS_OPEN, _disputed_bins),
+    properties=_count_facts,
+    also_dtypes=because(_NO_DTYPE_PROMISED, lambda a: WIDE if a.density or a.weight is not None else ()),
     **_BINS,
 )
 def histogram(
@@ -113,8 +146,9 @@ def histogram(
     """Counts are int64, or float32 if weighted or a density. A value within rounding of an edge may go either way."""
     require(bins > 0, "there must be a bin")
     require(weight is None or weight.shape == input.shape, "the weights are not shaped like the input")
-    values, weights = input.double().flatten(), None if weight is None else weight.double().flatten()
-    counts = torch.histogram(values, bins, range=_limits(values, min, max), weight=weights, density=density).hist
+    values, weights = input.double().flatten(), None if weight is None else weight.detach().double().flatten()
+    counts, edges = torch.histogram(values, bins, range=_limits(values, min, max), weight=weights, density=density)
+    counts = _with_gradient_of_weights(counts, values[:, None], [edges], weight, density)
     return counts.to(torch.get_default_dtype() if density or weight is not None else torch.int64)
 
 
@@ -178,7 +212,7 @@ def _disputed_cells(a: Any) -> list[Array]:
     mask = np.zeros([len(one) - 1 for one in edges], bool)
     points = a.x.reshape(-1, len(edges))
     if a.ranges is None and (points == points[:1]).all(0).any():
-        return [True] * (1 + len(edges))  # how far an empty range is widened is not documented
+        return [True] * (1 + len(edges))
     for axis, one in enumerate(edges):
         if isinstance(a.bins, int) or isinstance(a.bins[axis], int):
             disputed = _disputed(a.x[..., axis].reshape(-1), one, a.ranges is None)
@@ -188,14 +222,13 @@ def _disputed_cells(a: Any) -> list[Array]:
 
 @op(
     "histogramdd",
-    x=Tensor(WIDE, _points, fills=ROUND),
+    x=Tensor(WIDE, _points, fills=ROUND, grad=_ONLY_BINNED),
     bins=Drawn(_bins, values=_rising_edges, invalid=[0, [2, 2, 2, 2]]),
     ranges=Drawn(_ranges, invalid=[[0.0, 1.0, 2.0]]),
     weights=Tensor(WIDE, lambda d: d.x.shape[:-1], domain=(1, 3), fills=(), optional=True),
-    undefined=_disputed_cells,
-    also_dtypes=lambda a: WIDE,
+    undefined=because(_BIN_IS_OPEN, _disputed_cells),
+    also_dtypes=because(_NO_DTYPE_PROMISED, lambda a: WIDE),
     normwise=True,
-    grad=False,
 )
 def histogramdd(
     x: Array, bins: Any = 10, ranges: Sequence[float] | None = None, density: bool = False, weights: Array = None
@@ -203,8 +236,9 @@ def histogramdd(
     """Counts are floats. A value within rounding of a computed edge may go either way."""
     edges = [torch.as_tensor(one) for one in _edges(x.detach().double().numpy(), bins, ranges)]
     require(weights is None or weights.shape == x.shape[:-1], "there must be one weight for each point")
-    weights = None if weights is None else weights.double()
-    counts = torch.histogramdd(x.double(), edges, weight=weights, density=density).hist
+    fixed = None if weights is None else weights.detach().double()
+    counts = torch.histogramdd(x.double(), edges, weight=fixed, density=density).hist
+    counts = _with_gradient_of_weights(counts, x.double().flatten(0, -2), edges, weights, density)
     return counts.to(x.dtype), [one.to(x.dtype) for one in edges]
 
 

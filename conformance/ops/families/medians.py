@@ -1,6 +1,7 @@
 """Medians and quantiles."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from conformance.declare import (
     Choice,
     Declaration,
     Tensor,
+    because,
     dtype_of,
     may_refuse,
     op,
@@ -21,7 +23,8 @@ from conformance.declare import (
     torch,
     typed,
 )
-from conformance.ops.families.elementwise.forms import floating, with_nans
+from conformance.ops.families.elementwise.forms import floating, with_nans, with_value
+from conformance.ops.families.no_gradient import VALUES_AND_INDICES
 from conformance.ops.families.reducing import Axes, rows_of, terms_reduced
 
 COMMON = (*FLOAT, *INDEX)
@@ -78,7 +81,9 @@ def _indexed(out: list[Any], a: Any) -> dict[str, Any]:
         return {}
     inside = (index >= 0) & (index < rows.shape[-1])
     found = np.take_along_axis(rows, np.where(inside, index, 0)[..., None], -1)[..., 0]
-    return {"each index holds its median": bool(((inside & (found == values)) | np.isnan(values)).all())}
+    holds = inside & ((found == values) | (np.isnan(found) & np.isnan(values)))
+    nothing_to_name = np.isnan(rows).all(-1)
+    return {"each index holds its median": bool((holds | nothing_to_name).all())}
 
 
 def _rows(a: Any) -> Array:
@@ -96,8 +101,8 @@ MEDIAN: dict[str, Any] = {
     "selects": True,
     "loose": (1,),
     "properties": _indexed,
-    "grad": (0,),
-    "undefined": _no_integer_median,
+    "grad": VALUES_AND_INDICES,
+    "undefined": because("no elements have no median, and integers have no NaN", _no_integer_median),
 }
 
 
@@ -146,34 +151,87 @@ def _own_integer_dtype(a: Any) -> list[str]:
     return [a.x.dtype.name, "float64"] if a.x.dtype.kind == "i" else []
 
 
-@op("nanmedian", x=with_nans(COMMON), axis=Axis("x", many=True), also_dtypes=_own_integer_dtype, **MEDIAN)
+_NO_DTYPE_PROMISED = "the documentation names no dtype for the result of integers"
+
+
+@op(
+    "nanmedian",
+    x=with_nans(COMMON),
+    axis=Axis("x", many=True),
+    also_dtypes=because(_NO_DTYPE_PROMISED, lambda a: _own_integer_dtype(a) if a.mode == "avg" else []),
+    **MEDIAN,
+)
 def nanmedian(x: Array, axis: Axes = None, keepdim: bool = False, mode: str = "avg") -> Any:
-    """Mode "min" adds indices if the axis is a single number. No dtype is promised for an average of integers."""
+    """Mode "min" adds indices if the axis is a single number."""
     return _median(x, axis, keepdim, mode, skip_nan=True)
 
 
 nanmedian.numpy(lambda x, axis, keepdim, mode: _numpy_median(x, axis, keepdim, mode, skip_nan=True))
 
 
-def _per_quantile(a: Any, values: Array) -> Array:
-    """Something of each row, in the shape of the result."""
-    return np.broadcast_to(values, np.shape(a.q) + values.shape)
+class _Neighbours(NamedTuple):
+    """For each quantile, in the shape of the result."""
+
+    rank: Array
+    low: Array  # the elements between which it lies, however its rank is rounded
+    high: Array
 
 
-def _quantile_is_undefined(a: Any, skip_nan: bool) -> Array:
-    rows = rows_of(a.x, a.axis, a.keepdim)
-    if a.interpolation in BLENDING:
-        return _per_quantile(a, np.isinf(rows).any(-1))
-    # Where a rounded q falls just beside a jump, either neighbour is right.
-    count = (~np.isnan(rows)).sum(-1) if skip_nan else np.full(rows.shape[:-1], rows.shape[-1])
-    place = np.multiply.outer(a.q, count - 1) + (0.5 if a.interpolation == "nearest" else 0)
-    inexact = np.multiply.outer(np.multiply(a.q, 1024) % 1, count - 1) != 0
-    return inexact & (np.abs(place - np.round(place)) < 1e-6 * count)
+def _rank_rounding(a: Any, count: Array) -> Array:
+    """How far q * (count - 1) may be off. It is exact where q has only a few binary digits."""
+    inexact = np.multiply(a.q, 1024) % 1 != 0
+    return np.multiply.outer(inexact, 1e-6 * count)
+
+
+def _neighbours(a: Any) -> _Neighbours:
+    ordered = np.sort(rows_of(floating(a.x), a.axis, a.keepdim))
+    last = np.maximum((~np.isnan(ordered)).sum(-1) - 1, 0)
+    rank, slack = np.multiply.outer(a.q, last), _rank_rounding(a, last + 1)
+    ordered = np.broadcast_to(ordered, np.shape(a.q) + ordered.shape)
+
+    def at(place: Array) -> Array:
+        index = np.asarray(np.clip(place, 0, last), np.int64)
+        return np.take_along_axis(ordered, index[..., None], -1)[..., 0]
+
+    return _Neighbours(rank, at(np.floor(rank - slack)), at(np.ceil(rank + slack)))
+
+
+def _rounding_decides(a: Any, skip_nan: bool) -> Array:
+    """Where the quantile jumps as q moves, and q is within rounding of the jump."""
+    if not a.x.size:
+        return False
+    rank, low, high = _neighbours(a)
+    present = ~np.isnan(rows_of(a.x, a.axis, a.keepdim))
+    place = rank + 0.5 if a.interpolation == "nearest" else rank
+    at_jump = np.abs(place - np.round(place)) < _rank_rounding(a, present.sum(-1))
+    if a.interpolation == "linear":
+        at_jump &= np.isinf(low) | np.isinf(high)
+    return at_jump & (skip_nan | present.all(-1))
+
+
+def _blended_size(a: Any) -> Array:
+    if a.interpolation not in BLENDING or not a.x.size:
+        return 0.0
+    rank, low, high = _neighbours(a)
+    return np.abs(low) + np.abs(high) + rank * (high - low)
+
+
+def _blend(quantile_of: Callable[[Array, str], Array], rows: Array, interpolation: str) -> Array:
+    """In either library. Both libraries subtract the neighbours, which may overflow or give inf - inf."""
+    result = quantile_of(rows, interpolation)
+    library = np if isinstance(rows, np.ndarray) else torch
+    if interpolation not in BLENDING or library.isfinite(result).all():
+        return result
+    result = 2 * quantile_of(rows / 2, interpolation)
+    # With an infinite neighbour, any weights give the same.
+    halfway = quantile_of(rows, "lower") / 2 + quantile_of(rows, "higher") / 2
+    mended = library.where(library.isfinite(result), result, halfway)
+    return mended if library is np else with_value(result, mended)
 
 
 def _declare_quantile(name: str, x: Tensor) -> Declaration:
     def answer(x: Array, q: Any, axis: Axes = None, keepdim: bool = False, interpolation: str = "linear") -> Array:
-        """A list of quantiles adds a first axis. Interpolating beside an infinity is left open."""
+        """A list of quantiles adds a first axis. Between a number and an infinity lies that infinity."""
         require(interpolation in INTERPOLATIONS, "the interpolation is unknown")
         require(np.ndim(q) < 2 and all(0 <= item <= 1 for item in np.ravel(q)), "q is not in [0, 1]")
         may_refuse(not x.numel() or not np.size(q), "x or q is empty")
@@ -188,13 +246,17 @@ def _declare_quantile(name: str, x: Tensor) -> Declaration:
             picked = rows.sort().values[..., ranks]
             return picked.movedim(-1, 0) if ranks.ndim else picked
         fractions = torch.tensor(q, dtype=torch.float64)
-        return getattr(torch, name)(rows.double(), fractions, -1, interpolation=interpolation).to(rows.dtype)
+
+        def quantile_of(rows: Array, method: str) -> Array:
+            return getattr(torch, name)(rows, fractions, -1, interpolation=method)
+
+        return _blend(quantile_of, rows.double(), interpolation).to(rows.dtype)
 
     def by_numpy(x: Array, q: Any, axis: Axes, keepdim: bool, interpolation: str) -> Array:
         rows = rows_of(floating(x) if interpolation in BLENDING else x, axis, keepdim)
         if not rows.size:
             return np.full(np.shape(q) + rows.shape[:-1], np.nan)
-        return getattr(np, name)(rows, q, -1, method=interpolation)
+        return _blend(lambda rows, method: getattr(np, name)(rows, q, -1, method=method), rows, interpolation)
 
     declaration = op(
         name,
@@ -205,12 +267,13 @@ def _declare_quantile(name: str, x: Tensor) -> Declaration:
         axis=Axis("x", many=True),
         interpolation=Choice(*INTERPOLATIONS[1:], invalid=["cubic"]),
         selects=True,
-        gradient_scale=terms_reduced,  # the weights are the fractional part of a rank
-        also_dtypes=_own_integer_dtype,
-        undefined=lambda a: _quantile_is_undefined(a, name == "nanquantile"),
-        formula_scale=lambda a: _per_quantile(
-            a, np.fmax.reduce(np.abs(rows_of(floating(a.x), a.axis, a.keepdim)), -1, initial=0)
+        gradient_scale=because("the weights are the fractional part of a rounded rank", terms_reduced),
+        also_dtypes=because(_NO_DTYPE_PROMISED, _own_integer_dtype),
+        undefined=because(
+            "the rank is within rounding of a jump between two elements",
+            lambda a: _rounding_decides(a, skip_nan=name == "nanquantile"),
         ),
+        formula_scale=because("two elements of either sign are blended by a rounded rank", _blended_size),
     )(answer)
     declaration.numpy(by_numpy)
     return declaration

@@ -5,9 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import Array, Tensor, Values, dtype_of, may_refuse, torch
-from conformance.model.arrays import limits, numpy_dtype
-from conformance.model.dtypes import is_inexact
+from conformance.declare import Array, Tensor, Values, may_refuse, torch
 from conformance.ops.families.elementwise.forms import adjusted, is_plain
 
 Axes = int | list[int] | tuple[int, ...] | None
@@ -54,13 +52,22 @@ def cast(x: Array, dtype: Any) -> Array:
     return (x.real if x.is_complex() and not dtype.is_complex and dtype != torch.bool else x).to(dtype)
 
 
-def cast_is_undefined(a: Any) -> bool:
-    """Whether `dtype` asks for integers, and x holds floats that none of them stands for."""
-    name = str(getattr(a.dtype, "name", a.dtype))
-    if "int" not in name or a.x.dtype.kind not in "fc":
-        return False
+NO_SUCH_INTEGER = "a float that is cast to an integer dtype is NaN or out of its range"
+PRODUCTS_LEAVE_FLOAT64 = "partial products leave the range of float64, so no oracle has their gradient"
+
+
+def lost_in_cast(x: Array, dtype: Any) -> Array:
+    """Where `dtype` asks for integers, and x holds a float that none of them stands for."""
+    name = str(getattr(dtype, "name", dtype))
+    if "int" not in name or x.dtype.kind not in "fc":
+        return np.zeros(x.shape, bool)
     whole = np.iinfo(name)
-    return not ((a.x.real > whole.min - 1) & (a.x.real < whole.max)).all()
+    return ~((np.trunc(x.real) >= whole.min) & (x.real < whole.max + 1))
+
+
+def results_with(marked: Array, axis: Axes, keepdim: bool) -> Array:
+    """The results of a reduction into which a marked element goes."""
+    return marked.any() and rows_of(marked, axis, keepdim).any(-1)
 
 
 def count_in(v: Values, axis: str) -> int:
@@ -80,14 +87,3 @@ def factors(dtypes: tuple[str, ...], axis: str) -> Tensor:
         return values / np.abs(values) * np.exp2(v.rng.uniform(-1, 1, v.shape) * min(1, 32 / count))
 
     return adjusted(dtypes, adjust)
-
-
-def product_is_undefined(a: Any, axis: Axes) -> Array:
-    """For each product, whether some order of multiplying overflows or underflows, so that right answers differ."""
-    rows = rows_of(a.x, axis, getattr(a, "keepdim", True))
-    dtypes = [dtype for dtype in (dtype_of(a.x), a.dtype) if dtype and is_inexact(dtype)]
-    if not dtypes or cast_is_undefined(a):
-        return cast_is_undefined(a)
-    exponents = np.nan_to_num(np.log2(np.abs(rows)), posinf=0, neginf=0)
-    limit = min(-math.log2(limits(numpy_dtype(dtype))[1]) for dtype in dtypes)
-    return np.maximum(np.maximum(exponents, 0).sum(-1), -np.minimum(exponents, 0).sum(-1)) > limit

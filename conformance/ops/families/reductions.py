@@ -1,6 +1,5 @@
 """Sums, products, moments and extremes over axes. For all of them, an empty list of axes means every axis."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -19,13 +18,12 @@ from conformance.declare import (
     Choice,
     DType,
     Tensor,
-    dtype_of,
+    because,
     may_refuse,
     op,
     require,
     torch,
 )
-from conformance.model.arrays import limits, numpy_dtype
 from conformance.ops.families.elementwise.forms import (
     adjusted,
     floating,
@@ -35,16 +33,28 @@ from conformance.ops.families.elementwise.forms import (
     with_value,
     with_zeros,
 )
+from conformance.ops.families.no_gradient import BOOLEAN_RESULT, COUNT_RESULT
+from conformance.ops.families.overflow import (
+    products_fit_float64,
+    products_may_leave_range,
+    running_products,
+    squared_in_range,
+    summed_in_range,
+    torch_running_products,
+)
 from conformance.ops.families.reducing import (
     INPUT_DIM,
+    NO_SUCH_INTEGER,
+    PRODUCTS_LEAVE_FLOAT64,
     Axes,
     axes_of,
     cast,
-    cast_is_undefined,
     count_in,
     count_of,
     factors,
-    product_is_undefined,
+    lost_in_cast,
+    reduced_shape,
+    results_with,
     rows_of,
     terms_reduced,
 )
@@ -67,11 +77,20 @@ def _in_order(dtype: Any, keepdim: Any) -> tuple[Any, bool]:
 
 
 def _numpy_total(x: Array, axes: tuple[int, ...], dtype: Any, keepdim: bool) -> Array:
-    return np.sum(x, axes, dtype or (np.int64 if x.dtype in (bool, np.int32) else x.dtype), keepdims=keepdim)
+    dtype = dtype or (np.int64 if x.dtype in (bool, np.int32) else x.dtype)
+    return summed_in_range(lambda x: np.sum(x, axes, dtype, keepdims=keepdim), x)
 
 
 def _total_dtype(x: Array) -> Any:
     return torch.int64 if x.dtype in (torch.bool, torch.int32) else x.dtype
+
+
+def _has_lost_element(x: Array, a: Any) -> Array:
+    dtype, keepdim = _in_order(a.dtype, a.keepdim)
+    return results_with(lost_in_cast(x, dtype), a.axis, keepdim)
+
+
+_LOST_IN_CAST = because(NO_SUCH_INTEGER, lambda a: _has_lost_element(a.x, a))
 
 
 @op(
@@ -80,13 +99,14 @@ def _total_dtype(x: Array) -> Any:
     dtype=DType(),
     keepdim=FlagOrDType(True),
     aliases=INPUT_DIM,
-    undefined=cast_is_undefined,
+    undefined=_LOST_IN_CAST,
     **SUMMED,
 )
 def sum_(x: Array, axis: Axes = None, dtype: Any = None, keepdim: bool = False) -> Array:
     """Booleans and int32 give int64. dtype and keepdim may swap places. An empty list means every axis."""
     dtype, keepdim = _in_order(dtype, keepdim)
-    return torch.sum(cast(x, dtype), axes_of(x, axis), keepdim, dtype=dtype or _total_dtype(x))
+    result_dtype = dtype or _total_dtype(x)
+    return summed_in_range(lambda x: torch.sum(x, axes_of(x, axis), keepdim, dtype=result_dtype), cast(x, dtype))
 
 
 @sum_.numpy
@@ -94,7 +114,13 @@ def _(x: Array, axis: Axes, dtype: Any, keepdim: bool) -> Array:
     return _numpy_total(x, axes_of(x, axis), *_in_order(dtype, keepdim))
 
 
-@op("nansum", x=with_nans(COMMON), dtype=DType(), undefined=cast_is_undefined, **SUMMED)
+@op(
+    "nansum",
+    x=with_nans(COMMON),
+    dtype=DType(),
+    undefined=because(NO_SUCH_INTEGER, lambda a: _has_lost_element(np.where(np.isnan(a.x), 0, a.x), a)),
+    **SUMMED,
+)
 def nansum(x: Array, axis: Axes = None, dtype: Any = None, keepdim: bool = False) -> Array:
     """Integers give int64, as in sum."""
     return sum_(torch.where(x.isnan(), torch.zeros_like(x), x), axis, dtype, keepdim)
@@ -105,11 +131,17 @@ def _(x: Array, axis: Axes, dtype: Any, keepdim: bool) -> Array:
     return _numpy_total(np.where(np.isnan(x), x.dtype.type(0), x), axes_of(x, axis), dtype, keepdim)
 
 
-def _integer_mean_is_undefined(a: Any) -> bool:
-    if a.x.dtype.kind in "fc" or a.dtype is not None:
-        return False
-    overflows = a.x.dtype.kind != "b" and np.abs(a.x.astype(float)).sum() >= np.iinfo(a.x.dtype).max
-    return bool(overflows) or not count_of(a.x, a.axis)
+def _is_integer_mean_of_nothing(a: Any) -> bool:
+    return a.x.dtype.kind not in "fc" and a.dtype is None and not count_of(a.x, a.axis)
+
+
+def _truncated_mean(x: Array, axes: tuple[int, ...], keepdim: bool, count: int) -> Array:
+    """In int64 the sum may not fit. The sums of the quotients and of the remainders do."""
+    if x.dtype != torch.int64:
+        return torch.sum(x, axes, keepdim).div(count, rounding_mode="trunc").to(x.dtype)
+    remainders = torch.sum(x % count, axes, keepdim)
+    floor = torch.sum(x // count, axes, keepdim) + remainders // count
+    return floor + ((floor < 0) & (remainders % count != 0))
 
 
 @op(
@@ -117,34 +149,41 @@ def _integer_mean_is_undefined(a: Any) -> bool:
     x=Tensor((*COMMON, *COMPLEX, *BOOL)),
     dtype=DType(WIDE),
     aliases=INPUT_DIM,
-    undefined=_integer_mean_is_undefined,
+    undefined=because("the mean of no elements is 0/0, and integers have no NaN", _is_integer_mean_of_nothing),
     **SUMMED,
 )
 def mean(x: Array, axis: Axes = None, keepdim: bool = False, *, dtype: Any = None) -> Array:
-    """The result keeps the input's dtype: integer means are truncated, and open if their sum overflows."""
+    """The result keeps the input's dtype: integer means are truncated."""
     x = cast(x, dtype)
+    axes, count = axes_of(x, axis), count_of(x, axis)
     if not is_whole(x):
-        return torch.mean(x, axes_of(x, axis), keepdim)
-    count, total = count_of(x, axis), torch.sum(x, axes_of(x, axis), keepdim)
+        return summed_in_range(lambda x: torch.mean(x, axes, keepdim), x)
     may_refuse(not count, "no integer is the mean of nothing")
-    return total.bool() if x.dtype == torch.bool else total.div(max(count, 1), rounding_mode="trunc").to(x.dtype)
+    if x.dtype == torch.bool:
+        return torch.sum(x, axes, keepdim).bool()
+    return _truncated_mean(x, axes, keepdim, max(count, 1))
 
 
 @mean.numpy
 def _(x: Array, axis: Axes, keepdim: bool, dtype: Any = None) -> Array:
     x = x if dtype is None else x.astype(dtype)
-    count, total = count_of(x, axis), np.sum(x, axes_of(x, axis), keepdims=keepdim)
-    if x.dtype.kind in "iu":
-        return ((total - np.fmod(total, count)) // count).astype(x.dtype)
-    return (total / np.float64(count)).astype(x.dtype)
+    axes, count = axes_of(x, axis), count_of(x, axis)
+    if x.dtype.kind not in "iu":
+        return summed_in_range(lambda x: np.sum(x, axes, keepdims=keepdim) / np.float64(count), x).astype(x.dtype)
+    total = np.sum(x, axes, object, keepdims=True)  # Python's integers do not overflow
+    truncated = np.sign(total) * (np.abs(total) // max(count, 1))
+    return np.asarray(truncated, x.dtype).reshape(reduced_shape(x, axis, keepdim))
 
 
 @op("nanmean", x=with_nans(FLOAT), **SUMMED)
 def nanmean(x: Array, axis: Axes = None, keepdim: bool = False) -> Array:
-    return torch.nanmean(x, axes_of(x, axis), keepdim)
+    """A NaN that is skipped has a gradient of zero."""
+    # torch's own backward pass gives NaN where every element is skipped.
+    cut_off = torch.where(x.isnan(), x.detach(), x)
+    return summed_in_range(lambda x: torch.nanmean(x, axes_of(x, axis), keepdim), cut_off)
 
 
-nanmean.numpy(lambda x, axis, keepdim: np.nanmean(x, axes_of(x, axis), keepdims=keepdim))
+nanmean.numpy(lambda x, axis, keepdim: summed_in_range(lambda x: np.nanmean(x, axes_of(x, axis), keepdims=keepdim), x))
 
 
 @op(
@@ -152,16 +191,30 @@ nanmean.numpy(lambda x, axis, keepdim: np.nanmean(x, axes_of(x, axis), keepdims=
     x=factors((*COMMON, *COMPLEX), "axis"),
     dtype=DType(),
     aliases=INPUT_DIM,
-    undefined=lambda a: product_is_undefined(a, a.axis),
+    undefined=_LOST_IN_CAST,
+    differentiable=because(PRODUCTS_LEAVE_FLOAT64, lambda a: products_fit_float64(rows_of(a.x, a.axis), -1)),
     **SUMMED,
 )
 def prod(x: Array, axis: Axes = None, keepdim: bool = False, dtype: Any = None) -> Array:
     """Integers keep their dtype."""
     rows = rows_of(cast(x, dtype), axis, keepdim)
+    if products_may_leave_range(rows, -1):
+        return torch_running_products(rows, -1)[..., -1]
     return torch.prod(rows, -1, dtype=rows.dtype)
 
 
-prod.numpy(lambda x, axis, keepdim, dtype: np.prod(x, axes_of(x, axis), dtype or x.dtype, keepdims=keepdim))
+@prod.numpy
+def numpy_prod(x: Array, axis: Axes, keepdim: bool, dtype: Any) -> Array:
+    rows = rows_of(x, axis, keepdim).astype(dtype or x.dtype)
+    if rows.dtype.kind in "fc" and rows.size:
+        return running_products(rows, -1)[..., -1]
+    return np.prod(rows, -1, rows.dtype)
+
+
+def spread(function: Any, x: Array, axis: Axes, degree: int, **options: Any) -> Array:
+    """Either library's std (degree 1) or var (degree 2)."""
+    axes = axes_of(x, axis)
+    return squared_in_range(lambda x: function(x, axes, **options), x, axes, degree)
 
 
 @op(
@@ -177,31 +230,20 @@ def var(
     x: Array, axis: Axes = None, unbiased: bool | None = None, keepdim: bool = False, *, correction: float = 1
 ) -> Array:
     """`unbiased`, if given, overrides `correction`."""
-    return torch.var(x, axes_of(x, axis), correction=correction if unbiased is None else unbiased, keepdim=keepdim)
+    return spread(torch.var, x, axis, 2, correction=correction if unbiased is None else unbiased, keepdim=keepdim)
 
 
 @var.numpy
-def numpy_var(x: Array, axis: Axes, unbiased: bool | None, keepdim: bool, correction: float = 1) -> Array:
-    return np.var(x, axes_of(x, axis), ddof=correction if unbiased is None else int(unbiased), keepdims=keepdim)
+def _(x: Array, axis: Axes, unbiased: bool | None, keepdim: bool, correction: float = 1) -> Array:
+    return spread(np.var, x, axis, 2, ddof=correction if unbiased is None else int(unbiased), keepdims=keepdim)
 
 
-def _squares_leave_range(a: Any) -> Array:
-    rows = rows_of(a.x, a.axis, a.keepdim)
-    if rows.dtype.kind != "f" or not rows.size:
-        return False
-    (_, smallest, largest), root = limits(numpy_dtype(dtype_of(a.x))), math.sqrt(rows.shape[-1])
-    width = np.ptp(rows, -1)
-    overflows, underflows = width * root > math.sqrt(largest), width < 2 * root * math.sqrt(smallest)
-    return np.isfinite(rows).all(-1) & (width > 0) & (overflows | underflows)
-
-
-@op("std", x=Tensor(NO_BFLOAT), undefined=_squares_leave_range, **SUMMED)
+@op("std", x=Tensor(NO_BFLOAT), **SUMMED)
 def std(x: Array, axis: Axes = None, unbiased: bool = True, keepdim: bool = False) -> Array:
-    """Left open where the squared deviations leave the dtype's range, as they do in NumPy."""
-    return torch.std(x, axes_of(x, axis), correction=int(unbiased), keepdim=keepdim)
+    return spread(torch.std, x, axis, 1, correction=int(unbiased), keepdim=keepdim)
 
 
-std.numpy(lambda x, axis, unbiased, keepdim: np.sqrt(numpy_var(x, axis, unbiased, keepdim)))
+std.numpy(lambda x, axis, unbiased, keepdim: spread(np.std, x, axis, 1, ddof=int(unbiased), keepdims=keepdim))
 
 
 @op("logsumexp", x=Tensor(REAL), **SUMMED)
@@ -259,13 +301,13 @@ def _truth(x: Array) -> Array:
     return x if x.dtype == torch.bool else x != 0  # comparing booleans with 0 would copy them as int64
 
 
-@op("all", x=_mostly(True), axis=AXES, grad=False)
+@op("all", x=_mostly(True), axis=AXES, grad=BOOLEAN_RESULT)
 def all_(x: Array, axis: Axes = None, keepdim: bool = False) -> Array:
     """An empty list means every axis."""
     return torch.all(_truth(x), axes_of(x, axis), keepdim)
 
 
-@op("any", x=_mostly(False), axis=AXES, grad=False, aliases=INPUT_DIM)
+@op("any", x=_mostly(False), axis=AXES, grad=BOOLEAN_RESULT, aliases=INPUT_DIM)
 def any_(x: Array, axis: Axes = None, keepdim: bool = False) -> Array:
     """An empty list means every axis."""
     return torch.any(_truth(x), axes_of(x, axis), keepdim)
@@ -275,7 +317,7 @@ all_.numpy(lambda x, axis, keepdim: np.all(x, axes_of(x, axis), keepdims=keepdim
 any_.numpy(lambda x, axis, keepdim: np.any(x, axes_of(x, axis), keepdims=keepdim))
 
 
-@op("count_nonzero", x=with_zeros((*BOOL, *NO_BFLOAT, *INDEX)), axis=AXES, grad=False)
+@op("count_nonzero", x=with_zeros((*BOOL, *NO_BFLOAT, *INDEX)), axis=AXES, grad=COUNT_RESULT)
 def count_nonzero(x: Array, axis: Axes = None, keepdim: bool = False) -> Array:
     return torch.sum(x != 0, axes_of(x, axis), keepdim)
 
@@ -286,7 +328,7 @@ count_nonzero.numpy(lambda x, axis, keepdim: _numpy_total(x != 0, axes_of(x, axi
 @op(
     "reduce_as",
     x=Tensor(ALL),
-    target=Tensor(ALL, "*", grad=False),
+    target=Tensor(ALL, "*"),
 )
 def reduce_as(x: Array, target: Array) -> Array:
     """Sums x to the shape of target. Booleans and int32 give int64."""

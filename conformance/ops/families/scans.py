@@ -20,6 +20,7 @@ from conformance.declare import (
     Drawn,
     DType,
     Tensor,
+    because,
     dtype_of,
     may_refuse,
     op,
@@ -29,13 +30,22 @@ from conformance.declare import (
 )
 from conformance.model.values import TensorSpec
 from conformance.ops.families.elementwise.forms import INPUT, floating, in_place_forms
+from conformance.ops.families.no_gradient import VALUES_AND_INDICES
+from conformance.ops.families.overflow import (
+    products_fit_float64,
+    products_may_leave_range,
+    running_products,
+    summed_in_range,
+    torch_running_products,
+)
 from conformance.ops.families.reducing import (
     INPUT_DIM,
+    NO_SUCH_INTEGER,
+    PRODUCTS_LEAVE_FLOAT64,
     cast,
-    cast_is_undefined,
     count_of,
     factors,
-    product_is_undefined,
+    lost_in_cast,
     terms_reduced,
 )
 
@@ -52,6 +62,11 @@ def _accumulate(function: Any, x: Array, axis: int | None, dtype: Any = None) ->
     return function.accumulate(np.atleast_1d(x), axis, dtype).reshape(x.shape)
 
 
+def _from_lost_element_on(a: Any, axis: int | None) -> Array:
+    lost = lost_in_cast(a.x, a.dtype)
+    return lost.any() and _accumulate(np.logical_or, lost, axis)
+
+
 @op(
     "cumsum",
     x=Tensor(NUMERIC),
@@ -60,16 +75,17 @@ def _accumulate(function: Any, x: Array, axis: int | None, dtype: Any = None) ->
     aliases=INPUT_DIM,
     inplace=True,
     terms=terms_reduced,
-    undefined=cast_is_undefined,
+    undefined=because(NO_SUCH_INTEGER, lambda a: _from_lost_element_on(a, a.axis)),
 )
 def cumsum(x: Array, axis: int | None = None, dtype: Any = None) -> Array:
     """Without an axis the input is flattened. Integers widen to int64 unless dtype is given."""
-    return torch.cumsum(*_scanned(cast(x, dtype), axis), dtype=dtype)
+    return summed_in_range(lambda x: torch.cumsum(*_scanned(x, axis), dtype=dtype), cast(x, dtype))
 
 
 @cumsum.numpy
 def _(x: Array, axis: int | None, dtype: Any) -> Array:
-    return _accumulate(np.add, x, axis, np.int64 if dtype is None and x.dtype.kind in "biu" else dtype)
+    dtype = np.int64 if dtype is None and x.dtype.kind in "biu" else dtype
+    return summed_in_range(lambda x: _accumulate(np.add, x, axis, dtype), x)
 
 
 @op(
@@ -80,21 +96,38 @@ def _(x: Array, axis: int | None, dtype: Any) -> Array:
     aliases=INPUT,
     inplace=True,
     terms=lambda a: count_of(a.x, a.dim),
-    undefined=lambda a: np.ravel(product_is_undefined(a, None)) if a.dim is None else product_is_undefined(a, a.dim),
+    undefined=because(NO_SUCH_INTEGER, lambda a: _from_lost_element_on(a, a.dim)),
+    differentiable=because(
+        PRODUCTS_LEAVE_FLOAT64, lambda a: products_fit_float64(*_scanned(np.atleast_1d(a.x), a.dim))
+    ),
 )
 def cumprod(x: Array, dim: int | None = None, dtype: Any = None) -> Array:
     """Without an axis the input is flattened. Integers keep their dtype, as in prod."""
-    x = cast(x, dtype)
-    return torch.cumprod(*_scanned(x, dim), dtype=x.dtype)
+    x, dim = _scanned(cast(x, dtype), dim)
+    if products_may_leave_range(x, dim):
+        return torch_running_products(x, dim)
+    return torch.cumprod(x, dim, dtype=x.dtype)
 
 
-cumprod.numpy(lambda x, dim, dtype: _accumulate(np.multiply, x, dim, dtype or x.dtype))
+@cumprod.numpy
+def numpy_cumprod(x: Array, dim: int | None, dtype: Any) -> Array:
+    x = x.astype(dtype or x.dtype)
+    if x.dtype.kind in "fc" and x.ndim and x.size:
+        return running_products(*_scanned(x, dim))
+    return _accumulate(np.multiply, x, dim, x.dtype)
 
 
-# In place, x takes the result's shape and dtype, except that narrow integers need not widen.
+# In place, x takes the result's shape and dtype.
 for _form in (*in_place_forms(cumsum), *in_place_forms(cumprod)):
     _form.described["x"] = Tensor((*FLOAT, *COMPLEX, "int64"), contiguous=True)
-    _form.set_options(reshapes=True, also_dtypes=lambda a: [dtype_of(a.x)] if a.dtype is None else [])
+    _form.set_options(reshapes=True)
+
+_OWN_DTYPE = because(
+    "the documentation does not say that narrow integers widen in place",
+    lambda a: [dtype_of(a.x)] if a.dtype is None else [],
+)
+for _form in in_place_forms(cumsum):
+    _form.set_options(also_dtypes=_OWN_DTYPE)
 
 
 @op("logcumsumexp", x=Tensor(REAL), axis=Axis("x"), dtype=DType(NO_BFLOAT), terms=terms_reduced)
@@ -132,7 +165,7 @@ def _declare_running_extreme(name: str, by_numpy: Any) -> None:
         loose=(1,),
         properties=_points_back,
         outputs=2,
-        grad=(0,),
+        grad=VALUES_AND_INDICES,
     )
     def answer(x: Array, axis: int | None = None, dtype: Any = None) -> list[Array]:
         """Values, and indices of the given dtype. Any of several tied elements may be named."""
@@ -222,11 +255,14 @@ SAMPLED: dict[str, Any] = {
 
 
 def _neighbouring_heights(a: Any) -> float:
-    """A point's derivative is the difference of the two panels beside it, which share its own height."""
     return 0.0 if a.x is None else float(np.abs(a.y[np.isfinite(a.y)]).max(initial=0))
 
 
-@op("trapezoid", gradient_scale=_neighbouring_heights, **SAMPLED)
+@op(
+    "trapezoid",
+    gradient_scale=because("the derivative by a point is the difference of two mean heights", _neighbouring_heights),
+    **SAMPLED,
+)
 def trapezoid(y: Array, x: Array = None, dx: float | None = None, axis: int = -1) -> Array:
     _check_samples(y, x, dx, axis)
     # With dx, torch subtracts the ends from the whole sum, which makes NaN of an infinite end.

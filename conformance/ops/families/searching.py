@@ -18,12 +18,14 @@ from conformance.declare import (
     Tensor,
     Unspecified,
     Values,
+    because,
     may_refuse,
     op,
     require,
     torch,
 )
 from conformance.model.values import FILLS
+from conformance.ops.families.no_gradient import BOOLEAN_RESULT, INDEX_RESULT
 from conformance.ops.families.sorting import ALIASES, SELECTABLE, index_dtype, same
 
 COMPARABLE = (*FLOAT, *INDEX)
@@ -37,7 +39,7 @@ def _with_zeros(v: Values) -> Array:
 SPARSE = Tensor(ALL, values=_with_zeros, fills=FILLS[1:])
 
 
-@op("nonzero", x=SPARSE, grad=False, aliases=ALIASES)
+@op("nonzero", x=SPARSE, grad=INDEX_RESULT, aliases=ALIASES)
 def nonzero(x: Array, as_tuple: bool = False) -> Any:
     """The tuple holds one 1-D tensor for each dimension."""
     may_refuse(not x.ndim, "a 0-d tensor has no dimension to list indices for")
@@ -45,7 +47,7 @@ def nonzero(x: Array, as_tuple: bool = False) -> Any:
 
 
 nonzero.numpy(lambda x, as_tuple: np.nonzero(np.atleast_1d(x)) if as_tuple else np.argwhere(x))
-op("argwhere", input=SPARSE, grad=False)(lambda input: nonzero(input)).numpy(np.argwhere)
+op("argwhere", input=SPARSE, grad=INDEX_RESULT)(lambda input: nonzero(input)).numpy(np.argwhere)
 
 
 def _ascending(v: Values) -> Array:
@@ -84,7 +86,7 @@ def _side(d: Draw) -> Any:
     values=Tensor(COMPARABLE, _probe_shape, values=_probes, fills=FILLS[1:]),
     side=Drawn(_side, invalid=["middle"]),
     sorter=Tensor(("int64",), lambda d: d.sorted_sequence.shape, values=_sorter, optional=True),
-    grad=False,
+    grad=INDEX_RESULT,
     promotes=True,
     aliases={"input": "values"},
 )
@@ -127,7 +129,7 @@ searchsorted.numpy(_numpy_search)
     "bucketize",
     x=Tensor(SELECTABLE, values=_probes, fills=FILLS[1:]),
     sorted_sequence=Tensor(SELECTABLE, "n", values=_ascending, fills=FINITE_FILLS),
-    grad=False,
+    grad=INDEX_RESULT,
     aliases={"input": "x", "boundaries": "sorted_sequence"},
 )
 def bucketize(x: Array, sorted_sequence: Array, out_int32: bool = False, right: bool = False) -> Array:
@@ -155,7 +157,7 @@ def _members(v: Values) -> Array:
     "isin",
     x=Tensor(COMPARABLE, values=_members, fills=FILLS[1:]),
     test_x=Tensor(COMPARABLE, "k | j k | ", values=_members, fills=FILLS[1:]),
-    grad=False,
+    grad=BOOLEAN_RESULT,
     aliases={"elements": "x", "test_elements": "test_x"},
 )
 def isin(x: Array, test_x: Array, assume_unique: bool = False, invert: bool = False) -> Array:
@@ -212,11 +214,18 @@ def _unique_facts(out: list[Array], a: Any) -> dict[str, Any]:
     return facts
 
 
+def _any_occurrence(a: Any) -> list[Any]:
+    """A mask for each output. `_unique_facts` judges what is left open here."""
+    among_nans = np.isnan(a.x).reshape(-1) if a.axis is None or a.x.ndim < 2 else False
+    masks = [(False, True), (True, a.return_index), (among_nans, a.return_inverse), (False, a.return_counts)]
+    return [mask for mask, is_returned in masks if is_returned]
+
+
 _DISTINCT: dict[str, Any] = {
     "x": Tensor(SELECTABLE, values=_repeated_slices, fills=FILLS[1:]),
     "dtype": DType(INDEX),
     "exact": True,
-    "grad": False,
+    "grad": because("the result changes its shape as soon as equal elements move apart", False),
     "aliases": ALIASES,
 }
 
@@ -229,7 +238,7 @@ class _AxisUnlessNaN(Axis):
 @op(
     "unique",
     axis=_AxisUnlessNaN(),
-    undefined=lambda a: [False, *[True] * (a.return_index + a.return_inverse), *[False] * a.return_counts],
+    undefined=because("an index may name any occurrence of its value, and NaNs have no order", _any_occurrence),
     properties=_unique_facts,
     **_DISTINCT,
 )

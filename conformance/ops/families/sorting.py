@@ -1,4 +1,4 @@
-"""Sorting and selecting. Among equal elements any index is right, unless the call asks for a stable order."""
+"""Sorting and selecting. Among equal elements any index is right, unless an order is promised."""
 
 from typing import Any
 
@@ -21,6 +21,7 @@ from conformance.declare import (
     torch,
 )
 from conformance.model.values import FILLS
+from conformance.ops.families.no_gradient import INDEX_RESULT, VALUES_AND_INDICES
 from conformance.spec.aspects import INVALID
 
 SELECTABLE = (*WIDE, *INDEX)
@@ -89,7 +90,7 @@ def _argsort_facts(out: list[Array], a: Any) -> dict[str, Any]:
     axis=Axis("x"),
     loose=(0,),
     properties=_argsort_facts,
-    grad=False,
+    grad=INDEX_RESULT,
     aliases=ALIASES,
 )
 def argsort(x: Array, axis: int = -1, descending: bool = False, stable: bool = False) -> Array:
@@ -147,7 +148,10 @@ def _selection_gradient(out: list[Array], cotangents: list[Array], a: Any) -> di
 def _topk_facts(out: list[Array], a: Any) -> dict[str, Any]:
     lanes, values, _ = _selection(out, a)
     best = _gathered(lanes, _order(lanes, a.largest))[..., : values.shape[-1]]
-    return _selection_facts(out, a) | {"the values are the top k": same(np.sort(values), np.sort(best))}
+    return _selection_facts(out, a) | {
+        "the values are the top k": same(np.sort(values), np.sort(best)),
+        "the values are in order": not a.sorted or same(values, best),
+    }
 
 
 _SELECTS: dict[str, Any] = {
@@ -155,7 +159,7 @@ _SELECTS: dict[str, Any] = {
     "exact": True,
     "selects": True,
     "gradient": _selection_gradient,
-    "grad": (0,),
+    "grad": VALUES_AND_INDICES,
     "aliases": ALIASES,
 }
 
@@ -164,8 +168,7 @@ _SELECTS: dict[str, Any] = {
     "topk",
     x=Tensor(SELECTABLE),
     k=Drawn(_draw_k, values=_make_k, tensor=True, invalid=lambda d: [-1, _length(d.x, d.axis) + 1]),
-    loose=(1,),
-    undefined=lambda a: [not a.sorted, False],
+    loose=(0, 1),
     properties=_topk_facts,
     **_SELECTS,
 )
@@ -216,7 +219,9 @@ def _run_lengths(ordered: Array) -> Array:
 def _mode_facts(out: list[Array], a: Any) -> dict[str, Any]:
     lanes, values, _ = _selection(out, a)
     most = _run_lengths(np.sort(lanes)).max(-1, initial=0)
-    commonest = ((lanes == values).sum(-1) == most) | np.isnan(lanes).any(-1)
+    # NaNs may count as one value, or each as its own.
+    occurrences = ((lanes == values) | (np.isnan(lanes) & np.isnan(values))).sum(-1)
+    commonest = occurrences >= most
     return _selection_facts(out, a) | {"no value is commoner": commonest.all()}
 
 
@@ -244,24 +249,16 @@ def _(x: Array, axis: int, keepdim: bool) -> tuple[Array, ...]:
 
 
 def _declare_extreme(name: str) -> None:
-    def facts(out: list[Array], a: Any) -> dict[str, Any]:
-        lanes = a.x.reshape(-1) if a.axis is None else _lanes(a.x, _one_axis(a.axis))
-        indices, best = np.reshape(out[0], (*lanes.shape[:-1], 1)), getattr(np, name)(lanes, -1, keepdims=True)
-        holds = same(_gathered(lanes, indices), _gathered(lanes, best))
-        return _index_facts(lanes, indices) | {f"x holds its {name[3:]} at the index": holds}
-
     @op(
         name,
         x=Tensor((*SORTABLE, "float16")),
         axis=_FilledAxis(tensor=True),
         dtype=DType(INDEX, invalid=["float32"]),
-        loose=(0,),
-        properties=facts,
-        grad=False,
+        grad=INDEX_RESULT,
         aliases=ALIASES,
     )
     def extreme(x: Array, axis: Any = None, keepdim: bool = False, dtype: Any = "int64") -> Array:
-        """Without an axis the input is flattened. Any index of a tie is right, and a NaN beats every number."""
+        """Without an axis the input is flattened. Of equal elements the first is named, and a NaN beats every number."""
         require(x.numel() if axis is None else _length(x, _one_axis(axis)), "there is no element to choose")
         return getattr(torch, name)(x, _one_axis(axis), keepdim).to(index_dtype(dtype))
 

@@ -17,6 +17,7 @@ from conformance.declare import (
     Drawn,
     Tensor,
     Tensors,
+    because,
     functional,
     may_refuse,
     op,
@@ -150,7 +151,10 @@ def scatter_add(input: Array, dim: int, index: Array, src: Array) -> Array:
 @op(
     "scatter_reduce",
     reduce=Choice(*_REDUCTIONS, invalid=["median"]),
-    either=lambda a: a.reduce == "mean" and a.input.dtype.kind == "i",
+    either=because(
+        "the documentation does not say how a mean of integers is rounded",
+        lambda a: a.reduce == "mean" and a.input.dtype.kind == "i",
+    ),
     **_SCATTERED,
 )
 def scatter_reduce(
@@ -174,7 +178,6 @@ _NEW: dict[str, Any] = {
     "x": Tensor(MOST, "n", fills=()),
     "size": Sizes(lambda d: d.leading(), invalid=[[-1]]),
     "dtype": PaddleDType(MOST),
-    "grad": False,
     **PLACEMENT,
 }
 

@@ -16,6 +16,7 @@ from conformance.declare import (
     Param,
     Tensor,
     Unspecified,
+    because,
     may_refuse,
     op,
     require,
@@ -32,6 +33,7 @@ from conformance.ops.families.manipulation.common import (
     numpy_scalar,
     torch_scalar,
 )
+from conformance.ops.families.no_gradient import NO_INPUT
 
 # These say where a tensor lives and whether it is tracked. They change no value, so sweeps leave them alone.
 PLACEMENT: dict[str, Any] = {"requires_grad": Param(), "pin_memory": Param()}
@@ -74,8 +76,8 @@ def _sizes(shape: Any) -> list[int]:
     return sizes
 
 
-def _other_defaults(a: Any) -> tuple[str, ...]:
-    return () if a.dtype else {bool: ("bool",), complex: COMPLEX}.get(type(a.fill_value), ())
+def _complex_defaults(a: Any) -> tuple[str, ...]:
+    return COMPLEX if a.dtype is None and isinstance(a.fill_value, complex) else ()
 
 
 @moves(
@@ -84,8 +86,8 @@ def _other_defaults(a: Any) -> tuple[str, ...]:
     fill_value=Drawn(lambda d: some_number(d, d.dtype or "float32"), tensor=True),
     dtype=_DTYPE,
     aliases=_SIZE,
-    also_dtypes=_other_defaults,
-    grad=False,
+    also_dtypes=because("the documented float32 cannot hold a complex value", _complex_defaults),
+    grad=NO_INPUT,
     **PLACEMENT,
 )
 def full(
@@ -97,10 +99,17 @@ def full(
     requires_grad: bool = False,
     pin_memory: bool = False,
 ) -> Array:
-    """The default dtype is float32, also for an integer. A bool or a complex value may keep its kind."""
+    """The default dtype is float32, also for an integer or a bool."""
     dtype = dtype or (torch.complex128 if isinstance(fill_value, complex) else torch.get_default_dtype())
     check_placement(requires_grad, pin_memory, dtype)
     return torch_number(fill_value, dtype).expand(_sizes(shape))
+
+
+@full.as_torch_does("without a dtype, the result is float32")
+def _(shape: Any, fill_value: Any, dtype: Any = None, **placement: Any) -> Array:
+    if dtype is None and isinstance(fill_value, bool):
+        dtype = torch.bool
+    return full(shape, fill_value, dtype, **placement)
 
 
 @full.numpy
@@ -115,7 +124,6 @@ def numpy_full(shape: Any, fill_value: Any, dtype: Any, **placement: Any) -> Arr
     fill_value=lambda d: some_number(d, d.dtype or d.x.dtype),
     dtype=PaddleDType(MOST),
     aliases=INPUT,
-    grad=False,
     **PLACEMENT,
 )
 def full_like(
@@ -137,9 +145,9 @@ full_like.numpy(lambda x, value, dtype, **placement: np.full(x.shape, numpy_scal
 
 
 def _constant(name: str, value: int, **options: Any) -> None:
-    common = {"dtype": _DTYPE, "grad": False, **PLACEMENT, **options}
+    common = {"dtype": _DTYPE, **PLACEMENT, **options}
 
-    @moves(name, shape=_SHAPE, aliases=_SIZE, overload="*shape", **common)
+    @moves(name, shape=_SHAPE, aliases=_SIZE, overload="*shape", grad=NO_INPUT, **common)
     def constant(
         shape: Any, dtype: Any = None, *, device: Any = None, requires_grad: bool = False, pin_memory: bool = False
     ) -> Array:
@@ -188,7 +196,7 @@ def _count(name: str, optional: bool = False, tensor: bool = False) -> Param:
     num_columns=_count("columns", optional=True, tensor=True),
     dtype=PaddleDType((*WIDE, *INDEX, "float16", *COMPLEX)),
     aliases={"n": "num_rows", "m": "num_columns"},
-    grad=False,
+    grad=NO_INPUT,
     **PLACEMENT,
 )
 def eye(
@@ -214,7 +222,7 @@ def _triangle_indices(name: str, square_by_default: bool) -> None:
         col=_count("columns", optional=square_by_default),
         offset=[1, -1, 2, -3, 9, -9],
         dtype=DType(INDEX),
-        grad=False,
+        grad=NO_INPUT,
     )
     def indices(row: int, col: int | None = None, offset: int = 0, dtype: Any = None) -> Array:
         col = row if col is None else col

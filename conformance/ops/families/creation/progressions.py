@@ -16,6 +16,7 @@ from conformance.declare import (
     Tensor,
     Unspecified,
     as_tensor,
+    because,
     may_refuse,
     op,
     require,
@@ -24,6 +25,10 @@ from conformance.declare import (
 from conformance.model.dtypes import is_integer
 from conformance.ops.families.creation.constants import PLACEMENT, check_placement
 from conformance.ops.families.manipulation.common import BASIC, capped
+from conformance.ops.families.no_gradient import NO_INPUT
+
+_CANCELS_NEAR_ZERO = "start + i * step cancels near zero"
+_TRUNCATED_EITHER_WAY = "a float within rounding of an integer may be truncated to the one before"
 
 
 def _wants_integers(d: Draw) -> bool:
@@ -89,8 +94,8 @@ def _require_whole(dtype: Any, *values: Any) -> None:
         lambda d: OMIT if _short_form(d) else _start_and_step(d)[1], tensor=True, values=lambda v: 2, invalid=[0]
     ),
     dtype=DType(BASIC),
-    formula_scale=lambda a: abs(a.start) if a.end is not None else 0,
-    grad=False,
+    formula_scale=because(_CANCELS_NEAR_ZERO, lambda a: abs(a.start) if a.end is not None else 0),
+    grad=NO_INPUT,
     **PLACEMENT,
 )
 def arange(
@@ -139,7 +144,6 @@ _EXPONENTS = ((0, 4), (3, 0), (2, 2)), ((-3, 3), (0.1, 0.7), (-20.0, 20.0))
 
 
 def _truncated_either_way(values: Array, a: Any) -> Any:
-    """An integer result may be one less where the float before it was rounded down."""
     return is_integer(a.dtype or "float32") and (a.stop - a.start) % max(a.num - 1, 1) != 0 and _nearly_whole(values)
 
 
@@ -157,9 +161,9 @@ def _nearly_whole(values: Array) -> Any:
     dtype=DType(BASIC),
     requires_grad=Param(),
     aliases={"end": "stop", "steps": "num"},
-    formula_scale=lambda a: max(abs(a.start), abs(a.stop)),
-    undefined=lambda a: _truncated_either_way(np.linspace(a.start, a.stop, a.num), a),
-    grad=False,
+    formula_scale=because(_CANCELS_NEAR_ZERO, lambda a: max(abs(a.start), abs(a.stop))),
+    undefined=because(_TRUNCATED_EITHER_WAY, lambda a: _truncated_either_way(np.linspace(a.start, a.stop, a.num), a)),
+    grad=NO_INPUT,
 )
 def linspace(
     start: Any, stop: Any, num: int, dtype: Any = None, *, device: Any = None, requires_grad: bool = False
@@ -185,12 +189,14 @@ def _powers(start: Any, stop: Any, num: int, base: Any) -> Array:
     num=_COUNT,
     base=Drawn(lambda d: d.pick("base", (OMIT, 2, 3.0, 1)), tensor=True, values=lambda v: v.integers(2, 4)),
     dtype=DType(BASIC),
-    # The rounding of an exponent is multiplied by the result.
-    formula_scale=lambda a: (
-        _powers(a.start, a.stop, a.num, a.base) * max(abs(a.start), abs(a.stop)) * np.log(abs(a.base) or 1)
+    formula_scale=because(
+        "the rounding of an exponent is multiplied by the result",
+        lambda a: _powers(a.start, a.stop, a.num, a.base) * max(abs(a.start), abs(a.stop)) * np.log(abs(a.base) or 1),
     ),
-    undefined=lambda a: _truncated_either_way(_powers(a.start, a.stop, a.num, a.base), a),
-    grad=False,
+    undefined=because(
+        _TRUNCATED_EITHER_WAY, lambda a: _truncated_either_way(_powers(a.start, a.stop, a.num, a.base), a)
+    ),
+    grad=NO_INPUT,
 )
 def logspace(start: Any, stop: Any, num: int, base: Any = 10.0, dtype: Any = None) -> Array:
     """The default dtype is float32. An integer dtype truncates towards zero."""

@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import WIDE, Array, Drawn, DType, may_refuse, op, require, torch
+from conformance.declare import WIDE, Array, Drawn, DType, because, may_refuse, op, require, torch
 from conformance.ops.families.creation.constants import PLACEMENT, check_placement
+from conformance.ops.families.no_gradient import NO_INPUT
 
 _WINDOW: dict[str, Any] = {
     "window_length": Drawn(lambda d: d.dim("n", (4, 5, 8, 11)), invalid=[-1]),
     "dtype": DType(WIDE),
-    "formula_scale": lambda a: 4.0,  # sums of cosines of up to 4 pi, which cancel at the ends
-    "grad": False,
+    "formula_scale": because("the terms of the formula cancel at the ends of the window", lambda a: 4.0),
+    "grad": NO_INPUT,
     **PLACEMENT,
 }
 
@@ -56,7 +57,9 @@ _declare_plain("hann_window", np.hanning)
     "hamming_window",
     alpha=[0.5, 0.75],
     beta=[0.5, 0.25],
-    undefined=lambda a: a.window_length == 1 and a.alpha + a.beta != 1,
+    undefined=because(
+        "for a single point the formula divides by zero", lambda a: a.window_length == 1 and a.alpha + a.beta != 1
+    ),
     **_WINDOW,
 )
 def hamming_window(
@@ -81,8 +84,16 @@ def _(length: int, periodic: bool, alpha: float, beta: float, **others: Any) -> 
     return _sampled(lambda count: alpha - beta * np.cos(np.linspace(0, 2 * np.pi, count)), length, periodic)
 
 
-# The Bessel function grows as an exponential, which multiplies the rounding of its argument by up to beta.
-_KAISER: dict[str, Any] = _WINDOW | {"formula_scale": lambda a: 4.0 + abs(a.beta)}
+def _kaiser(length: int, periodic: bool, beta: float) -> Array:
+    return _sampled(lambda count: np.kaiser(count, beta), length, periodic)
+
+
+_KAISER: dict[str, Any] = _WINDOW | {
+    "formula_scale": because(
+        "the Bessel function multiplies the rounding of 1 - r**2 by up to beta**2 / 4",
+        lambda a: _kaiser(a.window_length, a.periodic, a.beta) * (4 + a.beta**2 / 4),
+    )
+}
 
 
 @op("kaiser_window", beta=[0.0, 8.5], **_KAISER)
@@ -101,4 +112,4 @@ def kaiser_window(
     return _by_torch("kaiser_window", window_length, periodic, beta, dtype=dtype, **placement)
 
 
-kaiser_window.numpy(lambda length, periodic, beta, **others: _sampled(lambda n: np.kaiser(n, beta), length, periodic))
+kaiser_window.numpy(lambda length, periodic, beta, **others: _kaiser(length, periodic, beta))

@@ -16,12 +16,15 @@ from conformance.declare import (
     Array,
     Choice,
     Tensor,
+    because,
     may_refuse,
+    mpmath,
     op,
     require,
     special,
     torch,
 )
+from conformance.ops.families.elementwise.derivatives import with_derivative
 from conformance.ops.families.elementwise.forms import (
     INPUT,
     adjusted,
@@ -31,7 +34,6 @@ from conformance.ops.families.elementwise.forms import (
     is_plain,
     keeps_dtype_in_place,
     unary,
-    with_value,
 )
 
 POSITIVE = (0.05, 6.0)
@@ -39,25 +41,49 @@ UNIT = (-0.98, 0.98)
 NO_NARROW_INTEGERS = (*FLOAT, *INDEX, *COMPLEX)
 NO_HALVES = (*WIDE, *INT)
 
+
+# Just below the largest result, torch's vector loop overflows with exp(x). Halving the argument avoids that.
+def _sinh(x: Array) -> Array:
+    if x.is_complex() or not x.is_floating_point():
+        return x.sinh()
+    return with_derivative(x, lambda x: _unless_infinite(x.sinh(), 2 * (x / 2).sinh() * (x / 2).cosh()), _cosh)
+
+
+def _cosh(x: Array) -> Array:
+    if x.is_complex() or not x.is_floating_point():
+        return x.cosh()
+    return with_derivative(x, lambda x: _unless_infinite(x.cosh(), 2 * (x / 2).cosh() ** 2), _sinh)
+
+
+def _unless_infinite(usual: Array, otherwise: Array) -> Array:
+    return torch.where(usual.isinf(), otherwise, usual)
+
+
+# A function has `precise` where torch in float64 loses digits of its value or its derivative.
 analytic("sin", np.sin, NUMERIC, aliases=INPUT)
 analytic("cos", np.cos, NUMERIC, aliases=INPUT)
 analytic("tan", np.tan, NUMERIC)
-analytic("asin", np.arcsin, NUMERIC, domain=UNIT)
-analytic("acos", np.arccos, NUMERIC, domain=UNIT)
+analytic("asin", np.arcsin, NUMERIC, domain=UNIT, precise=lambda x: mpmath.asin(x))
+analytic("acos", np.arccos, NUMERIC, domain=UNIT, precise=lambda x: mpmath.acos(x))
 analytic("atan", np.arctan, NUMERIC)
-# Just below the largest result, torch's vector loop overflows with exp(x) and NumPy does not.
-analytic("sinh", np.sinh, NUMERIC, either=lambda a: np.abs(a.x.real) > 709)
-analytic("cosh", np.cosh, NUMERIC, either=lambda a: np.abs(a.x.real) > 709)
-analytic("tanh", np.tanh, REAL, aliases=INPUT)
-analytic("asinh", np.arcsinh, NUMERIC)
-analytic("acosh", np.arccosh, NUMERIC, domain=(1.02, 6.0))
-analytic("atanh", np.arctanh, NUMERIC, domain=UNIT)
-analytic("sinc", np.sinc, FLOAT, gradient_scale=lambda a: 1 + 1 / np.abs(a.x))
+analytic("sinh", np.sinh, NUMERIC, _sinh)
+analytic("cosh", np.cosh, NUMERIC, _cosh)
+analytic("tanh", np.tanh, REAL, aliases=INPUT, precise=lambda x: mpmath.tanh(x))
+analytic("asinh", np.arcsinh, NUMERIC, precise=lambda x: mpmath.asinh(x))
+analytic("acosh", np.arccosh, NUMERIC, domain=(1.02, 6.0), precise=lambda x: mpmath.acosh(x))
+analytic("atanh", np.arctanh, NUMERIC, domain=UNIT, precise=lambda x: mpmath.atanh(x))
+analytic(
+    "sinc",
+    np.sinc,
+    FLOAT,
+    precise=lambda x: mpmath.sincpi(x),
+    gradient_scale=because("the derivative is (cos(pi x) - sinc(x)) / x, which cancels", lambda a: 1 + 1 / np.abs(a.x)),
+)
 analytic("deg2rad", np.deg2rad, (*WIDE, *INDEX), domain=(-360, 360))
 analytic("rad2deg", np.rad2deg, (*WIDE, *INDEX))
 
 analytic("exp", np.exp, NO_NARROW_INTEGERS, aliases=INPUT)
-analytic("expm1", np.expm1, NO_NARROW_INTEGERS, aliases=INPUT)
+analytic("expm1", np.expm1, NO_NARROW_INTEGERS, aliases=INPUT, precise=lambda x: mpmath.expm1(x))
 analytic("log", np.log, NO_NARROW_INTEGERS, domain=POSITIVE, aliases=INPUT)
 analytic("log2", np.log2, NO_NARROW_INTEGERS, domain=POSITIVE)
 analytic("log10", np.log10, NO_NARROW_INTEGERS, domain=POSITIVE)
@@ -65,16 +91,27 @@ analytic("log1p", lambda x: special.log1p(x), NO_NARROW_INTEGERS, domain=(-0.95,
 analytic("sqrt", np.sqrt, REAL, domain=POSITIVE)
 analytic("rsqrt", lambda x: 1 / np.sqrt(x), REAL, domain=POSITIVE, aliases=INPUT)
 analytic("reciprocal", lambda x: 1 / x, REAL)
-analytic("sigmoid", lambda x: 1 / (1 + np.exp(-x)), NUMERIC, aliases=INPUT)
+analytic("sigmoid", lambda x: 1 / (1 + np.exp(-x)), NUMERIC, aliases=INPUT, precise=lambda x: mpmath.sigmoid(x))
 unary("square", np.square, (*WIDE, "float16", *INDEX, *COMPLEX))
 
 analytic("erf", lambda x: special.erf(x), NO_HALVES)
 analytic("erfinv", lambda x: special.erfinv(x), REAL, domain=UNIT)
-analytic("i0", lambda x: special.i0(x), NO_HALVES)
-analytic("i0e", lambda x: special.i0e(x), NO_HALVES, from_torch("special.i0e"))
-analytic("i1", lambda x: special.i1(x), NO_HALVES, from_torch("special.i1"))
+
+
+def _scaled_bessel(order: int, x: Any) -> Any:
+    return mpmath.besseli(order, x) * mpmath.exp(-abs(x))
+
+
+analytic("i0", lambda x: special.i0(x), NO_HALVES, precise=lambda x: mpmath.besseli(0, x))
+analytic("i0e", lambda x: special.i0e(x), NO_HALVES, from_torch("special.i0e"), precise=lambda x: _scaled_bessel(0, x))
+analytic("i1", lambda x: special.i1(x), NO_HALVES, from_torch("special.i1"), precise=lambda x: mpmath.besseli(1, x))
 analytic(
-    "i1e", lambda x: special.i1e(x), NO_HALVES, from_torch("special.i1e"), gradient_scale=lambda a: 2 * special.i0e(a.x)
+    "i1e",
+    lambda x: special.i1e(x),
+    NO_HALVES,
+    from_torch("special.i1e"),
+    precise=lambda x: _scaled_bessel(1, x),
+    gradient_scale=because("the derivative is i0e less terms of its size", lambda a: 2 * special.i0e(a.x)),
 )
 
 
@@ -82,8 +119,10 @@ def log_gamma(x: Array) -> Array:
     return np.where(np.isinf(x), np.inf, special.gammaln(x))
 
 
-def at_pole(a: Any) -> Array:
-    return (a.x <= 0) & (a.x == np.floor(a.x))
+def _has_no_limit(a: Any) -> Array:
+    """At a pole, a derivative of odd order goes to +inf from both sides, and one of even order does not."""
+    at_pole = (a.x <= 0) & (a.x == np.floor(a.x))
+    return at_pole & (a.n > 0) & ((a.n % 2 == 0) | np.isinf(a.x))
 
 
 def _polygamma(x: Array, n: int) -> Array:
@@ -95,10 +134,17 @@ def _polygamma(x: Array, n: int) -> Array:
 
 
 def digamma(x: Array) -> Array:
-    return with_value(x * _polygamma(x.detach(), 1), x.digamma()) if x.requires_grad else x.digamma()
+    return with_derivative(x, torch.digamma, lambda x: _polygamma(x, 1))
 
 
-LOG_OF_ROUNDED: dict[str, Any] = {"formula_scale": lambda a: 1}  # a relative error in gamma is an absolute one here
+def _precise_log_gamma(x: Any) -> Any:
+    return mpmath.loggamma(x).real
+
+
+LOG_OF_ROUNDED: dict[str, Any] = {
+    "formula_scale": because("a relative error in gamma is an absolute one in its logarithm", lambda a: 1),
+    "precise": _precise_log_gamma,
+}
 analytic("lgamma", log_gamma, REAL, **LOG_OF_ROUNDED)
 analytic("gammaln", log_gamma, FLOAT, from_torch("lgamma"), **LOG_OF_ROUNDED)
 analytic("digamma", lambda x: special.digamma(x), REAL, digamma, domain=(-3, 6))
@@ -110,12 +156,14 @@ analytic("digamma", lambda x: special.digamma(x), REAL, digamma, domain=(-3, 6))
     n=Choice(1, 0, 2, 3, 6, invalid=[-1]),
     elementwise=True,
     inplace=True,
-    undefined=lambda a: at_pole(a) & (a.n > 0),
-    # Integers are rounded on their way to a float, and the result goes as their (n + 1)-th power.
-    formula_scale=lambda a: 2 * (a.n + 1) * special.polygamma(a.n, a.x) if a.x.dtype.kind in "iu" else None,
+    undefined=because("the two sides of a pole go to opposite infinities", _has_no_limit),
+    formula_scale=because(
+        "an integer is rounded to a float, and the result goes as its (n + 1)-th power",
+        lambda a: 2 * (a.n + 1) * special.polygamma(a.n, a.x) if a.x.dtype.kind in "iu" else None,
+    ),
 )
 def polygamma(x: Array, n: int) -> Array:
-    """The n-th derivative of digamma, which has no value at its poles. Integers give float32."""
+    """The n-th derivative of digamma. Integers give float32."""
     require(n >= 0, "n is negative")
     x = floating(x)
     return digamma(x) if n == 0 else _polygamma(x.double(), n).to(x.dtype)
@@ -130,8 +178,11 @@ polygamma.numpy(lambda x, n: special.polygamma(n, floating(x)))
     p=Choice(2, 1, 3, 5, invalid=[0]),
     elementwise=True,
     inplace=True,
-    undefined=lambda a: a.x <= (a.p - 1) / 2,
-    formula_scale=lambda a: sum(1 + np.abs(log_gamma(a.x - step / 2)) for step in range(a.p)),
+    undefined=because("the defining integral diverges unless x exceeds (p - 1) / 2", lambda a: a.x <= (a.p - 1) / 2),
+    formula_scale=because(
+        "it is a sum of log-gammas of either sign",
+        lambda a: sum(1 + np.abs(log_gamma(a.x - step / 2)) for step in range(a.p)),
+    ),
 )
 def multigammaln(x: Array, p: int) -> Array:
     """Defined where x exceeds (p - 1) / 2."""
@@ -162,7 +213,10 @@ def _(x: Array, eps: float | None) -> Array:
     scale_a=[2.0, -0.5],
     scale_b=[0.25, -3.0],
     elementwise=True,
-    gradient_scale=lambda a: 2 * a.scale_a * a.scale_b,
+    precise=lambda x, scale_a, scale_b: scale_b * mpmath.tanh(scale_a * x),
+    gradient_scale=because(
+        "the derivative has the factor 1 - tanh**2, which cancels", lambda a: 2 * a.scale_a * a.scale_b
+    ),
 )
 def stanh(x: Array, scale_a: float = 0.67, scale_b: float = 1.7159) -> Array:
     """Integers give float32."""

@@ -17,6 +17,7 @@ from conformance.declare import (
     Tensor,
     Values,
     as_tensor,
+    because,
     may_refuse,
     op,
     require,
@@ -122,6 +123,9 @@ def overflowing_quotient(x: Any, y: Any) -> Any:
     return (x == np.iinfo(x.dtype).min) & (np.asarray(y) == -1) if x.dtype.kind == "i" else False
 
 
+QUOTIENT_DOES_NOT_FIT = "the lowest integer over -1 does not fit the dtype"
+
+
 def _for_division(x: Any, y: Any, rounding_mode: str | None) -> list[Any]:
     """A true quotient is a float, so a number need not fit the tensor's integer dtype."""
     return [float(operand) if type(operand) is int and not rounding_mode else operand for operand in (x, y)]
@@ -133,7 +137,7 @@ def _for_division(x: Any, y: Any, rounding_mode: str | None) -> list[Any]:
     y=divisor(ALL),
     rounding_mode=Choice("trunc", "floor", invalid=["nearest"]),
     aliases=INPUT_OTHER,
-    undefined=lambda a: a.rounding_mode is not None and overflowing_quotient(a.x, a.y),
+    undefined=because(QUOTIENT_DOES_NOT_FIT, lambda a: a.rounding_mode is not None and overflowing_quotient(a.x, a.y)),
     **BINARY,
 )
 def divide(x: Array, y: Array, *, rounding_mode: str | None = None) -> Array:
@@ -164,8 +168,7 @@ floor_divide = binary(
     y=divisor(FLOORED, scalars=(2, 3)),
     doc="Rounds toward negative infinity.",
     aliases=INPUT_OTHER,
-    grad=False,
-    undefined=lambda a: overflowing_quotient(a.x, a.y),
+    undefined=because(QUOTIENT_DOES_NOT_FIT, lambda a: overflowing_quotient(a.x, a.y)),
 )
 
 
@@ -206,18 +209,15 @@ def natural_if_integer(v: Values, values: Any) -> Any:
     return np.where(values < 0, ~values, values)
 
 
-def open_power(x: Any, y: Any) -> Any:
-    """Integers that overflow, and the square root of -inf, which is NaN as a root and inf as a power."""
-    dtype = np.result_type(x, y)
-    if dtype.kind not in "iu":
-        return np.logical_and(x == -np.inf, y == 0.5)
-    return np.abs(np.asarray(x, float)) ** np.asarray(y, float) >= np.iinfo(dtype).max
+ROOT_OF_MINUS_INFINITY = because(
+    "-inf to the power 0.5 is NaN as a root and inf as a power", lambda a: np.logical_and(a.x == -np.inf, a.y == 0.5)
+)
 
 
-def _no_such_integer(a: Any) -> Any:
+def _power_is_open(a: Any) -> Any:
     if not isinstance(a.y, float) or a.x.dtype.kind != "i":
-        return open_power(a.x, a.y)
-    return ~(np.abs(a.x.astype(float) ** a.y) < np.iinfo(a.x.dtype).max)
+        return ROOT_OF_MINUS_INFINITY(a)
+    return ~(np.abs(a.x.astype(float) ** a.y) < np.iinfo(a.x.dtype).max + 1)
 
 
 def power(x: Array, y: Array) -> Array:
@@ -239,11 +239,13 @@ def numpy_power(x: Array, y: Array) -> Array:
     x=adjusted(RAISED, base("y"), "*"),
     y=adjusted(RAISED, natural_if_integer, "*", domain=(-3, 3), scalars=(2, 3, 0, 1, 0.5, 2.5, -2)),
     aliases={"input": "x", "exponent": "y"},
-    undefined=_no_such_integer,
+    undefined=because(
+        f"{ROOT_OF_MINUS_INFINITY.reason}, and no integer stands for a float power out of range", _power_is_open
+    ),
     **BINARY,
 )
 def pow_(x: Array, y: Array) -> Array:
-    """A number as exponent leaves the dtype as it is. Integer powers that overflow may be anything."""
+    """A number as exponent leaves the dtype as it is. Integer powers wrap, as products do."""
     if isinstance(y, float) and is_whole(x):
         may_refuse(True, "an integer tensor has a float exponent")
         return power(x, int(y)) if y.is_integer() else power(x.double(), y).to(x.dtype)

@@ -15,6 +15,7 @@ from conformance.declare import (
     Array,
     Tensor,
     Tensors,
+    because,
     dtype_of,
     may_refuse,
     op,
@@ -53,42 +54,64 @@ binary(
     lambda x, y: np.logaddexp(floating(x), floating(y)),
     COMMON,
     lambda x, y: torch.logaddexp(floating(x), floating(y)),
-    gradient_scale=lambda a: np.maximum(np.abs(np.logaddexp(a.x, a.y)), 4),  # exp(x - out), with out rounded
+    gradient_scale=because(
+        "the derivative is exp(x - result), and the result is rounded",
+        lambda a: np.maximum(np.abs(np.logaddexp(a.x, a.y)), 4),
+    ),
     doc="Integers give float32.",
     promotes=False,
 )
 
 
-def _is_lowest(x: Array) -> Array:
-    return np.asarray(x) == np.iinfo(x.dtype).min
+def _magnitude(x: Any) -> Array:
+    """As uint64, which also holds that of the lowest integer."""
+    return np.abs(np.asarray(x, np.int64)).astype(np.uint64)
+
+
+def _largest_integer(a: Any) -> Any:
+    return np.uint64(np.iinfo(np.result_type(a.x, a.y)).max)
+
+
+def _gcd_overflows(a: Any) -> Array:
+    return np.gcd(_magnitude(a.x), _magnitude(a.y)) > _largest_integer(a)
 
 
 def _lcm_overflows(a: Any) -> Array:
-    multiple = np.abs(a.x / np.maximum(np.gcd(a.x, a.y), 1) * a.y.astype(float))
-    return _is_lowest(a.x) | _is_lowest(a.y) | (multiple >= np.iinfo(a.x.dtype).max)
+    x, y = _magnitude(a.x), _magnitude(a.y)
+    return (y > 0) & (x // np.maximum(np.gcd(x, y), 1) > _largest_integer(a) // np.maximum(y, 1))
 
 
-def _without_lowest(x: Array) -> Array:
-    """The lowest integer has no magnitude, and kills torch's gcd when it meets -1."""
-    return x.clamp(min=-torch.iinfo(x.dtype).max) if x.dtype.is_signed else x
+def _without_lowest(x: Array, other: Array) -> Array:
+    """The lowest integer kills torch's gcd when it meets -1. Adding the other's magnitude changes no common divisor."""
+    if not x.dtype.is_signed:
+        return x
+    return torch.where(x == torch.iinfo(x.dtype).min, x + other.abs(), x)
+
+
+def _gcd(x: Array, y: Array) -> Array:
+    x = _without_lowest(x, y)
+    return torch.gcd(x, _without_lowest(y, x))
+
+
+def _lcm(x: Array, y: Array) -> Array:
+    return (x // _gcd(x, y).clamp(min=1) * y).abs()
 
 
 binary(
     "gcd",
     np.gcd,
     INDEX,
-    lambda x, y: torch.gcd(_without_lowest(x), _without_lowest(y)),
+    _gcd,
     promotes=False,
-    undefined=lambda a: _is_lowest(a.x) | _is_lowest(a.y),
+    undefined=because("the magnitude of the lowest integer does not fit the dtype", _gcd_overflows),
 )
 binary(
     "lcm",
     np.lcm,
     INDEX,
-    lambda x, y: torch.lcm(_without_lowest(x), _without_lowest(y)),
-    doc="A multiple that overflows may be anything.",
+    _lcm,
     promotes=False,
-    undefined=_lcm_overflows,
+    undefined=because("the multiple does not fit the dtype, and libraries wrap it in different ways", _lcm_overflows),
 )
 
 atan2 = binary(
@@ -98,7 +121,7 @@ atan2 = binary(
     lambda x, y: torch.atan2(x.double(), y.double()) if is_whole(x) else torch.atan2(x, y),
     doc="The angle of x over y, undefined where both are zero. Integers give float64.",
     promotes=False,
-    undefined=lambda a: (a.x == 0) & (a.y == 0),
+    undefined=because("the documentation gives the origin no angle", lambda a: (a.x == 0) & (a.y == 0)),
 )
 
 
@@ -121,11 +144,19 @@ binary(
     doc="NaN may give 0, as in torch, or NaN, as in NumPy.",
     exact=True,
     promotes=False,
-    either=lambda a: np.isnan(a.x + np.zeros_like(a.y)),
+    either=because("the documented cases leave out NaN", lambda a: np.isnan(a.x + np.zeros_like(a.y))),
 )
 
 
-@op("nextafter", x=Tensor(WIDE, "*"), y=Tensor(WIDE, "*"), elementwise=True, exact=True, grad=False, numpy_native=True)
+@op(
+    "nextafter",
+    x=Tensor(WIDE, "*"),
+    y=Tensor(WIDE, "*"),
+    elementwise=True,
+    exact=True,
+    grad=because("it steps between floats, and is no function of real numbers", False),
+    numpy_native=True,
+)
 def nextafter(x: Array, y: Array) -> Array:
     require_broadcast(x.shape, y.shape)
     may_refuse(x.dtype != y.dtype, "the dtypes differ")
@@ -144,7 +175,6 @@ SIGNED_BY_ANOTHER = (*REAL, *BOOL)
     elementwise=True,
     exact=True,
     signed_zeros=True,
-    differentiable=lambda a: not np.any((a.x == 0) & (a.y == 0)),  # there the kink of x meets the jump of y
     inplace=True,
 )
 def copysign(x: Array, y: Array) -> Array:
@@ -179,9 +209,14 @@ def _exponent_size(a: Any) -> Array:
     return np.minimum(np.nan_to_num(size, posinf=0.0), 2.0**14)
 
 
+def _outside_gamma_domain(a: Any) -> Array:
+    """On the edges of the domain the function has a limit, except in the two corners."""
+    return (a.x < 0) | (a.y < 0) | ((a.x == a.y) & ((a.x == 0) | np.isinf(a.x)))
+
+
 def _declare_incomplete_gamma(name: str) -> None:
     def by_torch(x: Array, y: Array) -> Array:
-        may_refuse(not ((x > 0).all() and (y >= 0).all()), "an argument is outside the domain")
+        may_refuse(not ((x >= 0).all() and (y >= 0).all()), "an argument is outside the domain")
         may_refuse(x.shape != y.shape, "broadcasting is not promised")
         result = getattr(torch.special, name)(x.detach(), y)
         if not (x > 20).any():
@@ -200,14 +235,20 @@ def _declare_incomplete_gamma(name: str) -> None:
     binary(
         name,
         by_scipy,
-        replace(GAMMA_ARGUMENT, grad=False),
+        replace(GAMMA_ARGUMENT, grad=because("the derivative by the shape has no closed form", False)),
         by_torch,
         y=GAMMA_ARGUMENT,
-        doc="x is the shape parameter, is positive and finite, and has no gradient. y is not negative.",
+        doc="x is the shape parameter. Neither x nor y is negative.",
         promotes=False,
-        undefined=lambda a: (a.x <= 0) | (a.y < 0) | ~np.isfinite(a.x),
-        formula_scale=lambda a: summed(a.x, a.y) * (GAMMA_ITERATIONS + _exponent_size(a)),
-        gradient_scale=lambda a: np.exp(sum(_exponent_terms(a))) * _exponent_size(a),
+        undefined=because("an argument is negative, or both are 0 or both infinite", _outside_gamma_domain),
+        formula_scale=because(
+            "it is a long series, times an exponential of terms that cancel",
+            lambda a: summed(a.x, a.y) * (GAMMA_ITERATIONS + _exponent_size(a)),
+        ),
+        gradient_scale=because(
+            "the derivative is an exponential of terms that cancel",
+            lambda a: np.exp(sum(_exponent_terms(a))) * _exponent_size(a),
+        ),
     )
 
 
@@ -224,7 +265,10 @@ LONGEST_SHIFT = 2200  # takes any finite float64 to zero or infinity
     elementwise=True,
     promotes=True,
     inplace=True,
-    undefined=lambda a: np.isinf(a.y) & (np.isinf(a.x) | (a.x == 0)),
+    undefined=because(
+        "zero times infinity has no value",
+        lambda a: ((a.x == 0) & (a.y == np.inf)) | (np.isinf(a.x) & (a.y == -np.inf)),
+    ),
 )
 def ldexp(x: Array, y: Array) -> Array:
     """The result is float64 if either operand is, and otherwise float32. Exponents need not be whole."""
@@ -246,6 +290,16 @@ def _(x: Array, y: Array) -> Any:
     return typed(result, "float64" if "float64" in (dtype_of(x), dtype_of(y)) else "float32")
 
 
+def _documented_lerp(x: Any, y: Any, weight: Any) -> Any:
+    return x + weight * (y - x)
+
+
+def _infinities_cancel(a: Any) -> Array:
+    has_nan = np.isnan(a.x) | np.isnan(a.y) | np.isnan(a.weight)
+    has_infinity = np.isinf(a.x) | np.isinf(a.y) | np.isinf(a.weight)
+    return has_infinity & ~has_nan & np.isnan(_documented_lerp(a.x, a.y, a.weight))
+
+
 @op(
     "lerp",
     x=Tensor(FLOAT, "*"),
@@ -253,18 +307,30 @@ def _(x: Array, y: Array) -> Any:
     weight=Tensor(FLOAT, "*", domain=(-0.25, 1.25), scalars=(0.3, 0.0, 1.0, 2.5)),
     elementwise=True,
     inplace=True,
-    formula_scale=lambda a: np.abs(a.x) + np.abs(a.weight) * (np.abs(a.x) + np.abs(a.y)),
-    undefined=lambda a: np.isinf(a.x) | np.isinf(a.y) | np.isinf(a.weight),
+    formula_scale=because(
+        "the terms of x + weight * (y - x) cancel",
+        lambda a: np.abs(a.x) + np.abs(a.weight) * (np.abs(a.x) + np.abs(a.y)),
+    ),
+    undefined=because("the formula has inf - inf or 0 * inf, where an equal formula may not", _infinities_cancel),
 )
 def lerp(x: Array, y: Array, weight: Array) -> Array:
-    """x + weight * (y - x). With an infinite operand the result depends on how that is arranged, so is left open."""
+    """x + weight * (y - x)."""
     weight = torch.tensor(weight, dtype=x.dtype) if isinstance(weight, int | float) else weight
     require_broadcast(x.shape, y.shape, weight.shape)
     may_refuse(not x.dtype == y.dtype == weight.dtype, "the dtypes differ")
-    return torch.lerp(x, y.to(x.dtype), weight.to(x.dtype))
+    y, weight = y.to(x.dtype), weight.to(x.dtype)
+    result = torch.lerp(x, y, weight)
+    if result.isfinite().all():
+        return result
+    return with_value(result.clone(), torch.where(result.isfinite(), result, _halved_lerp(x, y, weight)))
 
 
-lerp.numpy(lambda x, y, weight: typed(x + weight * (y - x), dtype_of(x)))
+def _halved_lerp(x: Array, y: Array, weight: Array) -> Array:
+    """The difference of two finite numbers may overflow, but not that of their halves."""
+    return 2 * _documented_lerp(x / 2, y / 2, weight)
+
+
+lerp.numpy(lambda x, y, weight: typed(_halved_lerp(x, y, weight), dtype_of(x)))
 
 
 @op(

@@ -18,12 +18,15 @@ from conformance.declare import (
     Declaration,
     Tensor,
     Values,
+    because,
+    dtype_of,
     may_refuse,
     op,
     require,
     require_broadcast,
     torch,
 )
+from conformance.model.arrays import limits, numpy_dtype
 from conformance.model.dtypes import is_inexact
 from conformance.model.values import TensorSpec
 from conformance.ops.families.elementwise.forms import (
@@ -38,6 +41,7 @@ from conformance.ops.families.elementwise.forms import (
     unary,
     with_zeros,
 )
+from conformance.ops.families.no_gradient import BOOLEAN_RESULT
 
 NO_BFLOAT = (*WIDE, "float16")
 BITS = (*INT, *BOOL)
@@ -50,11 +54,11 @@ def _with_specials(v: Values, values: Any) -> Any:
 
 
 CLASSIFIED = adjusted((*NO_BFLOAT, *INDEX, *COMPLEX), _with_specials)
-unary("isnan", np.isnan, CLASSIFIED, grad=False, aliases=INPUT)
-unary("isfinite", np.isfinite, CLASSIFIED, grad=False, aliases=INPUT)
-unary("isinf", np.isinf, adjusted((*NO_BFLOAT, *INT, *COMPLEX), _with_specials), grad=False, aliases=INPUT)
-unary("isposinf", np.isposinf, adjusted(REAL, _with_specials), grad=False)
-unary("isneginf", np.isneginf, adjusted(REAL, _with_specials), grad=False)
+unary("isnan", np.isnan, CLASSIFIED, grad=BOOLEAN_RESULT, aliases=INPUT)
+unary("isfinite", np.isfinite, CLASSIFIED, grad=BOOLEAN_RESULT, aliases=INPUT)
+unary("isinf", np.isinf, adjusted((*NO_BFLOAT, *INT, *COMPLEX), _with_specials), grad=BOOLEAN_RESULT, aliases=INPUT)
+unary("isposinf", np.isposinf, adjusted(REAL, _with_specials), grad=BOOLEAN_RESULT)
+unary("isneginf", np.isneginf, adjusted(REAL, _with_specials), grad=BOOLEAN_RESULT)
 
 
 def like_x(dtypes: tuple[str, ...], share: float | None, shape: str = "*", apart: float = 0, **more: Any) -> Tensor:
@@ -87,7 +91,9 @@ def _ordered(name: str) -> Any:
 
 def _comparison(names: str, by_numpy: Any, by_torch: Any, doc: str = "") -> Declaration:
     y = like_x(ALL, 0.4)
-    return boolean_in_place(binary(names, by_numpy, ALL, by_torch, y=y, doc=doc, grad=False, aliases=INPUT_OTHER))
+    return boolean_in_place(
+        binary(names, by_numpy, ALL, by_torch, y=y, doc=doc, grad=BOOLEAN_RESULT, aliases=INPUT_OTHER)
+    )
 
 
 ORDER = "Complex numbers are ordered by their real parts, then by their imaginary ones."
@@ -101,7 +107,7 @@ greater_equal = _comparison("greater_equal", np.greater_equal, _ordered("ge"), O
 COMPARED_WHOLE = (*WIDE, *INDEX, *BOOL)
 
 
-@op("equal_all", x=Tensor(COMPARED_WHOLE), y=like_x(COMPARED_WHOLE, None), grad=False)
+@op("equal_all", x=Tensor(COMPARED_WHOLE), y=like_x(COMPARED_WHOLE, None), grad=BOOLEAN_RESULT)
 def equal_all(x: Array, y: Array) -> Array:
     """Tensors of different shapes are unequal."""
     may_refuse(x.dtype != y.dtype, "the dtypes differ")
@@ -111,21 +117,30 @@ def equal_all(x: Array, y: Array) -> Array:
 equal_all.numpy(lambda x, y: np.asarray(np.array_equal(x, y)))
 
 
+ROUNDING_DECIDES = "the distance is within rounding of the tolerance"
+
+
 def _borderline(a: Any) -> Array:
-    """Where rounding decides whether the operands are close."""
+    dtypes = [dtype_of(operand) for operand in (a.x, a.y) if isinstance(operand, np.ndarray)]
+    roundoff = max(limits(numpy_dtype(dtype))[0] for dtype in ("float64", *dtypes) if is_inexact(dtype))
     tolerance = a.atol + a.rtol * np.abs(a.y)
-    return (np.abs(np.abs(a.x - a.y) - tolerance) < 2e-3 * tolerance) & (a.x != a.y)
+    return (np.abs(np.abs(a.x - a.y) - tolerance) < 4 * roundoff * tolerance) & (a.x != a.y)
+
+
+def _only_borderline_differ(a: Any) -> bool:
+    borderline = _borderline(a)
+    return bool(borderline.any() and (borderline | np.isclose(a.x, a.y, a.rtol, a.atol, a.equal_nan)).all())
 
 
 CLOSE = (*NO_BFLOAT, *COMPLEX)
-TOLERANCES: dict[str, Any] = {"rtol": [0.0, 0.01], "atol": [0.0, 0.125], "grad": False}
+TOLERANCES: dict[str, Any] = {"rtol": [0.0, 0.01], "atol": [0.0, 0.125], "grad": BOOLEAN_RESULT}
 
 
 @op(
     "isclose",
     x=Tensor(CLOSE),
     y=like_x(CLOSE, 0.8, "...", apart=2),
-    undefined=_borderline,
+    undefined=because(ROUNDING_DECIDES, _borderline),
     elementwise=True,
     **TOLERANCES,
 )
@@ -141,7 +156,7 @@ def isclose(x: Array, y: Array, rtol: float = 1e-5, atol: float = 1e-8, equal_na
     "allclose",
     x=Tensor(NO_BFLOAT),
     y=like_x(NO_BFLOAT, None, "...", apart=0.25),
-    undefined=lambda a: _borderline(a).any(),
+    undefined=because(ROUNDING_DECIDES, _only_borderline_differ),
     **TOLERANCES,
 )
 def allclose(x: Array, y: Array, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False) -> Array:
@@ -163,7 +178,7 @@ def _declare_logical(name: str) -> None:
         "elementwise": True,
         "promotes": True,
         "inplace": True,
-        "grad": False,
+        "grad": BOOLEAN_RESULT,
         "aliases": INPUT_OTHER,
     }
     declaration = op(name, x=with_zeros(TRUTHS, "*"), y=with_zeros(TRUTHS, "*"), **options)(answer)
@@ -172,7 +187,7 @@ def _declare_logical(name: str) -> None:
 
 for _name in ("logical_and", "logical_or", "logical_xor"):
     _declare_logical(_name)
-boolean_in_place(unary("logical_not", np.logical_not, with_zeros(TRUTHS), grad=False, aliases=INPUT))
+boolean_in_place(unary("logical_not", np.logical_not, with_zeros(TRUTHS), grad=BOOLEAN_RESULT, aliases=INPUT))
 
 bitwise_and = binary("bitwise_and", np.bitwise_and, BITS, promotes=False)
 bitwise_or = binary("bitwise_or", np.bitwise_or, BITS, promotes=False, aliases=INPUT_OTHER)

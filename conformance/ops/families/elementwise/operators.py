@@ -5,7 +5,19 @@ from dataclasses import replace
 from types import SimpleNamespace
 from typing import Any
 
-from conformance.declare import INT, NUMERIC, Array, Declaration, Draw, Tensor, Unspecified, may_refuse, op, torch
+from conformance.declare import (
+    INT,
+    NUMERIC,
+    Array,
+    Declaration,
+    Draw,
+    Tensor,
+    Unspecified,
+    because,
+    may_refuse,
+    op,
+    torch,
+)
 from conformance.ops.families.elementwise import arithmetic, logic, parts
 from conformance.ops.families.elementwise.forms import Function, adjusted, promoting
 
@@ -38,12 +50,13 @@ def operator(
     reflected: bool = False,
     numbers_refusable: bool = False,
     numbers_only: bool = False,
+    undefined: Any = None,
     **changes: Any,
 ) -> None:
     """Declare `x op y` from the function behind it or, if reflected, `y op x`."""
     compute, check = by_torch or function.torch_answer, by_numpy or function.numpy_answer
     assert check is not None
-    undefined = function.leeway.undefined
+    undefined = undefined or function.leeway.undefined
     own, other = ("y", "x") if reflected else ("x", "y")
 
     def answer(x: Array, y: Array) -> Array:
@@ -55,7 +68,6 @@ def operator(
         return compute(y, x) if reflected else compute(x, y)
 
     def left_open(a: Any) -> Any:
-        assert undefined is not None
         return undefined(SimpleNamespace(**function.signature.defaults | {own: a.x, other: a.y}))
 
     options: dict[str, Any] = {
@@ -64,9 +76,11 @@ def operator(
         "elementwise": True,
         "promotes": function.calling.promotes,
         "grad": function.gradients.grad,
-        "undefined": undefined and left_open,
+        "grad_reason": function.gradients.grad_reason,
         "aliases": {"self": "x", "other": "y"},
     }
+    if undefined is not None:
+        options["undefined"] = because(undefined.reason, left_open)
     declaration = op(" ".join(f"Tensor.__{name}__" for name in names.split()), **options | changes)(answer)
     declaration.numpy(lambda x, y: check(y, x) if reflected else check(x, y))
 
@@ -83,8 +97,12 @@ with_reflection("truediv div", arithmetic.divide, DIVISORS, dtypes=NUMERIC)
 with_reflection("floordiv", arithmetic.floor_divide, DIVISORS)
 with_reflection("mod", arithmetic.remainder, DIVISORS)
 
-POWER: dict[str, Any] = {"by_torch": arithmetic.power, "by_numpy": promoting(arithmetic.numpy_power)}
-operator("pow", arithmetic.pow_, (2, 3, 0, 1, 0.5, 2.5), undefined=lambda a: arithmetic.open_power(a.x, a.y), **POWER)
+POWER: dict[str, Any] = {
+    "undefined": arithmetic.ROOT_OF_MINUS_INFINITY,
+    "by_torch": arithmetic.power,
+    "by_numpy": promoting(arithmetic.numpy_power),
+}
+operator("pow", arithmetic.pow_, (2, 3, 0, 1, 0.5, 2.5), **POWER)
 operator(
     "rpow",
     arithmetic.pow_,
@@ -92,7 +110,6 @@ operator(
     reflected=True,
     x=adjusted(arithmetic.RAISED, arithmetic.natural_if_integer, "*", domain=(-3, 3)),
     y=adjusted(arithmetic.RAISED, arithmetic.base("x"), "*", scalars=(2, 10, 0.5, 1, 0)),
-    undefined=lambda a: arithmetic.open_power(a.y, a.x),
     **POWER,
 )
 

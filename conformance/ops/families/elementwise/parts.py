@@ -14,6 +14,7 @@ from conformance.declare import (
     WIDE,
     Array,
     Tensor,
+    because,
     may_refuse,
     op,
     require,
@@ -23,11 +24,14 @@ from conformance.declare import (
 from conformance.ops.families.elementwise.forms import (
     INPUT,
     floating,
+    from_torch,
+    in_place_forms,
     is_whole,
     keeps_dtype_in_place,
     unary,
     with_value,
 )
+from conformance.ops.families.no_gradient import BOOLEAN_RESULT
 
 absolute = unary("abs", np.abs, (*WIDE, "float16", *INDEX, *COMPLEX), aliases=INPUT)
 keeps_dtype_in_place(absolute, REAL)
@@ -42,25 +46,40 @@ def _numpy_sign(x: Array) -> Array:
 
 SIGN: dict[str, Any] = {
     "doc": "A complex number keeps its angle. NaN may give 0, as in torch, or NaN, as in NumPy.",
-    "either": lambda a: np.isnan(a.x),
+    "either": because("the documented cases leave out NaN", lambda a: np.isnan(a.x)),
 }
 unary("sign", _numpy_sign, NUMERIC, lambda x: x.sgn(), aliases=INPUT, **SIGN)
 unary("sgn", _numpy_sign, (*WIDE, "float16", *COMPLEX), **SIGN)
-unary("signbit", np.signbit, REAL, grad=False)
+unary("signbit", np.signbit, REAL, grad=BOOLEAN_RESULT)
 
 
 def _keeping_integers(function: Any) -> Any:
     return lambda x: x if x.dtype.kind in "biu" else function(x)
 
 
-STEP: dict[str, Any] = {
-    "exact": True,
-    "aliases": INPUT,
-    "doc": "Integers may keep their dtype or give float32.",
-    "also_dtypes": lambda a: ["float32"] if a.x.dtype.kind in "iu" else [],
-}
-unary("floor", _keeping_integers(np.floor), REAL, **STEP)
-unary("ceil", _keeping_integers(np.ceil), REAL, **STEP)
+def _declare_step(name: str) -> None:
+    by_torch, by_numpy = from_torch(name), getattr(np, name)
+    declaration = unary(
+        name,
+        lambda x: by_numpy(floating(x)),
+        REAL,
+        lambda x: by_torch(floating(x)),
+        doc="Integers give float32.",
+        exact=True,
+        aliases=INPUT,
+    )
+    declaration.as_torch_does("integer types are cast to float32")(lambda x: by_torch(x))
+
+    def in_place(x: Array) -> Array:
+        """x keeps its dtype."""
+        return by_torch(x)
+
+    for form in in_place_forms(declaration):
+        form.torch_answer, form.numpy_answer, form.torch_variant = in_place, _keeping_integers(by_numpy), None
+
+
+_declare_step("floor")
+_declare_step("ceil")
 unary(
     "frac",
     lambda x: x - _keeping_integers(np.trunc)(x),
@@ -109,11 +128,10 @@ def _(x: Array, decimals: int) -> Array:
     elementwise=True,
     exact=True,
     outputs=2,
-    grad=(0,),
-    undefined=lambda a: [False, ~np.isfinite(a.x)],
+    undefined=because("NaN and the infinities have no exponent", lambda a: [False, ~np.isfinite(a.x)]),
 )
 def frexp(x: Array) -> list[Array]:
-    """The exponent has the dtype of x. That of NaN or an infinity is left open, and zero has no gradient."""
+    """The exponent has the dtype of x. Zero has no gradient."""
     mantissa, exponent = torch.frexp(x.detach())
     # torch's own gradient scales by a float32 power of two, which overflows.
     half = exponent.to(x.dtype) // 2
@@ -141,7 +159,7 @@ def _numpy_angle(x: Array) -> Array:
 unary("real", np.real, COMPLEX, _real, exact=True)
 unary("imag", np.imag, COMPLEX, _imag, exact=True)
 unary("angle", _numpy_angle, (*COMPLEX, *WIDE), doc="A real number has the angle pi if it is below zero, and else 0.")
-unary("isreal", np.isreal, ALL, grad=False)
+unary("isreal", np.isreal, ALL, grad=BOOLEAN_RESULT)
 
 
 def _check_parts(first: Array, second: Array) -> None:

@@ -15,6 +15,7 @@ from conformance.declare import (
     Drawn,
     Tensor,
     Unspecified,
+    because,
     dtype_of,
     may_refuse,
     op,
@@ -121,6 +122,22 @@ def _has_fraction(a: Any, *numbers: Any) -> bool:
     return a.x.dtype.kind in "iu" and any(_single(number) % 1 for number in numbers)
 
 
+def _affine(x: Array, scale: Any, bias: Any, bias_after_scale: bool) -> Array:
+    return x * scale + bias if bias_after_scale else (x + bias) * scale
+
+
+def _scaled_is_no_integer(a: Any) -> Any:
+    if not _has_fraction(a, a.scale, a.bias):
+        return False
+    result = _affine(a.x.astype(float), _single(a.scale), a.bias, a.bias_after_scale)
+    whole = np.iinfo(a.x.dtype)
+    held_exactly = (result >= whole.min) & (result <= whole.max) & (np.abs(a.x.astype(float)) < 2**24)
+    return (result % 1 != 0) | ~held_exactly
+
+
+NO_ROUNDING_DOCUMENTED = "the result must be rounded to an integer, and the documentation does not say how"
+
+
 @op(
     "scale",
     x=Tensor(NUMERIC),
@@ -130,23 +147,31 @@ def _has_fraction(a: Any, *numbers: Any) -> bool:
         d.pick("act", [OMIT, "tanh", "sigmoid", "relu"]) if "float" in d.x.dtype and d.aspect == "arguments" else OMIT
     ),
     inplace=True,
-    undefined=lambda a: _has_fraction(a, a.scale, a.bias),
-    gradient_scale=lambda a: a.scale if a.act else 0,
+    undefined=because(NO_ROUNDING_DOCUMENTED, _scaled_is_no_integer),
+    gradient_scale=because(
+        "the derivative of an activation cancels, as in 1 - tanh**2", lambda a: a.scale if a.act else 0
+    ),
 )
 def scale(x: Array, scale: Any = 1.0, bias: Any = 0.0, bias_after_scale: bool = True, act: str | None = None) -> Array:
-    """The dtype is kept. What integers make of a fractional scale or bias is left open."""
+    """The dtype is kept."""
     require(act in ACTIVATIONS, "the activation is unknown")
     scale = _single(scale)
-    if is_whole(x):
-        scale, bias = int(scale), int(bias)
-    result = (x * scale + bias if bias_after_scale else (x + bias) * scale).to(x.dtype)
+    if not is_whole(x):
+        result = _affine(x, scale, bias, bias_after_scale)
+    elif scale % 1 or bias % 1:
+        result = _affine(x.double(), scale, bias, bias_after_scale)
+    else:
+        result = _affine(x, int(scale), int(bias), bias_after_scale)
+    result = result.to(x.dtype)
     return result if act is None else result.softmax(-1) if act == "softmax" else getattr(torch, act)(result)
 
 
 @scale.numpy
 def _(x: Array, scale: Any, bias: Any, bias_after_scale: bool, act: str | None) -> Array:
-    scale, bias = (np.asarray(_single(number)).astype(x.dtype) for number in (scale, bias))
-    return ACTIVATIONS[act](x * scale + bias if bias_after_scale else (x + bias) * scale)
+    scale = _single(scale)
+    if not (scale % 1 or bias % 1):
+        scale, bias = (np.asarray(number).astype(x.dtype) for number in (scale, bias))
+    return ACTIVATIONS[act](np.asarray(_affine(x, scale, bias, bias_after_scale)).astype(x.dtype))
 
 
 @op(
@@ -154,8 +179,7 @@ def _(x: Array, scale: Any, bias: Any, bias_after_scale: bool, act: str | None) 
     x=Tensor((*WIDE, *INDEX), "|1|1 1", invalid=lambda d: [TensorSpec((2,), d.x.dtype)]),
     value=_factor("value", [2.0, -3.0, 0.1]),
     writes="x",
-    grad=False,
-    undefined=lambda a: _has_fraction(a, a.value),
+    undefined=because(NO_ROUNDING_DOCUMENTED, lambda a: _has_fraction(a, a.value)),
 )
 def increment(x: Array, value: float = 1.0) -> Array:
     """Changes x, which must have one element."""
