@@ -24,6 +24,7 @@ _SYNONYMS = {
     "eps": ("epsilon",),
     "target": ("label",),
 }
+_CHANGE_NO_VALUE = {"inplace", "out"}
 
 
 def _without_arguments() -> None:
@@ -93,6 +94,16 @@ class Borrowed:
     def in_own_order(self, args: Mapping[str, Any]) -> inspect.BoundArguments:
         return inspect.BoundArguments(self.own, {own: args[name] for own, name in self.inner.items()})
 
+    def _precise(self, own: Answer | None) -> Answer | None:
+        """An API's own `precise` has its parameters, and the family's has the family's. The result has `signature`."""
+        if own is not None:
+            return self.answer(lambda args: own(*self.in_own_order(args).args, **self.in_own_order(args).kwargs), "")
+        source, precise = self.source, self.source.rounding.precise
+        # A parameter that the family lacks may change the function.
+        if precise is None or set(self.inner.values()) - set(source.params) - _CHANGE_NO_VALUE:
+            return None
+        return self.answer(lambda args: source.apply(precise, {name: args[name] for name in source.params}), "")
+
     def declaration(self, answer: Answer, options: Mapping[str, Any]) -> Declaration:
         """As yet unnamed. `options` are as those of `op`, and replace the family's."""
         source = self.source
@@ -115,4 +126,6 @@ class Borrowed:
             aliases, renamed | dict.fromkeys(self.hidden, ""), promotes=source.calling.promotes
         )
         declaration.set_options(**given)
+        if declaration.rounding.precise is not None:
+            declaration.set_options(precise=self._precise(given.get("precise")))
         return declaration

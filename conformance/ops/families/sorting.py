@@ -258,7 +258,7 @@ def _declare_extreme(name: str) -> None:
         aliases=ALIASES,
     )
     def extreme(x: Array, axis: Any = None, keepdim: bool = False, dtype: Any = "int64") -> Array:
-        """Without an axis the input is flattened. Of equal elements the first is named, and a NaN beats every number."""
+        """Without an axis the input is flattened. The first of a tie is named, and a NaN beats every number."""
         require(x.numel() if axis is None else _length(x, _one_axis(axis)), "there is no element to choose")
         return getattr(torch, name)(x, _one_axis(axis), keepdim).to(index_dtype(dtype))
 

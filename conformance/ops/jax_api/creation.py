@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import Array, DType, Tensors, dtype_of, torch
+from conformance.declare import Array, DType, Tensors, because, dtype_of, torch
 from conformance.ops.jax_api.promotion import WEAK, common
 from conformance.ops.jax_api.reuse import ANY, reuse
 
@@ -72,6 +72,6 @@ reuse(
     by_numpy=lambda *args: common(WEAK.get(type(item)) or dtype_of(item) for item in args),
     args=Tensors(ANY, "n", fills=(), counts=(2, 3)),
     promotes=True,
-    grad=False,
+    grad=because("the result is a dtype", False),
     doc="JAX's lattice, in which Python's numbers are weak.",
 )

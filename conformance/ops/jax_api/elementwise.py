@@ -1,12 +1,26 @@
 """jax.numpy's elementwise functions."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from conformance.declare import COMPLEX, FLOAT, NUMERIC, REAL, WIDE, Array, Param, Tensor, dtype_of, torch, typed
+from conformance.declare import (
+    COMPLEX,
+    FLOAT,
+    NUMERIC,
+    REAL,
+    WIDE,
+    Array,
+    Param,
+    Tensor,
+    because,
+    dtype_of,
+    torch,
+    typed,
+)
 from conformance.model.arrays import limits, numpy_dtype
-from conformance.ops.families.elementwise.forms import with_value
+from conformance.ops.families.elementwise.derivatives import with_derivative
 from conformance.ops.jax_api.promotion import common, inexact, numeric
 from conformance.ops.jax_api.reuse import ANY, ORDERED, WHOLE, reuse
 from conformance.spec.borrowing import family_of
@@ -23,18 +37,32 @@ def _two(x1: Array, x2: Array, /) -> Any:
     return ...
 
 
-def _left_open(family: str, also: Any) -> Any:
-    own = family_of(family).leeway.undefined
-    return lambda a: also(a) | (own(a) if own else False)
+def _left_open(family: str, reason: str, also: Any) -> Any:
+    own: Any = family_of(family).leeway.undefined
+    if own is None:
+        return because(reason, also)
+    return because(f"{own.reason}; {reason}", lambda a: also(a) | own(a))
 
 
 def _are_integers(a: Any) -> bool:
     return np.result_type(a.x, a.y).kind in "biu"
 
 
-def _off_branch_cuts(a: Any) -> bool:
-    """Every cut lies on the real or the imaginary axis."""
-    return bool(not np.iscomplexobj(a.x) or np.all((np.real(a.x) != 0) & (np.imag(a.x) != 0)))
+_BRANCH_CUTS: dict[str, Callable[[Array], Array]] = {
+    "log log2 log10 sqrt": lambda z: (z.imag == 0) & (z.real <= 0),
+    "log1p": lambda z: (z.imag == 0) & (z.real <= -1),
+    "acosh": lambda z: (z.imag == 0) & (z.real <= 1),
+    "asin acos atanh": lambda z: (z.imag == 0) & (np.abs(z.real) >= 1),
+    "atan asinh": lambda z: (z.real == 0) & (np.abs(z.imag) >= 1),
+}
+
+
+def _off_branch_cut(name: str) -> Any:
+    on_cut = next(on_cut for names, on_cut in _BRANCH_CUTS.items() if name in names.split())
+    return because(
+        "a complex function jumps across its branch cut",
+        lambda a: not (np.iscomplexobj(a.x) and np.any(on_cut(np.asarray(a.x)))),
+    )
 
 
 def _off_the_origin(a: Any) -> bool:
@@ -43,23 +71,33 @@ def _off_the_origin(a: Any) -> bool:
 
 def _cube_root(x: Array, /) -> Array:
     """torch has none, and a power of 1/3 loses digits."""
-    root = torch.from_numpy(np.asarray(np.cbrt(x.detach().double().numpy())))
-    return with_value((x / (3 * root**2)).to(x.dtype), root)
+
+    def root(x: Array) -> Array:
+        return torch.as_tensor(np.cbrt(x.detach().double().numpy())).to(x.dtype)
+
+    return with_derivative(x, root, lambda x: 1 / (3 * _cube_root(x) ** 2))
 
 
 for _name in ("sin", "cos", "tan", "sinh", "cosh", "tanh"):
     reuse(_name, _name, _one, inexact)
-    reuse(f"a{_name} arc{_name}", f"a{_name}", _one, inexact, differentiable=_off_branch_cuts)
+    reuse(f"a{_name} arc{_name}", f"a{_name}", _one, inexact, differentiable=_off_branch_cut(f"a{_name}"))
 for _name in ("log", "log2", "log10", "log1p", "sqrt"):
-    reuse(_name, _name, _one, inexact, differentiable=_off_branch_cuts)
-for _name in ("exp", "expm1"):
-    reuse(_name, _name, _one, inexact)
-reuse("cbrt", "sinh", _cube_root, inexact, ORDERED)
+    reuse(_name, _name, _one, inexact, differentiable=_off_branch_cut(_name))
+reuse("exp", "exp", _one, inexact, in_annex_g=True)
+reuse("expm1", "expm1", _one, inexact)
+reuse("cbrt", "sinh", _cube_root, inexact, ORDERED, precise=None)
 reuse("reciprocal", "reciprocal", _one, inexact)
-reuse("sinc", "sinc", _one, inexact, ORDERED, formula_scale=lambda a: np.abs(a.x) > 1)  # pi * x is rounded
+reuse(
+    "sinc",
+    "sinc",
+    _one,
+    inexact,
+    ORDERED,
+    formula_scale=because("pi * x is rounded before its sine is taken", lambda a: np.abs(a.x) > 1),
+)
 reuse("deg2rad", "deg2rad", _one, inexact, ORDERED)
 reuse("rad2deg", "rad2deg", _one, inexact, ORDERED)
-reuse("exp2", "exp", lambda x, /: torch.exp2(x), inexact)
+reuse("exp2", "exp", lambda x, /: torch.exp2(x), inexact, precise=None)
 reuse("i0", "i0", lambda x: ..., inexact, ORDERED)
 reuse("square", "square", _one, numeric)
 
@@ -78,7 +116,7 @@ reuse(
     lambda z: torch.angle(z if z.is_complex() else torch.complex(z, 0 * z.detach().isnan().to(z))),
     inexact,
     (*WIDE, *COMPLEX),
-    differentiable=lambda a: np.all(a.x),
+    differentiable=because("the angle jumps at zero", lambda a: np.all(a.x)),
 )
 for _name in ("floor", "ceil", "trunc"):
     reuse(_name, _name, _one, dtypes=ORDERED)
@@ -90,7 +128,6 @@ for _name in ("isposinf", "isneginf"):
 
 
 def _near_a_half(a: Any) -> Array:
-    """Where the rounding of x * 10**decimals decides between two neighbours."""
     if not a.decimals or a.x.dtype.kind not in "fc":
         return False
     slack, scaled = 4 * limits(numpy_dtype(dtype_of(a.x)))[0], a.x * 10.0**a.decimals
@@ -104,7 +141,7 @@ reuse(
     dtypes=NUMBERS,
     doc="Halves go to the even neighbour; with decimals, to either.",
     exact=False,
-    undefined=_near_a_half,
+    undefined=because("x * 10**decimals is within rounding of a half", _near_a_half),
 )
 reuse(
     "nan_to_num",
@@ -126,13 +163,13 @@ for _names, _family in (("floor_divide", "floor_divide"), ("remainder mod", "rem
         _two,
         numeric,
         ORDERED,
-        doc="An integer divided by zero may give anything.",
-        undefined=_left_open(_family, lambda a: _are_integers(a) & (np.asarray(a.y) == 0)),
+        undefined=_left_open(
+            _family, "an integer divided by zero has no value", lambda a: _are_integers(a) & (np.asarray(a.y) == 0)
+        ),
     )
 
 
 def _power_terms(a: Any) -> Array:
-    """A derivative is a power times y or log x. That power is rounded, and flushed to zero if it is subnormal."""
     wide = any(isinstance(item, np.ndarray) and dtype_of(item) in ("float64", "complex128") for item in (a.x, a.y))
     roundoff, smallest, _ = limits(numpy_dtype("float64" if wide else "float32"))
     x, y = np.asarray(a.x, complex), np.asarray(a.y, complex)
@@ -147,26 +184,29 @@ reuse(
     numeric,
     NUMBERS,
     by_numpy=lambda x1, x2: np.power(x1, np.abs(x2) if x2.dtype.kind == "i" and x2.ndim else x2),
-    doc="An integer to a negative power in an array, or to one that overflows, may give anything.",
-    differentiable=lambda a: _off_the_origin(a) and _off_branch_cuts(a),
-    gradient_scale=_power_terms,
-    undefined=_left_open("pow", lambda a: _are_integers(a) & (np.real(a.y) < 0)),
+    differentiable=because(
+        "a power jumps at 0**0 and across the branch cut of the logarithm",
+        lambda a: _off_the_origin(a) and _off_branch_cut("log")(a),
+    ),
+    gradient_scale=because("a derivative is y or log x times a power that is rounded or flushed", _power_terms),
+    undefined=_left_open(
+        "pow", "an integer to a negative power is a fraction", lambda a: _are_integers(a) & (np.real(a.y) < 0)
+    ),
 )
 for _name in ("maximum", "minimum", "fmax", "fmin"):
     reuse(_name, _name, _two, dtypes=ORDERED)
 for _name in ("hypot", "logaddexp", "heaviside", "copysign"):
     reuse(_name, _name, _two, inexact, ORDERED)
-reuse("logaddexp2", "logaddexp", lambda x1, x2, /: torch.logaddexp2(x1, x2), inexact, ORDERED)
-
-
-def _angle_of(x1: Array, x2: Array, /) -> Array:
-    """Scaled, since torch's gradient is zero where the squares underflow."""
-    scale = torch.maximum(x1.abs(), x2.abs()).detach()
-    scale = torch.where((scale > 0) & scale.isfinite(), scale, 1)
-    return with_value(torch.atan2(x1 / scale, x2 / scale).clone(), torch.atan2(x1, x2))
-
-
-reuse("atan2 arctan2", "atan2", _angle_of, inexact, ORDERED, undefined=None, differentiable=_off_the_origin)
+reuse("logaddexp2", "logaddexp", lambda x1, x2, /: torch.logaddexp2(x1, x2), inexact, ORDERED, precise=None)
+reuse(
+    "atan2 arctan2",
+    "atan2",
+    _two,
+    inexact,
+    ORDERED,
+    undefined=None,
+    differentiable=because("the angle jumps at the origin", _off_the_origin),
+)
 reuse("nextafter", "nextafter", _two, None, ("float32", "float64"), by_numpy=lambda x1, x2: _next_after(x1, x2))
 for _name in ("gcd", "lcm"):
     reuse(_name, _name, lambda x1, x2: ..., dtypes=WHOLE)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import COMPLEX, OMIT, WIDE, Array, Tensor, Unspecified, may_refuse, torch
+from conformance.declare import COMPLEX, OMIT, WIDE, Array, Tensor, Unspecified, because, may_refuse, torch
 from conformance.ops.jax_api.promotion import inexact, summed
 from conformance.ops.jax_api.reuse import reuse
 from conformance.spec.borrowing import family_of
@@ -71,7 +71,7 @@ for _name in ("eig", "eigvals"):
         lambda a: ...,
         by_numpy=family_of(f"linalg.{_name}").numpy_answer,
         doc="The outputs are always complex, and in any order.",
-        grad=False,
+        grad=because("eigenvalues come in any order, and JAX documents no derivative of the eigenvectors", False),
     )
 _factorising("slogdet", lambda a: tuple(torch.linalg.slogdet(a)), outputs=2)
 _factorising("solve", lambda a, b: torch.linalg.solve(a, b) if b.ndim == 1 else ...)
@@ -80,7 +80,10 @@ _factorising("svdvals", lambda x, /: ...)
 _factorising(
     "svd",
     lambda a, full_matrices=True: ...,
-    differentiable=lambda a: (not a.full_matrices or a.x.shape[-1] == a.x.shape[-2]) and _has_svd_derivative(a),
+    differentiable=because(
+        "the factors have a derivative only where they are unique",
+        lambda a: (not a.full_matrices or a.x.shape[-1] == a.x.shape[-2]) and _has_svd_derivative(a),
+    ),
     doc="The full factors of a matrix that is not square have no gradient.",
 )
 _factorising("qr", lambda a, mode="reduced": ...)
@@ -88,10 +91,16 @@ _factorising(
     "pinv",
     lambda a, rtol=None: torch.linalg.pinv(a, rtol=rtol),
     names={"rtol": "rcond"},
-    differentiable=lambda a: np.all(np.linalg.matrix_rank(a.x, rtol=max(a.rcond or 0, 1e-4)) == min(a.x.shape[-2:])),
+    differentiable=because(
+        "the pseudo-inverse jumps where the rank changes",
+        lambda a: np.all(np.linalg.matrix_rank(a.x, rtol=max(a.rcond or 0, 1e-4)) == min(a.x.shape[-2:])),
+    ),
 )
 _factorising(
-    "matrix_rank", lambda M, rtol=None: ..., rtol=[0.01, 0.5], also_dtypes=lambda a: ["int32"] * (a.x.ndim < 2)
+    "matrix_rank",
+    lambda M, rtol=None: ...,
+    rtol=[0.01, 0.5],
+    also_dtypes=because("no dtype is documented for the rank of a vector", lambda a: ["int32"] if a.x.ndim < 2 else []),
 )
 _FROM_BOTH_TRIANGLES = {"a": replace(family_of("linalg.cholesky").params["x"], tangent=None), "doc": SYMMETRISED}  # type: ignore[call-arg]
 _factorising(

@@ -4,12 +4,26 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import FLOAT, OMIT, REAL, Array, Choice, DType, dtype_of, may_refuse, require, torch, typed
-from conformance.model.arrays import limits, numpy_dtype
-from conformance.ops.families.reducing import cast
-from conformance.ops.families.scans import trapezoid
+from conformance.declare import (
+    FLOAT,
+    OMIT,
+    REAL,
+    Array,
+    Choice,
+    DType,
+    because,
+    may_refuse,
+    require,
+    torch,
+    typed,
+)
+from conformance.ops.families.overflow import squared_in_range, summed_in_range
+from conformance.ops.families.reducing import axes_of
+from conformance.ops.families.reductions import numpy_prod, spread
+from conformance.ops.families.scans import numpy_cumprod, trapezoid
 from conformance.ops.jax_api.promotion import counted, inexact, summed
-from conformance.ops.jax_api.reuse import ANY, ORDERED, reuse
+from conformance.ops.jax_api.reuse import ORDERED, reuse
+from conformance.spec.borrowing import family_of
 
 WIDER = DType(("float64",))
 
@@ -22,10 +36,21 @@ def _plain(a: Array, axis: Any = None, out: None = None, keepdims: bool = False)
     return ...
 
 
-for _name in ("sum", "nansum", "prod"):
-    reuse(_name, _name, _typed, summed, ORDERED if _name == "nansum" else ANY, dtype=WIDER)
-reuse("mean", "mean", _typed, inexact, dtype=WIDER, undefined=None)
-reuse("nanmean", "nanmean", _typed, inexact, FLOAT)
+def _in_range(name: str) -> Any:
+    """NumPy's sum or mean, where a partial sum that overflows does not spoil the result."""
+    return lambda a, *settings: summed_in_range(lambda a: getattr(np, name)(a, *settings), a)
+
+
+def _product(a: Array, axis: Any, dtype: Any, out: None, keepdims: bool) -> Array:
+    plain = np.prod(a, axis, dtype, out, keepdims)
+    return plain if axis == () or plain.dtype.kind not in "fc" else numpy_prod(a, axis, keepdims, dtype)
+
+
+reuse("sum", "sum", _typed, summed, by_numpy=_in_range("sum"), dtype=WIDER)
+reuse("nansum", "nansum", _typed, summed, ORDERED, by_numpy=_in_range("nansum"), dtype=WIDER)
+reuse("prod", "prod", _typed, summed, by_numpy=_product, dtype=WIDER)
+reuse("mean", "mean", _typed, inexact, by_numpy=_in_range("mean"), dtype=WIDER, undefined=None)
+reuse("nanmean", "nanmean", _typed, inexact, FLOAT, by_numpy=_in_range("nanmean"))
 for _name in ("max", "min"):
     reuse(f"{_name} a{_name}", f"a{_name}", _plain, dtypes=ORDERED)
 for _name in ("all", "any"):
@@ -37,7 +62,7 @@ def _count(a: Array, axis: Any, keepdims: bool) -> Array:
     return np.sum(a != 0, axis, keepdims=keepdims)
 
 
-def _moment(name: str) -> None:
+def _moment(name: str, degree: int) -> None:
     def answer(
         a: Array,
         axis: Any = None,
@@ -51,7 +76,15 @@ def _moment(name: str) -> None:
         require(correction is None or not ddof, "ddof and correction are both given")
         if axis in ((), []):
             return ...
-        return getattr(torch, name)(a, axis, correction=correction or ddof, keepdim=keepdims)
+        return spread(getattr(torch, name), a, axis, degree, correction=correction or ddof, keepdim=keepdims)
+
+    def by_numpy(a: Array, axis: Any, dtype: Any, out: None, ddof: float, keepdims: bool, correction: Any) -> Array:
+        require(correction is None or not ddof, "ddof and correction are both given")
+
+        def moment(a: Array) -> Array:
+            return getattr(np, name)(a, axis, dtype, out, correction or ddof, keepdims)
+
+        return moment(a) if axis == () else squared_in_range(moment, a, axes_of(a, axis), degree)
 
     reuse(
         name,
@@ -60,8 +93,8 @@ def _moment(name: str) -> None:
         inexact,
         ddof=[1, 2],
         correction=lambda d: OMIT if d.ddof else d.pick("correction", (OMIT, 1, 0.5)),
-        doc="As in NumPy, squares may overflow or underflow. With no degree of freedom the result is left open.",
-        undefined=lambda a: _lacks_freedom(a) or _squares_leave_range(a.x),
+        by_numpy=by_numpy,
+        undefined=because("no degree of freedom is left to divide by", _lacks_freedom),
     )
 
 
@@ -70,16 +103,8 @@ def _lacks_freedom(a: Any) -> bool:
     return bool(0 < np.size(a.x) <= (a.correction or a.ddof) * results)
 
 
-def _squares_leave_range(x: Array) -> bool:
-    _, smallest, largest = limits(
-        numpy_dtype("float64" if inexact(dtype_of(x)) in ("float64", "complex128") else "float32")
-    )
-    size = np.abs(x[np.isfinite(x)]).max(initial=0)
-    return bool(size and not np.sqrt(smallest) < size < np.sqrt(largest / x.size) / 2)
-
-
-_moment("var")
-_moment("std")
+_moment("var", 2)
+_moment("std", 1)
 
 for _name in ("median", "nanmedian"):
     reuse(
@@ -92,13 +117,19 @@ for _name in ("median", "nanmedian"):
     )
 
 
+def _numpy_running(name: str, a: Array, axis: int | None, dtype: Any) -> Array:
+    if name == "cumprod" and a.ndim:
+        return numpy_cumprod(a, axis, dtype)
+    return summed_in_range(lambda a: getattr(np, name)(a, axis, dtype or a.dtype), a)
+
+
 def _running(name: str) -> None:
     reuse(
         name,
         name,
         lambda a, axis=None, dtype=None, out=None: ...,
         counted,
-        by_numpy=lambda a, axis, dtype, out: getattr(np, name)(a, axis, dtype or a.dtype),
+        by_numpy=lambda a, axis, dtype, out: _numpy_running(name, a, axis, dtype),
         dtype=WIDER,
     )
 
@@ -110,14 +141,16 @@ _running("cumprod")
 def _cumulative(name: str, identity: int) -> None:
     def answer(x: Array, /, *, axis: int | None = None, dtype: Any = None, include_initial: bool = False) -> Array:
         require(axis is not None or x.ndim <= 1, "an axis must be given")
-        result = getattr(torch, f"cum{name}")(torch.atleast_1d(cast(x, dtype)), axis or 0)
+        result = family_of(f"cum{name}")(torch.atleast_1d(x), axis or 0, dtype)
         shape = list(result.shape)
         shape[axis or 0] = int(include_initial)
         return torch.cat([result.new_full(shape, identity), result], axis or 0)
 
-    def by_numpy(x: Array, **options: Any) -> Array:
+    def by_numpy(x: Array, axis: int | None, dtype: Any, include_initial: bool) -> Array:
         may_refuse(not x.ndim, "the standard asks for an axis to accumulate along")
-        return getattr(np, f"cumulative_{name}")(x, **options)
+        require(axis is not None or x.ndim <= 1, "an axis must be given")
+        result = _numpy_running(f"cum{name}", np.atleast_1d(x), axis or 0, dtype)
+        return np.insert(result, 0, identity, axis or 0) if include_initial else result
 
     reuse(f"cumulative_{name}", f"cum{name}", answer, summed, by_numpy=by_numpy, dtype=WIDER)
 
@@ -142,7 +175,7 @@ reuse("trapezoid", "trapezoid", _trapezoid, inexact, FLOAT, by_numpy=_numpy_trap
 
 
 for _name in ("argmax", "argmin"):
-    reuse(_name, _name, _plain, dtypes=ORDERED, doc="Of equal elements the first is named.", loose=(), properties=None)
+    reuse(_name, _name, _plain, dtypes=ORDERED, doc="Of equal elements the first is named.")
 
 
 def _order(a: Array, axis: int | None, descending: bool) -> Array:

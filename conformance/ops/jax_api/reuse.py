@@ -8,7 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import ALL, INT, REAL, Array, Param, Tensor, Tensors, Unspecified, dtype_of, may_refuse
+from conformance.declare import (
+    ALL,
+    INT,
+    REAL,
+    Array,
+    Param,
+    Tensor,
+    Tensors,
+    Unspecified,
+    because,
+    dtype_of,
+    may_refuse,
+)
 from conformance.model.arrays import limits, numpy_dtype
 from conformance.model.dtypes import is_inexact
 from conformance.model.values import map_leaves
@@ -39,6 +51,7 @@ def reuse(
     names: Mapping[str, str] | None = None,
     by_numpy: Callable[..., Any] | None = None,
     doc: str = "",
+    in_annex_g: bool = False,
     **options: Any,
 ) -> None:
     """Declare APIs under `jax.numpy` from the declaration of `paddle.<family>`.
@@ -46,9 +59,12 @@ def reuse(
     `signature` has JAX's parameters. Its body is the torch answer, or `...` for the family's. `by_numpy` gets the same
     arguments, and is by default NumPy's function of the first name. Both get the operands at the dtype that `rule`
     makes of their common one; with no rule, as they are. `dtypes` replaces the operands', and `options` are as in `op`.
+    `in_annex_g` says that Annex G of C99 defines the function at the complex infinities.
     """
     borrowed = Borrowed(family, signature, names)
-    stated = [doc, promotion.STATED.get(rule, "") if rule else "", _FLUSHED, _COTANGENTS * options.get("grad", True)]
+    stated = [doc, promotion.STATED.get(rule, "") if rule else "", _FLUSHED]
+    if options.get("grad", True):
+        stated.append(_COTANGENTS)
     conventions = " ".join(filter(None, stated))
     declaration = borrowed.declaration(borrowed.answer(lambda args: answers.by_torch(args), conventions), options)
     declaration.numpy_answer = borrowed.answer(lambda args: answers.by_numpy(args), conventions)
@@ -93,8 +109,9 @@ def reuse(
     rounding = declaration.rounding
     unique = rounding.exact or declaration.leeway.either is not None or not operands
     answers = Answers(specification, gradient_carrier, operands, rule, unique, "dtype" in borrowed.inner)
-    if not rounding.signed_zeros or rounding.elementwise:  # moving an element does not flush it
-        declaration.set_options(undefined=_left_open(declaration, operands))
+    only_moves = rounding.signed_zeros and not rounding.elementwise  # moving an element does not flush it
+    if operands and not only_moves:
+        declaration.set_options(undefined=_left_open(declaration, operands, in_annex_g))
     declaration.set_options(either=None)
     for api in apis.split():
         registry.register(declaration.copy(f"jax.numpy.{api}"))
@@ -115,15 +132,20 @@ def _as_numpy(name: str, bound: inspect.BoundArguments) -> Any:
     return getattr(getattr(np, module) if module else np, last)(*args, **kwargs)
 
 
-def _left_open(declaration: Declaration, operands: Sequence[str]) -> Hook:
+def _left_open(declaration: Declaration, operands: Sequence[str], in_annex_g: bool) -> Hook:
     """Adds to `undefined` what depends on a subnormal number, or on arithmetic with a complex infinity."""
     rounding, undefined = declaration.rounding, declaration.leeway.undefined
-    smooth = bool(declaration.gradients.grad)
+    complex_arithmetic = bool(declaration.gradients.grad) and not rounding.exact and not in_annex_g
+    reasons = ["JAX may flush a subnormal input to zero"]
+    if complex_arithmetic:
+        reasons.append("arithmetic on a complex infinity or NaN is not specified")
+    if undefined is not None:
+        reasons.append(getattr(undefined, "reason", ""))
 
     def doubtful(array: Array) -> Array:
         smallest = 0 if dtype_of(array) == "float16" else limits(numpy_dtype(dtype_of(array)))[1]
         mask = np.any([(part != 0) & (np.abs(part) < smallest) for part in (array.real, array.imag)], 0)
-        if array.dtype.kind == "c" and smooth and not rounding.exact:
+        if array.dtype.kind == "c" and complex_arithmetic:
             mask = mask | ~np.isfinite(array)
         return mask if rounding.elementwise else mask.any()
 
@@ -135,4 +157,4 @@ def _left_open(declaration: Declaration, operands: Sequence[str]) -> Hook:
         own = undefined(a) if undefined else False
         return [item | mask for item in own] if isinstance(own, list | tuple) else own | mask
 
-    return hook
+    return because("; ".join(reasons) if all(reasons) else "", hook)

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import REAL, Array, Axis, Draw, Tensor
+from conformance.declare import REAL, Array, Axis, Draw, Tensor, because
+from conformance.ops.families.no_gradient import VALUES_AND_INDICES
 from conformance.ops.torch_api.mirror import mirror
 from conformance.spec.borrowing import family_of
 
@@ -29,15 +30,21 @@ def _own_gradient(out: list[Array], cotangents: list[Array], a: Any) -> Any:
     return _SELECTION.gradients.gradient(out, cotangents, a) if len(out) == 2 else {}
 
 
-_INDEXED: dict[str, Any] = {"loose": (1,), "properties": _selected, "gradient": _own_gradient, "grad": (0,)}
+_INDEXED: dict[str, Any] = {
+    "loose": (1,),
+    "properties": _selected,
+    "gradient": _own_gradient,
+    "grad": VALUES_AND_INDICES,
+}
 
+# These promise the first index of a tie.
 mirror(
     "max min",
     "amax",
     lambda input, dim=None, keepdim=False: ...,
     dim=_AxisOrOther(REAL),
     aliases={"other": "axis"},
-    **_INDEXED,
+    grad=VALUES_AND_INDICES,
 )
 mirror("median nanmedian", "amax", lambda input, dim=None, keepdim=False: ..., dim=Axis("x"), **_INDEXED)
 mirror(
@@ -45,7 +52,7 @@ mirror(
     "sort",
     lambda input, dim=-1, descending=False, *, stable=False: ...,
     loose=(1,),
-    grad=(0,),
+    grad=VALUES_AND_INDICES,
     gradient=_own_gradient,
     properties=lambda out, a: _selected(out, a) | _ORDER.choices.properties(out[1:], a),
 )
@@ -99,8 +106,9 @@ mirror(
     "linalg.svd",
     lambda input, some=True, compute_uv=True: ...,
     invariants=lambda out, a: _SVD.choices.invariants([out[0], out[1], out[2].swapaxes(-1, -2).conj()], a),
-    differentiable=lambda a: (
-        a.compute_uv and _SVD.gradients.differentiable(_reduced_or_full(a, full_matrices=not a.some))
+    differentiable=because(
+        "the factors have a derivative only where they are computed and unique",
+        lambda a: a.compute_uv and _SVD.gradients.differentiable(_reduced_or_full(a, full_matrices=not a.some)),
     ),
 )
 mirror("linalg.qr", "linalg.qr", lambda A, mode="reduced": ..., invariants=_without_empty_q)
@@ -108,8 +116,9 @@ mirror(
     "qr",
     "linalg.qr",
     lambda input, some=True: ...,
-    differentiable=lambda a: _QR.gradients.differentiable(
-        _reduced_or_full(a, mode="reduced" if a.some else "complete")
+    differentiable=because(
+        "the factors have a derivative only where they are unique",
+        lambda a: _QR.gradients.differentiable(_reduced_or_full(a, mode="reduced" if a.some else "complete")),
     ),
 )
 for _name in ("eigh", "eigvalsh"):
@@ -141,6 +150,6 @@ mirror(
     },
 )
 mirror("linalg.lu_factor linalg.lu_factor_ex", "linalg.inv", lambda A: ...)
-mirror("geqrf", "linalg.inv", lambda input: ..., grad=False)
+mirror("geqrf", "linalg.inv", lambda input: ..., grad=because("torch defines no derivative of geqrf", False))
 mirror("linalg.vector_norm", "linalg.vector_norm", lambda x, ord=2, dim=None, keepdim=False, *, dtype=None: ...)
 mirror("linalg.matrix_norm", "linalg.matrix_norm", lambda A, ord="fro", dim=(-2, -1), keepdim=False: ...)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from conformance.declare import Tensor
+from conformance.declare import Tensor, because
 from conformance.ops.torch_api.mirror import mirror
 from conformance.spec.borrowing import family_of
 
@@ -77,7 +77,12 @@ mirror("Tensor.__getitem__", "Tensor.__getitem__", lambda self, indices: ...)
 mirror("Tensor.__setitem__", "Tensor.__setitem__", lambda self, indices, value: ..., writes="x")
 
 mirror("nonzero", "nonzero", lambda input, *, as_tuple=False: ...)
-mirror("bincount", "bincount", lambda input, weights=None, minlength=0: ...)
+mirror(
+    "bincount",
+    "bincount",
+    lambda input, weights=None, minlength=0: ...,
+    grad=because("torch defines no derivative of bincount", False),
+)
 mirror("bucketize", "bucketize", lambda input, boundaries, *, out_int32=False, right=False: ...)
 mirror(
     "searchsorted",

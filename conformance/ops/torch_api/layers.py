@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from conformance.declare import FLOAT, Tensor
+from conformance.declare import FLOAT, Tensor, because
 from conformance.ops.torch_api.mirror import mirror
 
 
@@ -112,7 +112,9 @@ _layer(
     lambda input, target, weight=None, *, ignore_index=-100, reduction="mean", label_smoothing=0.0: ...,
     "nll_loss",
     label_smoothing=[0.1],
-    formula_scale=lambda a: 1 + abs(a.input).max(initial=0),
+    formula_scale=because(
+        "a logit is subtracted from the log-sum-exp of its row", lambda a: 1 + abs(a.input).max(initial=0)
+    ),
 )
 _layer("binary_cross_entropy", lambda input, target, weight=None, *, reduction="mean": ...)
 _layer("binary_cross_entropy_with_logits", lambda input, target, weight=None, *, reduction="mean", pos_weight=None: ...)

@@ -147,7 +147,7 @@ LOG_OF_ROUNDED: dict[str, Any] = {
 }
 analytic("lgamma", log_gamma, REAL, **LOG_OF_ROUNDED)
 analytic("gammaln", log_gamma, FLOAT, from_torch("lgamma"), **LOG_OF_ROUNDED)
-analytic("digamma", lambda x: special.digamma(x), REAL, digamma, domain=(-3, 6))
+analytic("digamma", lambda x: special.digamma(x), REAL, digamma, domain=(-3, 6), precise=lambda x: mpmath.digamma(x))
 
 
 @op(
@@ -195,7 +195,20 @@ def _(x: Array, p: int) -> Array:
     return p * (p - 1) / 4 * np.log(np.pi) + sum(log_gamma(x - step / 2) for step in range(p))
 
 
-@op("logit", x=Tensor(REAL, domain=(0.01, 0.99)), eps=[1e-6, 0.2, 0.0], elementwise=True, inplace=True)
+def _precise_logit(x: Any, eps: float | None) -> Any:
+    if eps:
+        x = min(max(x, mpmath.mpf(eps)), 1 - mpmath.mpf(eps))
+    return mpmath.log(x / (1 - x))
+
+
+@op(
+    "logit",
+    x=Tensor(REAL, domain=(0.01, 0.99)),
+    eps=[1e-6, 0.2, 0.0],
+    elementwise=True,
+    precise=_precise_logit,
+    inplace=True,
+)
 def logit(x: Array, eps: float | None = None) -> Array:
     """An eps of zero clamps nothing. Integers give float32."""
     may_refuse(eps is not None and not 0 <= eps <= 0.5, "eps leaves no interval to clamp to")

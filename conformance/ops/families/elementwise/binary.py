@@ -114,11 +114,23 @@ binary(
     undefined=because("the multiple does not fit the dtype, and libraries wrap it in different ways", _lcm_overflows),
 )
 
+
+def _angle(x: Array, y: Array) -> Array:
+    if is_whole(x):
+        return torch.atan2(x.double(), y.double())
+    if not (x.requires_grad or y.requires_grad):
+        return torch.atan2(x, y)
+    # torch's gradient is zero where the squares overflow or underflow. The angle does not change with the scale.
+    scale = torch.maximum(x.abs(), y.abs()).detach()
+    scale = torch.where((scale > 0) & scale.isfinite(), scale, 1)
+    return with_value(torch.atan2(x / scale, y / scale).clone(), torch.atan2(x, y))
+
+
 atan2 = binary(
     "atan2",
     np.arctan2,
     (*WIDE, "float16", *INDEX),
-    lambda x, y: torch.atan2(x.double(), y.double()) if is_whole(x) else torch.atan2(x, y),
+    _angle,
     doc="The angle of x over y, undefined where both are zero. Integers give float64.",
     promotes=False,
     undefined=because("the documentation gives the origin no angle", lambda a: (a.x == 0) & (a.y == 0)),
