@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from conformance.declare import Array, Axis, Tensor
+from conformance.declare import Array, Axis, Tensor, because
 from conformance.ops.torch_api.mirror import mirror
 
 _UNARY = """
@@ -11,11 +11,11 @@ _UNARY = """
     reciprocal rsqrt sgn sigmoid sign signbit sin sinc sinh sqrt square tan tanh trunc
 """
 _BINARY = """
-    atan2 bitwise_and bitwise_left_shift bitwise_or bitwise_right_shift bitwise_xor copysign floor_divide fmax fmin
+    atan2 bitwise_and bitwise_left_shift bitwise_or bitwise_right_shift bitwise_xor copysign fmax fmin
     gcd greater greater_equal hypot inner kron lcm less less_equal logaddexp logical_and logical_or logical_xor matmul
     maximum minimum mul nextafter not_equal remainder
 """
-_OPERATORS = "add sub mul truediv floordiv mod pow and or xor lshift rshift"
+_OPERATORS = "add sub mul truediv mod pow and or xor lshift rshift"
 
 for _name in _UNARY.split():
     mirror(_name, _name, lambda input: ...)
@@ -37,9 +37,19 @@ mirror("nan_to_num", "nan_to_num", lambda input, nan=0.0, posinf=None, neginf=No
 mirror(
     "where", "where", lambda condition, input=None, other=None: ..., names={"input": "x", "other": "y"}, method=False
 )
+
+
+def _declare_operator(name: str, **options: Any) -> None:
+    family = f"Tensor.__{name}__"
+    mirror(family, family, lambda self, other: ..., **options)
+    mirror(f"Tensor.__i{name}__", family, lambda self, other: ..., writes="x", promotes=False, **options)
+
+
 for _name in _OPERATORS.split():
-    mirror(f"Tensor.__{_name}__", f"Tensor.__{_name}__", lambda self, other: ...)
-    mirror(f"Tensor.__i{_name}__", f"Tensor.__{_name}__", lambda self, other: ..., writes="x", promotes=False)
+    _declare_operator(_name)
+_FLOORED: dict[str, Any] = {"grad": because("torch defines no derivative of floor_divide", False)}
+mirror("floor_divide", "floor_divide", lambda input, other: ..., **_FLOORED)
+_declare_operator("floordiv", **_FLOORED)
 
 for _name in ("sum", "nansum", "mean", "nanmean", "prod"):
     mirror(_name, _name, lambda input, dim=None, keepdim=False, *, dtype=None: ..., keepdim=[True])

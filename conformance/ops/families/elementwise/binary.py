@@ -253,6 +253,10 @@ def _declare_incomplete_gamma(name: str) -> None:
         doc="x is the shape parameter. Neither x nor y is negative.",
         promotes=False,
         undefined=because("an argument is negative, or both are 0 or both infinite", _outside_gamma_domain),
+        either=because(
+            "on an edge of the domain the other argument does not matter, even if it is NaN",
+            lambda a: np.isnan(a.x) | np.isnan(a.y),
+        ),
         formula_scale=because(
             "it is a long series, times an exponential of terms that cancel",
             lambda a: summed(a.x, a.y) * (GAMMA_ITERATIONS + _exponent_size(a)),
