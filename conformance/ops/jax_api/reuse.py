@@ -17,7 +17,6 @@ from conformance.declare import (
     Tensor,
     Tensors,
     Unspecified,
-    because,
     dtype_of,
     may_refuse,
 )
@@ -29,7 +28,7 @@ from conformance.ops.jax_api.answers import Answers
 from conformance.spec import registry
 from conformance.spec.borrowing import Borrowed
 from conformance.spec.declaration import REQUIRED, Declaration
-from conformance.spec.options import Hook
+from conformance.spec.exemptions import Exemption
 
 ANY = (*ALL, "uint32")
 ORDERED = (*REAL, "uint32", "bool")
@@ -132,7 +131,7 @@ def _as_numpy(name: str, bound: inspect.BoundArguments) -> Any:
     return getattr(getattr(np, module) if module else np, last)(*args, **kwargs)
 
 
-def _left_open(declaration: Declaration, operands: Sequence[str], in_annex_g: bool) -> Hook:
+def _left_open(declaration: Declaration, operands: Sequence[str], in_annex_g: bool) -> Exemption:
     """Adds to `undefined` what depends on a subnormal number, or on arithmetic with a complex infinity."""
     rounding, undefined = declaration.rounding, declaration.leeway.undefined
     complex_arithmetic = bool(declaration.gradients.grad) and not rounding.exact and not in_annex_g
@@ -157,4 +156,4 @@ def _left_open(declaration: Declaration, operands: Sequence[str], in_annex_g: bo
         own = undefined(a) if undefined else False
         return [item | mask for item in own] if isinstance(own, list | tuple) else own | mask
 
-    return because("; ".join(reasons) if all(reasons) else "", hook)
+    return Exemption("; ".join(reasons) if all(reasons) else "", hook)

@@ -7,7 +7,7 @@ from typing import Any
 import ml_dtypes
 import numpy as np
 
-from conformance.declare import FLOAT, INDEX, Array, Shape, Tensor, because, dtype_of
+from conformance.declare import FLOAT, INDEX, OMIT, Array, Drawn, Shape, Tensor, because, dtype_of
 from conformance.ops.torch_api.mirror import mirror
 from conformance.spec.borrowing import family_of
 
@@ -22,6 +22,15 @@ def _law_of(family: str, out: list[Array], **arguments: Any) -> Any:
     """What the family says of a sample, for an API whose arguments must first be translated."""
     source: Any = family_of(family)
     return source.choices.properties(out, SimpleNamespace(**source.signature.defaults | arguments))
+
+
+def _settings(**options: tuple[float, ...]) -> dict[str, Drawn]:
+    """Numbers for sweeps to try. Unlike a Choice, these decide no values where a case gives a tensor for one."""
+
+    def one_of(name: str) -> Drawn:
+        return Drawn(lambda d: d.pick(name, (OMIT, *options[name])))
+
+    return {name: one_of(name) for name in options}
 
 
 def _sampler(apis: str, family: str, signature: Any, **options: Any) -> None:
@@ -60,19 +69,34 @@ _sampler(
     count=Tensor(FLOAT, values=lambda v: v.integers(0, 9)),
     prob=_CHANCE,
 )
-_sampler("Tensor.bernoulli", "bernoulli", lambda self, p=None: ..., self=_CHANCE)
+_CHANCES: dict[str, Any] = _settings(p=(0.2, 0.0, 1.0))
+_sampler("Tensor.bernoulli", "bernoulli", lambda self, p=None: ..., self=_CHANCE, **_CHANCES)
 
 _IN_PLACE: dict[str, Any] = {"self": _DATA, "writes": "x"}
-_sampler("Tensor.bernoulli_", "Tensor.bernoulli_", lambda self, p=0.5: ..., self=_CHANCE, p=[0.2, 0.0, 1.0], writes="x")
+_sampler("Tensor.bernoulli_", "Tensor.bernoulli_", lambda self, p=0.5: ..., self=_CHANCE, writes="x", **_CHANCES)
 _sampler(
     "Tensor.cauchy_",
     "Tensor.cauchy_",
     lambda self, median=0, sigma=1: ...,
     names={"median": "loc", "sigma": "scale"},
+    **_settings(median=(-1.5, 2), sigma=(0.3, 3)),
     **_IN_PLACE,
 )
-_sampler("Tensor.exponential_", "Tensor.exponential_", lambda self, lambd=1: ..., names={"lambd": "lam"}, **_IN_PLACE)
-_sampler("Tensor.log_normal_", "Tensor.log_normal_", lambda self, mean=1, std=2: ..., **_IN_PLACE)
+_sampler(
+    "Tensor.exponential_",
+    "Tensor.exponential_",
+    lambda self, lambd=1: ...,
+    names={"lambd": "lam"},
+    **_settings(lambd=(0.3, 4)),
+    **_IN_PLACE,
+)
+_sampler(
+    "Tensor.log_normal_",
+    "Tensor.log_normal_",
+    lambda self, mean=1, std=2: ...,
+    **_settings(mean=(-1.5,), std=(0.3,)),
+    **_IN_PLACE,
+)
 
 
 def _trials(out: list[Array], a: Any) -> Any:
