@@ -217,7 +217,7 @@ def _declare_new(name: str, value: int, **options: Any) -> None:
 
 _declare_new("zeros", 0)
 _declare_new("ones", 1)
-_declare_new("empty", 0, random=True)
+_declare_new("empty", 0, random=True, uninitialised=True)
 
 
 @op(

@@ -228,7 +228,7 @@ _declare_fractional(3, "n c d+4 h+4 w+4")
 def _uninitialised(apis: str, signature: Any, **described: Any) -> None:
     """Only the dtype and the shape are checked."""
     no_gradient = because("the result is uninitialised", False)
-    mirror(apis, "", signature, random=True, grad=no_gradient, method=False, **described)
+    mirror(apis, "", signature, random=True, uninitialised=True, grad=no_gradient, method=False, **described)
 
 
 _uninitialised("empty_permuted empty_strided", lambda size, order: ..., size=[(2, 3)], order=[(1, 0)])

@@ -165,7 +165,7 @@ def _constant(name: str, value: int, **options: Any) -> None:
 
 _constant("zeros", 0)
 _constant("ones", 1)
-_constant("empty", 0, random=True)
+_constant("empty", 0, random=True, uninitialised=True)
 
 
 @moves("Tensor.fill_", x=Tensor(ALL, fills=("special",)), value=lambda d: some_number(d, d.x.dtype).real, writes="x")
