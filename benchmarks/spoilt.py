@@ -69,9 +69,15 @@ def fate_of(result: Result, phase: str) -> Fate:
 def observe(harness: Harness, apis: Sequence[str], budget: int) -> Iterator[Observation]:
     for start in range(0, len(apis), _APIS_AT_ONCE):
         cases = swept(harness.executor, apis[start : start + _APIS_AT_ONCE], budget, _ASPECTS)
-        passing = [case for case, result in zip(cases, harness.try_once(cases)) if result.verdict == "pass"]
+        passing = [pair for pair in zip(cases, harness.try_once(cases)) if pair[1].verdict == "pass"]
         for name, spoiling in SPOILINGS.items():
-            for result in harness.try_once(passing, name):
+            to_spoil = []
+            for case, unspoilt in passing:
+                if spoiling.phase == "backward" and "gradient" not in unspoilt.aspects:
+                    yield Observation(name, Fate.NOTHING_TO_SPOIL, unspoilt)
+                else:
+                    to_spoil.append(case)
+            for result in harness.try_once(to_spoil, name):
                 yield Observation(name, fate_of(result, spoiling.phase), result)
 
 

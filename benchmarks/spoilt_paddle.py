@@ -41,11 +41,14 @@ class Spoilt(PaddleTarget):
         return super().resolve(api)
 
     def forward(self, call: Callable[[list[Any]], Any], tensors: list[Any], tracked: list[int]) -> Any:
+        before = [self._array_of(tensor).tobytes() for tensor in tensors]
         result = super().forward(call, tensors, tracked)
-        if result is None:  # __setitem__ and the like
-            self._spoil("forward", tensors[:1])
-            return None
-        return self._spoil("forward", result)
+        if result is not None:
+            return self._spoil("forward", result)
+        # The results of __setitem__ and the like are the tensors that they changed.
+        changed = [tensor for tensor, old in zip(tensors, before) if self._array_of(tensor).tobytes() != old]
+        self._spoil("forward", changed)
+        return None
 
     def backward(self, outputs: list[Any], cotangents: list[Any], inputs: list[Any]) -> list[Any]:
         gradients: list[Any] = self._spoil("backward", super().backward(outputs, cotangents, inputs))
