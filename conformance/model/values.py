@@ -8,7 +8,12 @@ from msgspec import Struct
 
 from conformance.model.dtypes import ITEM_SIZE
 
-FILLS = ("typical", "special", "huge", "tiny", "ties", "extremes", "constant")
+# Stored cases name these, so what a fill gives must never change. Other values get a new name.
+FILLS = (
+    "typical", "special", "huge", "tiny", "ties", "extremes", "constant",
+    "offset", "large_constant", "large", "tails", "near_max", "special_parts",
+    "repeated", "negative", "ignored",
+)  # fmt: skip
 LAYOUTS = ("contiguous", "strided", "transposed", "broadcast")
 
 Number = bool | int | float | complex

@@ -1,89 +1,153 @@
-"""Drawing one call from a declaration, with choices that cover every pair of options."""
+"""Drawing one call from a declaration."""
 
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from functools import cache
 from typing import Any, TypeVar
 
 from conformance.model.values import TensorSpec, Value
+from conformance.spec.aspects import Recipe
+from conformance.spec.coverage import PairCoverage
 from conformance.spec.declaration import REQUIRED, Declaration
 from conformance.spec.params import OMIT, ShapePattern, Tensor, as_tensor
 
-T = TypeVar("T")
-Pick = tuple[str, str]
+__all__ = ["Draw", "PairCoverage"]
 
-# Outside the `dtypes` aspect, cases keep to dtypes that most kernels have, so that they get judged.
-USUAL_DTYPES = {
+T = TypeVar("T")
+
+# Most cases keep to dtypes that most kernels have, so that they get judged.
+_USUAL_DTYPES = ("float32", "float64", "int64")
+_DTYPES_BY_ASPECT = {
     "arguments": ("float32", "float64", "int64", "int32", "bool", "complex64"),
     "values": ("float32", "float64", "int64", "int32"),
     "gradient": ("float32", "float64", "complex64"),
     "big": ("bool", "uint8", "float32"),
 }
-
-
-class PairCoverage:
-    """Greedy pairwise coverage: each choice takes the option that meets the most choices it has not met yet."""
-
-    def __init__(self, rng: random.Random) -> None:
-        self.rng = rng
-        self.met: dict[Pick, set[Pick]] = {}
-        self.uses: dict[Pick, int] = {}
-
-    def choose(self, label: str, options: Sequence[str], chosen: set[Pick]) -> int:
-        def merit(index: int) -> tuple[bool, int, float]:
-            pick = (label, options[index])
-            uses = self.uses.get(pick, 0)
-            return not uses, len(chosen.difference(self.met.get(pick, ()))), self.rng.random() - uses / 8
-
-        return max(range(len(options)), key=merit)
-
-    def record(self, chosen: set[Pick]) -> None:
-        for pick in chosen:
-            self.met.setdefault(pick, set()).update(chosen)
-            self.uses[pick] = self.uses.get(pick, 0) + 1
+_DTYPES_BY_RECIPE = {
+    "rare": ("float16", "bfloat16", "complex64"),
+    "half": ("bfloat16", "float16"),
+    "wide": ("float64", "float32"),
+}
+_BROADCASTING_ASPECTS = ("broadcast", "zero-size", "0-d", "gradient")
+_BROADCAST_FORMS = ("whole", "lower rank", "leading 1", "trailing 1", "inner 1", "last only", "0-d")
+_LEADING_WORDS = ("...", "...+", "*")
+_PLAIN = Recipe()
 
 
 class Draw:
-    """One call in the making. `d.x` is the argument `x`, drawn when first asked for; a tensor is a TensorSpec."""
+    """One call in the making. `d.x` is the argument `x`, drawn when first asked for; a tensor is a TensorSpec.
 
-    def __init__(self, declaration: Declaration, aspect: str, coverage: PairCoverage) -> None:
+    An attribute hides a parameter of the same name, so a new one needs a name that no API would use.
+    """
+
+    def __init__(
+        self,
+        declaration: Declaration,
+        aspect: str,
+        coverage: PairCoverage,
+        recipe: Recipe = _PLAIN,
+        omitted: Collection[str] = (),
+    ) -> None:
         self.aspect = aspect
         self.item = 0  # which tensor of a list is being drawn
-        self.sizes: dict[str, int] = {}  # every named dimension so far
-        self.chosen: set[Pick] = set()
+        self.chosen = 0  # the options picked so far, as PairCoverage numbers them
+        self.drawn: dict[str, Value] = {}
+        # A first draw fills these in. A sweep may then change them, and draw the same call again.
+        self.sizes: dict[str, int] = {}  # every named dimension
+        self.least_sizes: dict[str, int] = {}  # the least of each one's usual sizes
+        self.list_lengths: dict[str, int] = {}  # of each list of tensors
+        self.broadcastable: dict[str, bool] = {}  # the arguments with a `*`, and whether the recipe shrinks each
         self._declaration = declaration
         self._coverage = coverage
+        self._recipe = recipe
+        self._omitted = omitted
         self._picked: dict[str, int] = {}
+        self._priority = 0
+        self._drawing = ""  # the parameter whose value is being drawn
         self._rank: int | None = None
-        self._seed = coverage.rng.random()
-        self.restart()
+        self._seed = coverage.rng.getrandbits(30)
+        self._rng: random.Random | None = None
+
+    @property
+    def rng(self) -> random.Random:
+        # Few calls use it, and seeding one costs as much as several picks.
+        if self._rng is None:
+            self._rng = random.Random(self._seed)
+        return self._rng
 
     def restart(self) -> None:
         """Forget the arguments but keep the choices, to draw the same call with other sizes."""
-        self.rng = random.Random(self._seed)
-        self.drawn: dict[str, Value] = {}
+        self._rng = None
+        self.drawn = {}
 
     def pick(self, label: str, options: Sequence[T]) -> T:
         """One of the options. Over a sweep each meets each option of every other label; one label, one choice."""
-        if label not in self._picked:
-            texts = [repr(option) for option in options]
-            index = self._picked[label] = self._coverage.choose(label, texts, self.chosen)
-            if len(options) > 1:
-                self.chosen.add((label, texts[index]))
-        return options[self._picked[label] % len(options)]
+        index = self._picked.get(label)
+        if index is None:
+            index = self._picked[label] = self._choose(label, options)
+        return options[index % len(options)]
+
+    def pick_first(self, label: str, options: Sequence[T]) -> T:
+        """Like `pick`, for a choice whose pairs with later choices are to be covered before other pairs."""
+        before = self.chosen
+        option = self.pick(label, options)
+        self._priority |= self.chosen ^ before
+        return option
+
+    def _choose(self, label: str, options: Sequence[object]) -> int:
+        if len(options) < 2:
+            return 0
+        numbers = self._coverage.numbers(label, options)
+        if self._recipe.arguments != "any" and OMIT in options and self.keeps_default():
+            index = options.index(OMIT)
+        else:
+            index = self._coverage.choose(numbers, self.chosen, self._priority)
+        self.chosen |= 1 << numbers[index]
+        return index
+
+    def keeps_default(self) -> bool:
+        """Whether the argument that is being drawn should be left out, if it may be."""
+        if self._recipe.arguments == "one":
+            optional = [name for name in self._declaration.params if self.has_default(name)]
+            return bool(optional) and self._drawing != self.pick("the one argument", optional)
+        return self._recipe.arguments == "defaults"
+
+    def gives(self, name: str) -> bool:
+        """Whether the call gives an optional argument."""
+        return not self.keeps_default() and self.pick(f"{name} given", (True, False))
 
     def dim(self, name: str, usual: Sequence[int] = (2, 3, 4, 5)) -> int:
         """A named size. Sweeps make each in turn 0, 1 and large."""
-        if name not in self.sizes:
-            self.sizes[name] = self._coverage.rng.choice(usual)
-        return self.sizes[name]
+        size = self.sizes.get(name)
+        if size is None:
+            if self._recipe.size == "tiny":
+                usual = sorted(usual)[:2]
+            size = self.sizes[name] = usual[int(self._coverage.rng.random() * len(usual))]
+            self.least_sizes[name] = min(usual)
+        return size
+
+    def list_length(self, name: str, usual: Sequence[int]) -> int:
+        """How many tensors a list holds."""
+        if name not in self.list_lengths:
+            self.list_lengths[name] = self.pick(f"{name} count", usual)
+        return self.list_lengths[name]
 
     def argument(self, name: str) -> Value:
         if name not in self.drawn:
-            item, self.item = self.item, 0
-            self.drawn[name] = self._declaration.params[name].draw(self, name)
-            self.item = item
-        return self.default(name) if self.drawn[name] is OMIT else self.drawn[name]
+            self.drawn[name] = self._draw(name)
+        value = self.drawn[name]
+        return self.default(name) if value is OMIT else value
+
+    def _draw(self, name: str) -> Value:
+        if name in self._omitted:
+            return OMIT
+        # One argument may ask for another in the middle of its own draw.
+        outer = self.item, self._drawing
+        self.item, self._drawing = 0, name
+        value = self._declaration.params[name].draw(self, name)
+        self.item, self._drawing = outer
+        return value
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name not in self._declaration.params:
@@ -91,28 +155,22 @@ class Draw:
         return self.argument(name)
 
     def has_default(self, name: str) -> bool:
-        return self.default(name) is not REQUIRED and name != self._declaration.signature.variadic
+        signature = self._declaration.signature
+        return signature.defaults[name] is not REQUIRED and name != signature.variadic
 
     def default(self, name: str) -> Any:
         return self._declaration.signature.defaults[name]
 
     def usual(self, dtypes: Sequence[str]) -> Sequence[str]:
-        if self.aspect == "dtypes":
-            return dtypes
-        if self.aspect in USUAL_DTYPES:
-            usual = [dtype for dtype in USUAL_DTYPES[self.aspect] if dtype in dtypes]
-            return (usual[:1] if self.aspect == "big" else usual) or dtypes[:2]
-        return [dtype for dtype in ("float32", "float64", "int64") if dtype in dtypes] or dtypes[:2]
+        """Those of the dtypes that this call may have."""
+        return _dtypes_for(tuple(dtypes), self.aspect, self._recipe.dtypes)
 
     def dtype_from(self, dtypes: Sequence[str], name: str) -> str:
-        shared = self.pick(f"dtype among {' '.join(dtypes)}", self.usual(dtypes))
-        follows = self.item or any(isinstance(value, TensorSpec) for value in self.drawn.values())
-        if (
-            self.aspect == "dtypes"
-            and self._declaration.calling.promotes
-            and follows
-            and self.pick("mixed", (False, True))
-        ):
+        shared = self.pick_first(f"dtype among {' '.join(dtypes)}", self.usual(dtypes))
+        if self.aspect != "dtypes" or not self._declaration.calling.promotes or self._recipe.mixed:
+            return shared
+        follows_another = self.item or any(isinstance(value, TensorSpec) for value in self.drawn.values())
+        if follows_another and self.pick("mixed", (False, True)):
             return self.pick(f"dtype of {name} {self.item}", dtypes)
         return shared
 
@@ -124,60 +182,124 @@ class Draw:
         """
         if callable(pattern):
             return tuple(pattern(self))
-        words = self.pick(f"form of {name}", [form.strip() for form in pattern.split("|")]).split()
+        one_operand_shrinks = self._recipe.broadcast in ("unbatched", "long")
+        forms = _forms_of(pattern, one_operand_shrinks)
+        words = forms[0] if len(forms) == 1 else self.pick(f"form of {name}", forms)
         shape: list[int] = []
         for word in words:
-            if word in ("...", "...+", "*"):
-                leading = self.leading(at_least=int(word == "...+"), beside=len(words) - 1)
-                shrinks = word == "*" and name != self._declaration.effects.writes  # which must hold the whole result
-                shape += self._broadcastable(leading, f"{name} {self.item}") if shrinks else leading
-            else:
-                shape.append(sum(math.prod(map(self._factor, term.split("*"))) for term in word.split("+")))
+            if word not in _LEADING_WORDS:
+                shape.append(self._size_of(word))
+                continue
+            leading = self.leading(int(word == "...+" or one_operand_shrinks), len(words) - 1)
+            # An argument that is written to must hold the whole result.
+            if word == "*" and name != self._declaration.effects.writes:
+                leading = self._broadcast_from(leading, name)
+            shape += leading
         return tuple(shape)
 
     def leading(self, at_least: int = 0, beside: int = 0) -> list[int]:
         """The dimensions that `...` stands for, in a pattern with `beside` other dimensions."""
         if self._rank is None:
-            ranks: Sequence[int] = (0, 1, 2) if beside else (1, 2, 3)
-            if self.aspect == "0-d":
-                ranks = (0, 0, 1, 2)
-            elif self.aspect == "arguments" and not beside:
-                ranks = (1, 2, 3, 4)
-            elif self.aspect == "big":
-                ranks = ranks[:1]
-            self._rank = self.pick("rank", [rank for rank in ranks if rank >= at_least])
-        return [self.dim(f"...{axis}") for axis in range(self._rank)]
+            self._rank = self.pick("rank", [rank for rank in self._ranks(beside) if rank >= at_least])
+        # Further axes are short, which keeps a tensor of high rank cheap.
+        return [self.dim(f"...{axis}", (2, 3, 4, 5) if axis < 3 else (2, 3)) for axis in range(self._rank)]
+
+    def _ranks(self, beside: int) -> Sequence[int]:
+        if self.aspect == "0-d":
+            return (0, 0, 1, 2)
+        ranks = (0, 1, 2) if beside else (1, 2, 3)
+        if self.aspect == "big":
+            return ranks[:1]
+        if self.aspect == "arguments" and not beside and self._recipe.size == "usual":
+            return (*ranks, 4, 5)
+        return ranks
 
     def call(self) -> dict[str, Value]:
         """Every argument that the call gives."""
-        params = self._declaration.params
+        params, drawn = self._declaration.params, self.drawn
+        given = {}
         for name in params:
-            self.argument(name)
-        given = {name: self.drawn[name] for name in params if self.drawn[name] is not OMIT}
-        for name, value in given.items():
-            items = value if isinstance(value, list | tuple) else [value]
-            numeric = bool(items) and all(type(item) in (int, float) for item in items)
-            allowed = params[name].tensor and not isinstance(params[name], Tensor) and self.aspect == "arguments"
-            if allowed and numeric and self.pick(f"{name} as a tensor", (False, True)):
-                given[name] = as_tensor(value)
+            if name not in drawn:
+                drawn[name] = self._draw(name)
+            if drawn[name] is not OMIT:
+                given[name] = drawn[name]
+        if self.aspect == "arguments":
+            for name, value in given.items():
+                may_be_tensor = params[name].tensor and not isinstance(params[name], Tensor) and _is_numeric(value)
+                if may_be_tensor and self.pick(f"{name} as a tensor", (False, True)):
+                    given[name] = as_tensor(value)
         return given
+
+    def _size_of(self, expression: str) -> int:
+        if expression.isalnum():
+            return self._factor(expression)
+        return sum(math.prod(map(self._factor, term.split("*"))) for term in expression.split("+"))
 
     def _factor(self, word: str) -> int:
         if word.isdigit():
             return int(word)
         if word in self._declaration.params:
             return int(self.argument(word))
-        return self.dim(f"{word}{self.item}" if word.endswith("?") else word)
+        if word.endswith("?"):
+            return self.dim(f"{word}{self.item}")
+        return self.dim(word)
 
-    def _broadcastable(self, shape: list[int], label: str) -> list[int]:
-        if self.aspect not in ("broadcast", "zero-size", "0-d", "gradient") or not shape:
+    def _broadcast_from(self, shape: list[int], name: str) -> list[int]:
+        """A shape that broadcasts to `shape`."""
+        shrinks = self.broadcastable.setdefault(self._drawing, False)
+        kind = self._recipe.broadcast
+        if not shape:
             return shape
-        forms = {
-            "whole": shape,
-            "lower rank": shape[1:],
-            "leading 1": [1, *shape[1:]],
-            "trailing 1": [*shape[:-1], 1],
-            "last only": shape[-1:],
-            "0-d": [],
-        }
-        return forms[self.pick(f"broadcast of {label}", list(forms))]
+        if kind == "unbatched":
+            return [] if shrinks else shape
+        if kind == "long":
+            return [1 if shrinks and size == max(shape) else size for size in shape]
+        if kind == "none" and self.aspect not in _BROADCASTING_ASPECTS:
+            return shape
+        return _in_form(shape, self.pick(f"broadcast of {name} {self.item}", _BROADCAST_FORMS))
+
+
+def _in_form(shape: list[int], form: str) -> list[int]:
+    match form:
+        case "lower rank":
+            return shape[1:]
+        case "leading 1":
+            return [1, *shape[1:]]
+        case "trailing 1":
+            return [*shape[:-1], 1]
+        case "inner 1":
+            return [1 if axis % 2 else size for axis, size in enumerate(shape)]
+        case "last only":
+            return shape[-1:]
+        case "0-d":
+            return []
+    return shape
+
+
+def _is_numeric(value: Value) -> bool:
+    items = value if isinstance(value, list | tuple) else [value]
+    return bool(items) and all(type(item) in (int, float) for item in items)
+
+
+@cache
+def _forms_of(pattern: str, prefer_broadcastable: bool) -> list[list[str]]:
+    """The words of each alternative."""
+    forms = [form.split() for form in pattern.split("|")]
+    if prefer_broadcastable:
+        return [words for words in forms if "*" in words] or forms
+    return forms
+
+
+@cache
+def _dtypes_for(documented: tuple[str, ...], aspect: str, wanted: str) -> tuple[str, ...]:
+    def among(dtypes: Sequence[str]) -> tuple[str, ...]:
+        return tuple(dtype for dtype in dtypes if dtype in documented)
+
+    if asked := among(_DTYPES_BY_RECIPE.get(wanted, ())):
+        return asked
+    if wanted == "all" or aspect == "dtypes":
+        return documented
+    usual = among(_DTYPES_BY_ASPECT.get(aspect, _USUAL_DTYPES))
+    if aspect == "big":
+        usual = usual[:1]  # the narrowest, to save memory
+    return usual or documented[:2]

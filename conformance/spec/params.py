@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from conformance.model.dtypes import is_inexact
+from conformance.model.dtypes import is_inexact, is_integer
 from conformance.model.values import FILLS, DTypeName, TensorSpec, TypeName, Value
 from conformance.spec.rules import may_refuse, require
+from conformance.spec.values import Values, with_ignored
 
 if TYPE_CHECKING:
     from conformance.spec.draw import Draw
-    from conformance.spec.values import Values
 
 BOOL = ("bool",)
 INDEX = ("int64", "int32")
@@ -26,9 +27,26 @@ REAL = (*FLOAT, *INT)
 NUMERIC = (*REAL, *COMPLEX)
 ALL = (*NUMERIC, *BOOL)
 
-OMIT: Any = type("Omit", (), {"__repr__": lambda self: "OMIT"})()  # drawn in place of an argument that is left out
+INDEX_FILLS = ("repeated", "negative", "ignored")  # these vary what a maker gives, and do not replace it
+# Each of these fills is valid for a tensor that takes any of the fills beside it, so a declaration need not list it.
+_IMPLIED_FILLS = {
+    "offset": ("huge", "special"),
+    "large_constant": ("huge", "special"),
+    "large": ("huge", "special"),
+    "tails": ("huge",),
+    "near_max": ("extremes",),
+    "special_parts": ("special",),
+}
 
-Maker = Callable[["Values"], Any]
+
+class _Omit:
+    def __repr__(self) -> str:
+        return "OMIT"
+
+
+OMIT: Any = _Omit()  # drawn in place of an argument that is left out
+
+Maker = Callable[[Values], Any]
 ShapePattern = str | Callable[["Draw"], Sequence[int]]
 
 _PYTHON_TYPES = {"float": "float64", "int": "int64", "complex": "complex128", "bool_": "bool", "double": "float64"}
@@ -36,11 +54,28 @@ _PYTHON_TYPES = {"float": "float64", "int": "int64", "complex": "complex128", "b
 
 def as_tensor(value: Any, dtype: str | None = None) -> TensorSpec:
     """A number or flat list as a tensor with literal values."""
-    items = tuple(value) if isinstance(value, list | tuple) else (value,)
-    dtype = dtype or ("float32" if any(isinstance(item, float) for item in items) else "int64")
+    shape: tuple[int, ...] = ()
+    items = (value,)
+    if isinstance(value, list | tuple):
+        shape, items = (len(value),), tuple(value)
+    if not dtype:
+        dtype = "float32" if any(isinstance(item, float) for item in items) else "int64"
     if is_inexact(dtype):
         items = tuple(item if isinstance(item, complex) else float(item) for item in items)
-    return TensorSpec((len(items),) if isinstance(value, list | tuple) else (), dtype, values=items)
+    return TensorSpec(shape, dtype, values=items)
+
+
+@cache
+def _with_implied_fills(listed: tuple[str, ...], has_maker: bool) -> tuple[str, ...]:
+    fills = [fill for fill in listed if fill not in _IMPLIED_FILLS and fill not in INDEX_FILLS]
+    for fill, sources in _IMPLIED_FILLS.items():
+        if has_maker and fill not in listed:
+            continue  # a maker may keep its values valid only under the fills that it knows
+        if fill == "special_parts" and "special" not in listed:
+            continue  # "every fill but special" means finite values
+        if fill in listed or any(source in listed for source in sources):
+            fills.append(fill)
+    return tuple(fills)
 
 
 @dataclass
@@ -56,14 +91,20 @@ class Param:
         return OMIT
 
     def invalid_values(self, d: Draw) -> Sequence[Value]:
-        return self.invalid(d) if callable(self.invalid) else self.invalid
+        if callable(self.invalid):
+            return self.invalid(d)
+        return self.invalid
 
     def make(self, v: Values) -> Any:
         if self.values is not None:
             return self.values(v)
-        return v.uniform(0.25, 0.75) if is_inexact(v.dtype) else v.integers(1, 3)
+        # Valid for most rates, counts and sizes.
+        if is_inexact(v.dtype):
+            return v.uniform(0.25, 0.75)
+        return v.integers(1, 3)
 
     def plain(self, value: Value) -> Value:
+        """The value as the answers get it."""
         return value
 
     def check(self, name: str, value: Value, args: dict[str, Any]) -> None:
@@ -78,12 +119,16 @@ class Choice(Param):
         self.options = options
 
     def draw(self, d: Draw, name: str) -> Value:
-        return d.pick(name, (OMIT, *self.options) if d.has_default(name) else self.options)
+        if d.has_default(name):
+            return d.pick(name, (OMIT, *self.options))
+        return d.pick(name, self.options)
 
     def make(self, v: Values) -> Any:
         kinds = (int, float) if is_inexact(v.dtype) else (int,)
         numbers = [option for option in self.options if type(option) in kinds]
-        return v.rng.choice(numbers, v.shape) if numbers and self.values is None else super().make(v)
+        if numbers and self.values is None:
+            return v.rng.choice(numbers, v.shape)
+        return super().make(v)
 
 
 @dataclass
@@ -114,7 +159,7 @@ class DType(Param):
 
     def draw(self, d: Draw, name: str) -> Value:
         # The default is drawn as often as all the others together, since most calls leave it.
-        if d.has_default(name) and d.pick(f"{name} given", (False, True)) is False:
+        if d.has_default(name) and not d.gives(name):
             return OMIT
         return d.pick(name, d.usual(self.options))
 
@@ -138,7 +183,9 @@ class Axis(Param):
     def rank(self, tensor: Any) -> int | None:
         while isinstance(tensor, list | tuple) and tensor:
             tensor = tensor[0]
-        return tensor.ndim + self.extra if hasattr(tensor, "ndim") else None
+        if not hasattr(tensor, "ndim"):
+            return None
+        return int(tensor.ndim) + self.extra
 
     def draw(self, d: Draw, name: str) -> Value:
         rank = self.rank(d.argument(self.of)) or 0
@@ -153,11 +200,16 @@ class Axis(Param):
             default = d.default(name)
             if not isinstance(default, int) or -max(rank, 1) <= default < max(rank, 1):
                 forms["default"] = OMIT
+                if d.keeps_default():
+                    return OMIT
         return forms[d.pick(name, list(forms))]
 
     def invalid_values(self, d: Draw) -> Sequence[Value]:
         rank = max(self.rank(d.argument(self.of)) or 0, 1)
-        return [rank, -rank - 1, *([[0, 0], [0, -rank], [0, rank]] if self.many else []), *super().invalid_values(d)]
+        wrong: list[Value] = [rank, -rank - 1]
+        if self.many:
+            wrong += [[0, 0], [0, -rank], [0, rank]]
+        return [*wrong, *super().invalid_values(d)]
 
     def make(self, v: Values) -> Any:
         if self.values is not None:
@@ -173,7 +225,8 @@ class Axis(Param):
         rank = self.rank(args[self.of])
         if value is None or rank is None:
             return
-        axes = [axis for axis in (value if isinstance(value, list | tuple) else [value]) if isinstance(axis, int)]
+        items = value if isinstance(value, list | tuple) else [value]
+        axes = [axis for axis in items if isinstance(axis, int)]
         may_refuse(axes and not rank, "a 0-d tensor has no axis")
         span = max(rank, 1)
         for axis in axes:
@@ -199,11 +252,20 @@ class Tensor(Param):
     chunked: bool = False  # `values` can make a huge tensor one flat piece at a time
     form: str = ""  # the target gets it sparse: "csr", "coo", "coo unsorted", or "coo rows" with a dense last axis
 
+    negative = False  # a subclass sets this where its maker counts some indices from the end by itself
+
     def swept_fills(self) -> Sequence[str]:
-        return self.fills if self.fills is not None else () if self.values else FILLS[1:]
+        """The fills that sweeps may try, and that go through `make`."""
+        listed = self.fills
+        if listed is None:
+            listed = () if self.values else FILLS[1:]
+        fills = _with_implied_fills(tuple(listed), has_maker=self.values is not None)
+        if self.values is None or not any(map(is_integer, self.dtypes)):
+            return fills
+        return (*fills, *INDEX_FILLS)
 
     def draw(self, d: Draw, name: str) -> Value:
-        if self.optional and not d.pick(f"{name} given", (True, False)):
+        if self.optional and not d.gives(name):
             return OMIT if d.has_default(name) else None
         if self.scalars and d.aspect in ("arguments", "dtypes", "values") and d.pick(f"{name} scalar", (False, True)):
             return d.pick(name, self.scalars)
@@ -213,7 +275,11 @@ class Tensor(Param):
         return TensorSpec(d.shape_from(self.shape, name), d.dtype_from(self.dtypes, name))
 
     def make(self, v: Values) -> Any:
-        return v.filled() if self.values is None else self.values(v)
+        if self.values is None:
+            return v.filled()
+        if v.spec.fill == "ignored":
+            return with_ignored(v, self.values(v))
+        return self.values(v)
 
 
 @dataclass
@@ -224,7 +290,7 @@ class Tensors(Tensor):
 
     def draw_tensor(self, d: Draw, name: str) -> Value:
         items = []
-        for item in range(d.pick(f"{name} count", self.counts)):
+        for item in range(d.list_length(name, self.counts)):
             d.item = item
             items.append(super().draw_tensor(d, name))
         d.item = 0

@@ -13,6 +13,10 @@ from conformance.model.values import TensorSpec
 TYPICAL = (-3.0, 3.0)
 TYPICAL_INTEGERS = (-9, 9)
 
+# Beside the square of such a mean, a variance near 1 is lost in rounding. The values themselves still differ.
+_LARGE_MEANS = {"float32": 1e3, "complex64": 1e3, "float64": 1e8, "complex128": 1e8, "float16": 100.0}
+_NARROW_MEAN = 30.0  # for the other dtypes
+
 
 class Values:
     """What a maker gets. It returns anything of `v.size` elements, or one number; the dtype is applied for it."""
@@ -56,22 +60,38 @@ class Values:
         return self.rng.integers(low, max(low, high), self.shape, dtype=dtype, endpoint=True)
 
     def indices(self, count: int) -> Any:
-        return self.integers(0, count - 1)
+        """Indices below `count`, which may repeat."""
+        if self.spec.fill == "repeated":
+            return self.integers(0, 1) * np.int64(max(count - 1, 0))
+        return self._counted(self.integers(0, count - 1), count)
 
     def distinct(self, count: int, axis: int | None = None) -> Any:
         """Indices below `count` that do not repeat, in all or along one axis, as far as there are enough."""
         if axis is None or not self.shape:
-            return self.rng.choice(max(count, self.size), self.size, replace=False) % max(count, 1)
-        shape = list(self.shape)
-        length, shape[axis] = shape[axis], max(count, shape[axis])
-        return np.take(self.rng.random(shape).argsort(axis), range(length), axis) % max(count, 1)
+            positions = self.rng.choice(max(count, self.size), self.size, replace=False)
+        else:
+            shape = list(self.shape)
+            shape[axis] = max(count, shape[axis])
+            positions = np.take(self.rng.random(shape).argsort(axis), range(self.shape[axis]), axis)
+        return self._counted(positions % max(count, 1), count)
+
+    def _counted(self, indices: Any, count: int) -> Any:
+        """The same places, counted from the end if the fill asks for that."""
+        if self.spec.fill == "negative":
+            return indices - np.int64(count)
+        return indices
 
     def filled(self) -> Any:
         """The values that the tensor's `fill`, `range` and domain ask for."""
         return FILLERS[self.spec.fill or "typical"](self)
 
     def bounds(self) -> tuple[float, float]:
-        return self.spec.range or self.domain or (TYPICAL if is_inexact(self.dtype) else TYPICAL_INTEGERS)
+        """Where typical values lie."""
+        usual = TYPICAL if is_inexact(self.dtype) else TYPICAL_INTEGERS
+        return self.spec.range or self.domain or usual
+
+
+# The inputs of stored cases depend on each draw below, and on the order of the draws.
 
 
 def typical(v: Values) -> Any:
@@ -94,6 +114,7 @@ def _sprinkled(v: Values, rare: Sequence[Any], share: float) -> Any:
 
 
 def special(v: Values) -> Any:
+    """NaN, infinities and signed zeros among typical values. Integers get 0, 1 and -1."""
     if not is_inexact(v.dtype):
         return _sprinkled(v, [0, 1, 1 if v.dtype.startswith(("u", "b")) else -1], 0.6)
     # Dense draws make two operands' special values meet; sparse ones leave a reduction something to compute.
@@ -102,9 +123,15 @@ def special(v: Values) -> Any:
     return _sprinkled(v, [*rare, 1.0, -1.0] if share > 0.5 else rare, share)
 
 
+def _signed(v: Values, magnitudes: Any) -> Any:
+    """With random signs, unless the tensor's typical values are never negative."""
+    if v.bounds()[0] >= 0:
+        return magnitudes
+    return magnitudes * v.rng.choice([-1.0, 1.0], v.shape)
+
+
 def _scaled(v: Values, magnitudes: Sequence[float]) -> Any:
-    values = v.uniform(0.3, 1.0) * v.rng.choice(magnitudes, v.shape)
-    return values if v.bounds()[0] >= 0 else values * v.rng.choice([-1.0, 1.0], v.shape)
+    return _signed(v, v.uniform(0.3, 1.0) * v.rng.choice(magnitudes, v.shape))
 
 
 def huge(v: Values) -> Any:
@@ -132,7 +159,7 @@ def tiny(v: Values) -> Any:
 
 
 def ties(v: Values) -> Any:
-    """A few round values, which repeat and sit on the kinks and halfway points of most ops."""
+    """A few round values, which repeat and sit where most ops have no derivative or must round a half."""
     low, high = v.bounds()
     round_values = [-3, -1.5, -1, -0.5, 0, 0.5, 1, 2, 2.5, 3] if is_inexact(v.dtype) else [-2, -1, 0, 1, 2, 3]
     if v.dtype.startswith(("u", "b")):
@@ -143,6 +170,7 @@ def ties(v: Values) -> Any:
 
 
 def extremes(v: Values) -> Any:
+    """The ends of the dtype among typical values."""
     if v.dtype == "bool":
         return typical(v)
     if is_inexact(v.dtype):
@@ -161,6 +189,85 @@ def constant(v: Values) -> Any:
     return typical(Values(one, v.rng, v.domain))
 
 
+def offset(v: Values) -> Any:
+    """A large mean with a small spread, on which a variance from the mean of squares fails."""
+    if v.dtype == "bool":
+        return typical(v)
+    return _LARGE_MEANS.get(v.dtype, _NARROW_MEAN) + v.uniform(-1, 1)
+
+
+def large_constant(v: Values) -> Any:
+    """One large value that uses every digit, so that its square and its sums are rounded."""
+    return _LARGE_MEANS.get(v.dtype, _NARROW_MEAN) * math.sqrt(1.5)
+
+
+def large(v: Values) -> Any:
+    """From 300 to 1,000. A square overflows in float16, but not in the float32 that a kernel should compute in."""
+    if not is_inexact(v.dtype):
+        return v.integers(300, 1000)
+    return _scaled(v, [min(1000.0, float(ml_dtypes.finfo(v.dtype).max))])
+
+
+def tails(v: Values) -> Any:
+    """From 4 to as far out as exp(-x) is a normal number. There a function saturates, and a derivative cancels."""
+    if not is_inexact(v.dtype):
+        return _signed(v, v.integers(4, 87))
+    farthest = -math.log(float(ml_dtypes.finfo(v.dtype).smallest_normal))
+    values = _signed(v, 4 * (farthest / 4) ** v.rng.random(v.shape))
+    if is_complex(v.dtype):
+        return values + 1j * v.rng.uniform(*TYPICAL, v.shape)
+    return values
+
+
+def near_max(v: Values) -> Any:
+    """The upper half of the dtype. The sum of any two overflows, though their mean fits."""
+    if v.dtype == "bool":
+        return True
+    if is_inexact(v.dtype):
+        return v.uniform(0.5, 1.0) * float(ml_dtypes.finfo(v.dtype).max)
+    largest = int(np.iinfo(v.dtype).max)
+    return v.integers(largest // 2 + 1, largest)
+
+
+def special_parts(v: Values) -> Any:
+    """Complex numbers whose two parts are special or typical, each on its own."""
+    if not is_complex(v.dtype):
+        return special(v)
+    parts = [np.inf, -np.inf, np.nan, 0.0, -0.0, *v.rng.uniform(*TYPICAL, 2)]
+    pairs = np.array([complex(real, imaginary) for real in parts for imaginary in parts])
+    return np.resize(v.rng.permutation(pairs), v.size)
+
+
+# The last three are meant for indices and labels. `Values.indices`, `Values.distinct` and `Tensor.make` apply them to
+# what a maker gives. These functions serve a tensor that has no maker.
+
+
+def repeated(v: Values) -> Any:
+    return v.rng.choice(np.ravel(typical(v))[:2], v.shape)
+
+
+def negative(v: Values) -> Any:
+    return -np.abs(typical(v) * 1)
+
+
+def ignored(v: Values) -> Any:
+    return with_ignored(v, typical(v))
+
+
+def with_ignored(v: Values, labels: Any) -> Any:
+    """A third of the labels replaced by the call's `ignore_index`, whatever its sign."""
+    ignore_index = getattr(v.args, "ignore_index", None)
+    if not isinstance(ignore_index, int):
+        return labels
+    flat = np.resize(labels, v.size)
+    return np.where(v.rng.permutation(v.size) < v.size / 3, np.int64(ignore_index), flat)
+
+
 FILLERS: dict[str, Callable[[Values], Any]] = {
-    fill.__name__: fill for fill in (typical, special, huge, tiny, ties, extremes, constant)
+    fill.__name__: fill
+    for fill in (
+        *(typical, special, huge, tiny, ties, extremes, constant),
+        *(offset, large_constant, large, tails, near_max, special_parts),
+        *(repeated, negative, ignored),
+    )
 }

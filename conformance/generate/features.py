@@ -1,0 +1,124 @@
+"""The hard features that a recipe gives to the tensors of a drawn call.
+
+Each function returns the changed arguments, or None if the call cannot have the feature.
+"""
+
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from conformance.generate.fills import Fills
+from conformance.generate.sizes import Arguments
+from conformance.model.dtypes import is_float, is_inexact
+from conformance.model.values import LAYOUTS, TensorSpec, Value, map_leaves, tensors_in
+from conformance.spec.declaration import Declaration
+from conformance.spec.draw import Draw
+from conformance.spec.layouts import layouts_for
+from conformance.spec.params import FLOAT, Tensor
+
+_MOST_FROZEN_CHOICES = 6  # of a long list, only the first tensors are frozen in turn
+
+
+def _one_or_all(d: Draw, label: str, names: list[str]) -> list[str]:
+    if len(names) < 2:
+        return names
+    where = d.pick(label, ["all", *names])
+    return names if where == "all" else [where]
+
+
+def filled(d: Draw, fills: Fills, arguments: Arguments, among: Collection[str] | None) -> Arguments | None:
+    """One fill, in one argument or in all that it suits."""
+    takers: dict[str, list[str]] = {}
+    for name, value in arguments.items():
+        for tensor in tensors_in(value):
+            for fill in fills.suited(name, tensor):
+                if among is None or fill in among:
+                    takers.setdefault(fill, []).append(name)
+    if not takers:
+        return None
+    fill = d.pick("fill", list(takers))
+    names = list(dict.fromkeys(takers[fill]))
+    if among is None:
+        names = _one_or_all(d, "fill in", names)
+    return arguments | {name: fills.applied(name, arguments[name], fill) for name in names}
+
+
+def laid_out(d: Draw, declaration: Declaration, arguments: Arguments) -> Arguments | None:
+    """One layout, in one argument or in all that can have it."""
+    takers: dict[str, dict[str, None]] = {}
+    for name, value in arguments.items():
+        for tensor in tensors_in(value):
+            for layout in layouts_for(tensor, name, declaration):
+                takers.setdefault(layout, {})[name] = None
+    if not takers:
+        return None
+    layout = d.pick("layout", [layout for layout in LAYOUTS if layout in takers])
+
+    def viewed(name: str) -> Value:
+        def change(leaf: Value) -> Value:
+            if isinstance(leaf, TensorSpec) and layout in layouts_for(leaf, name, declaration):
+                return replace(leaf, layout=layout)
+            return leaf
+
+        return map_leaves(arguments[name], change)
+
+    return arguments | {name: viewed(name) for name in _one_or_all(d, "layout in", list(takers[layout]))}
+
+
+def differentiable(declaration: Declaration, arguments: Arguments) -> list[tuple[str, int]]:
+    """The tensors that get a gradient, each as its parameter and its place among that argument's tensors."""
+    places: list[tuple[str, int]] = []
+    if not declaration.gradients.grad:
+        return places
+    for name, value in arguments.items():
+        param = declaration.params[name]
+        if isinstance(param, Tensor) and param.grad and name not in declaration.effects.updates:
+            places += [(name, at) for at, spec in enumerate(tensors_in(value)) if spec.grad and is_inexact(spec.dtype)]
+    return places
+
+
+def frozen(d: Draw, declaration: Declaration, arguments: Arguments) -> Arguments | None:
+    """A gradient for one input alone, or for all but one. Kernels take other paths then."""
+    places = differentiable(declaration, arguments)
+    if len(places) < 2:
+        return None
+    ways = ("only", "all but") if len(places) > 2 else ("only",)
+    way, place = d.pick("gradient of", [(way, place) for way in ways for place in places[:_MOST_FROZEN_CHOICES]])
+    stopped = [place] if way == "all but" else [other for other in places if other != place]
+    changed = dict(arguments)
+    for name, at in stopped:
+        changed[name] = _with_tensor(changed[name], at, grad=False)
+    return changed
+
+
+def _with_tensor(value: Value, at: int, *, grad: bool) -> Value:
+    """An argument whose tensor number `at` is changed."""
+    new = iter([replace(spec, grad=grad) if index == at else spec for index, spec in enumerate(tensors_in(value))])
+    return map_leaves(value, lambda leaf: next(new) if isinstance(leaf, TensorSpec) else leaf)
+
+
+def operands_that_mix(d: Draw, declaration: Declaration, arguments: Arguments) -> list[str]:
+    """The operands that may have a dtype of their own. A target may refuse that in place, but must not be wrong."""
+    if not (declaration.calling.promotes or declaration.effects.writes):
+        return []
+    names = [name for name, value in arguments.items() if isinstance(value, TensorSpec)]
+    floats = [name for name in names if isinstance(declaration.params[name], Tensor) and is_float(arguments[name].dtype)]
+    if len(floats) < 2:
+        return []
+    if declaration.calling.promotes:
+        return floats
+    return [name for name in floats if name in d.broadcastable]
+
+
+def mixed(d: Draw, declaration: Declaration, arguments: Arguments) -> Arguments | None:
+    """One float operand of another float dtype. It is the 0-d one if there is one, since that has rules of its own."""
+    names = operands_that_mix(d, declaration, arguments)
+    if not names:
+        return None
+    name = d.pick("mixed operand", [name for name in names if not arguments[name].shape] or names)
+    param, spec = declaration.params[name], arguments[name]
+    assert isinstance(param, Tensor)
+    others = [dtype for dtype in FLOAT if dtype in param.dtypes and dtype != spec.dtype]
+    if not others:
+        return None
+    return arguments | {name: replace(spec, dtype=d.pick(f"other dtype, {spec.ndim > 0}", others))}
