@@ -17,6 +17,7 @@ from conformance.spec.binding import bind
 from conformance.spec.coverage import PairCoverage
 from conformance.spec.declaration import REQUIRED, Declaration
 from conformance.spec.draw import Draw
+from conformance.spec.params import Param
 from conformance.spec.rules import Unspecified
 
 _FILLS_AMONG = {"any": None, "constant": ("constant",), "integer": INTEGER_FILLS}  # by Recipe.fill
@@ -32,6 +33,8 @@ class CaseDrawer:
         signature, renamed = declaration.signature, declaration.calling.renamed
         optional = [name for name, default in signature.defaults.items() if default is not REQUIRED]
         self._omitted = {name for name in optional if renamed.get(name, name) in lacking}
+        drawn = [name for name in optional if type(declaration.params[name]) is not Param]
+        self._optional = [name for name in drawn if name not in self._omitted]
         # Required arguments go by position and the others by keyword, as people write calls.
         self._by_position = {name for name in signature.positional if name not in optional} | signature.positional_only
         if ".Tensor." in declaration.name:
@@ -78,7 +81,9 @@ class CaseDrawer:
 
     def _sized(self, d: Draw, aspect: str, recipe: Recipe) -> Arguments | None:
         # The block is picked before all else, so that dtypes, arguments and roles are chosen to meet it.
-        block = d.pick_first("block", sizes.BLOCKS.get(recipe.size, (0,)))
+        block = d.pick_first("block", sizes.BLOCKS[recipe.size]) if recipe.size in sizes.BLOCKS else 0
+        if recipe.arguments == "one" and self._optional:
+            d.only_argument = d.pick("only argument", self._optional)
         arguments = d.call()
         if recipe.broadcast in ("unbatched", "long") and d.broadcastable:
             d.broadcastable[d.pick(f"{recipe.broadcast} operand", list(d.broadcastable))] = True
@@ -153,7 +158,10 @@ class CaseDrawer:
 def _is_possible(arguments: Arguments, aspect: str) -> bool:
     elements = 0
     for tensor in sizes.tensors_of(arguments):
-        if tensor.shape and min(tensor.shape) < 0:
-            return False
-        elements += tensor.size
+        size = 1
+        for length in tensor.shape:
+            if length < 0:
+                return False
+            size *= length
+        elements += size
     return aspect == "big" or elements <= sizes.MOST_ELEMENTS

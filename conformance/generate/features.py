@@ -4,6 +4,7 @@ Each function returns the changed arguments, or None if the call cannot have the
 """
 
 from collections.abc import Collection
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -28,16 +29,14 @@ def _one_or_all(d: Draw, label: str, names: list[str]) -> list[str]:
 
 def filled(d: Draw, fills: Fills, arguments: Arguments, among: Collection[str] | None) -> Arguments | None:
     """One fill, in one argument or in all that it suits."""
-    takers: dict[str, list[str]] = {}
-    for name, value in arguments.items():
-        for tensor in tensors_in(value):
-            for fill in fills.suited(name, tensor):
-                if among is None or fill in among:
-                    takers.setdefault(fill, []).append(name)
-    if not takers:
+    suited = [(name, fills.suited(name, spec)) for name, value in arguments.items() for spec in tensors_in(value)]
+    offered = list(dict.fromkeys(chain.from_iterable([options for _, options in suited])))
+    if among is not None:
+        offered = [fill for fill in offered if fill in among]
+    if not offered:
         return None
-    fill = d.pick("fill", list(takers))
-    names = list(dict.fromkeys(takers[fill]))
+    fill = d.pick("fill", offered)
+    names = list({name: None for name, options in suited if fill in options})
     if among is None:
         names = _one_or_all(d, "fill in", names)
     return arguments | {name: fills.applied(name, arguments[name], fill) for name in names}

@@ -19,44 +19,52 @@ class PairCoverage:
     def __init__(self, rng: random.Random) -> None:
         self.rng = rng
         self._numbers: dict[tuple[str, str], int] = {}
-        self._lists: dict[tuple[str, str], list[int]] = {}  # the same, for a whole list of options
+        # The same for a whole list of options, and for each label's latest list. Both only save time.
+        self._lists: dict[tuple[str, str], list[int]] = {}
+        self._latest: dict[str, tuple[tuple[object, ...], list[int]]] = {}
         self._unmet: list[int] = []  # by option: the options that it has not met
-        self._uses: list[int] = []
+        self._merits: list[float] = []  # by option: its merit before its pairs are counted
 
     def numbers(self, label: str, options: Sequence[object]) -> list[int]:
+        options = tuple(options)
+        latest = self._latest.get(label)
+        if latest is not None and latest[0] == options:
+            return latest[1]
         # Options are told apart by their text, since lists have no hash and 1 == 1.0 == True.
         key = (label, repr(options))
         numbers = self._lists.get(key)
         if numbers is None:
             numbers = self._lists[key] = [self._number(label, option) for option in options]
+        self._latest[label] = options, numbers
         return numbers
 
     def _number(self, label: str, option: object) -> int:
-        number = self._numbers.setdefault((label, repr(option)), len(self._uses))
-        if number == len(self._uses):
+        number = self._numbers.setdefault((label, repr(option)), len(self._merits))
+        if number == len(self._merits):
             self._unmet.append(-1)
-            self._uses.append(0)
+            self._merits.append(_NEVER_USED)
         return number
 
     def choose(self, numbers: Sequence[int], chosen: int, priority: int) -> int:
         """The index of the option that makes the most new pairs with `chosen`. Pairs with `priority` count first."""
-        unmet, uses, noise = self._unmet, self._uses, self.rng.random
+        unmet, merits, noise = self._unmet, self._merits, self.rng.random
         best, best_merit = 0, -1e9
-        for index, number in enumerate(numbers):
-            merit = noise() * _NOISE - uses[number] * _USE
+        for number in numbers:
+            merit = merits[number] + noise() * _NOISE
             if new := unmet[number] & chosen:
                 merit += new.bit_count() + (new & priority).bit_count() * _PRIORITY_PAIR
-            if not uses[number]:
-                merit += _NEVER_USED
             if merit > best_merit:
-                best, best_merit = index, merit
-        return best
+                best, best_merit = number, merit
+        return numbers.index(best)
 
     def record(self, chosen: int) -> None:
         """These options have now met each other."""
+        unmet, merits = self._unmet, self._merits
         others, left = ~chosen, chosen
         while left:
             number = left.bit_length() - 1
             left ^= 1 << number
-            self._unmet[number] &= others
-            self._uses[number] += 1
+            unmet[number] &= others
+            if merits[number] > 0:
+                merits[number] = 0.0
+            merits[number] -= _USE

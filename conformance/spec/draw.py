@@ -32,6 +32,15 @@ _DTYPES_BY_RECIPE = {
 _BROADCASTING_ASPECTS = ("broadcast", "zero-size", "0-d", "gradient")
 _BROADCAST_FORMS = ("whole", "lower rank", "leading 1", "trailing 1", "inner 1", "last only", "0-d")
 _LEADING_WORDS = ("...", "...+", "*")
+_USUAL_SIZES = (2, 3, 4, 5)
+# The last two are short, which keeps a tensor of high rank cheap.
+_LEADING_DIMS = (
+    ("...0", _USUAL_SIZES),
+    ("...1", _USUAL_SIZES),
+    ("...2", _USUAL_SIZES),
+    ("...3", (2, 3)),
+    ("...4", (2, 3)),
+)
 _PLAIN = Recipe()
 
 
@@ -58,14 +67,16 @@ class Draw:
         self.least_sizes: dict[str, int] = {}  # the least of each one's usual sizes
         self.list_lengths: dict[str, int] = {}  # of each list of tensors
         self.broadcastable: dict[str, bool] = {}  # the arguments with a `*`, and whether the recipe shrinks each
+        self.only_argument = ""  # the one that is drawn freely, where the recipe keeps the others at their defaults
         self._declaration = declaration
         self._coverage = coverage
         self._recipe = recipe
         self._omitted = omitted
         self._picked: dict[str, int] = {}
         self._priority = 0
+        self._dtypes: dict[tuple[str, ...], str] = {}  # tensors with equal documented dtypes get the same one
         self._drawing = ""  # the parameter whose value is being drawn
-        self._rank: int | None = None
+        self._leading: Sequence[tuple[str, Sequence[int]]] | None = None  # each leading dimension's name and usual sizes
         self._seed = coverage.rng.getrandbits(30)
         self._rng: random.Random | None = None
 
@@ -83,9 +94,18 @@ class Draw:
 
     def pick(self, label: str, options: Sequence[T]) -> T:
         """One of the options. Over a sweep each meets each option of every other label; one label, one choice."""
-        index = self._picked.get(label)
-        if index is None:
-            index = self._picked[label] = self._choose(label, options)
+        picked = self._picked
+        if label in picked:
+            return options[picked[label] % len(options)]
+        index = 0
+        if len(options) > 1:
+            numbers = self._coverage.numbers(label, options)
+            if self._recipe.arguments != "any" and OMIT in options and self.keeps_default():
+                index = options.index(OMIT)
+            else:
+                index = self._coverage.choose(numbers, self.chosen, self._priority)
+            self.chosen |= 1 << numbers[index]
+        picked[label] = index
         return options[index % len(options)]
 
     def pick_first(self, label: str, options: Sequence[T]) -> T:
@@ -95,29 +115,15 @@ class Draw:
         self._priority |= self.chosen ^ before
         return option
 
-    def _choose(self, label: str, options: Sequence[object]) -> int:
-        if len(options) < 2:
-            return 0
-        numbers = self._coverage.numbers(label, options)
-        if self._recipe.arguments != "any" and OMIT in options and self.keeps_default():
-            index = options.index(OMIT)
-        else:
-            index = self._coverage.choose(numbers, self.chosen, self._priority)
-        self.chosen |= 1 << numbers[index]
-        return index
-
     def keeps_default(self) -> bool:
         """Whether the argument that is being drawn should be left out, if it may be."""
-        if self._recipe.arguments == "one":
-            optional = [name for name in self._declaration.params if self.has_default(name)]
-            return bool(optional) and self._drawing != self.pick("the one argument", optional)
-        return self._recipe.arguments == "defaults"
+        return self._recipe.arguments != "any" and self._drawing != self.only_argument
 
     def gives(self, name: str) -> bool:
         """Whether the call gives an optional argument."""
         return not self.keeps_default() and self.pick(f"{name} given", (True, False))
 
-    def dim(self, name: str, usual: Sequence[int] = (2, 3, 4, 5)) -> int:
+    def dim(self, name: str, usual: Sequence[int] = _USUAL_SIZES) -> int:
         """A named size. Sweeps make each in turn 0, 1 and large."""
         size = self.sizes.get(name)
         if size is None:
@@ -166,7 +172,10 @@ class Draw:
         return _dtypes_for(tuple(dtypes), self.aspect, self._recipe.dtypes)
 
     def dtype_from(self, dtypes: Sequence[str], name: str) -> str:
-        shared = self.pick_first(f"dtype among {' '.join(dtypes)}", self.usual(dtypes))
+        key = tuple(dtypes)
+        shared = self._dtypes.get(key)
+        if shared is None:
+            shared = self._dtypes[key] = self.pick_first(f"dtype among {' '.join(dtypes)}", self.usual(key))
         if self.aspect != "dtypes" or not self._declaration.calling.promotes or self._recipe.mixed:
             return shared
         follows_another = self.item or any(isinstance(value, TensorSpec) for value in self.drawn.values())
@@ -199,20 +208,13 @@ class Draw:
 
     def leading(self, at_least: int = 0, beside: int = 0) -> list[int]:
         """The dimensions that `...` stands for, in a pattern with `beside` other dimensions."""
-        if self._rank is None:
-            self._rank = self.pick("rank", [rank for rank in self._ranks(beside) if rank >= at_least])
-        # Further axes are short, which keeps a tensor of high rank cheap.
-        return [self.dim(f"...{axis}", (2, 3, 4, 5) if axis < 3 else (2, 3)) for axis in range(self._rank)]
-
-    def _ranks(self, beside: int) -> Sequence[int]:
-        if self.aspect == "0-d":
-            return (0, 0, 1, 2)
-        ranks = (0, 1, 2) if beside else (1, 2, 3)
-        if self.aspect == "big":
-            return ranks[:1]
-        if self.aspect == "arguments" and not beside and self._recipe.size == "usual":
-            return (*ranks, 4, 5)
-        return ranks
+        if self._leading is None:
+            ranks = _ranks_for(self.aspect, self._recipe.size, at_least, beside)
+            self._leading = _LEADING_DIMS[: self.pick("rank", ranks)]
+            for name, usual in self._leading:
+                self.dim(name, usual)
+        sizes = self.sizes
+        return [sizes[name] for name, _ in self._leading]
 
     def call(self) -> dict[str, Value]:
         """Every argument that the call gives."""
@@ -231,7 +233,7 @@ class Draw:
         return given
 
     def _size_of(self, expression: str) -> int:
-        if expression.isalnum():
+        if expression.isalnum():  # the common case, which is worth its own quick way
             return self._factor(expression)
         return sum(math.prod(map(self._factor, term.split("*"))) for term in expression.split("+"))
 
@@ -288,6 +290,17 @@ def _forms_of(pattern: str, prefer_broadcastable: bool) -> list[list[str]]:
     if prefer_broadcastable:
         return [words for words in forms if "*" in words] or forms
     return forms
+
+
+@cache
+def _ranks_for(aspect: str, size: str, at_least: int, beside: int) -> tuple[int, ...]:
+    ranks: tuple[int, ...] = (0, 1, 2) if beside else (1, 2, 3)
+    if aspect == "0-d":
+        ranks = (0, 0, 1, 2)
+    elif aspect == "arguments" and size == "usual" and not beside:
+        ranks += (4, 5)
+    ranks = tuple(rank for rank in ranks if rank >= at_least)
+    return ranks[:1] if aspect == "big" else ranks
 
 
 @cache

@@ -189,19 +189,20 @@ class Axis(Param):
 
     def draw(self, d: Draw, name: str) -> Value:
         rank = self.rank(d.argument(self.of)) or 0
-        forms: dict[str, Value] = {"first": 0, "last": max(rank - 1, 0), "-1": -1, "-rank": -max(rank, 1)}
+        span = max(rank, 1)
+        forms: dict[str, Value] = {"first": 0, "last": span - 1, "-1": -1, "-rank": -span}
         if rank > 2:
             forms["middle"] = 1
         if self.many and rank:
-            forms |= {"list of one": [-1], "every axis": list(range(rank))}
+            forms["list of one"], forms["every axis"] = [-1], list(range(rank))
         if self.many and rank > 1:
-            forms |= {"two": [0, -1], "unordered tuple": (rank - 1, rank - 2)}
+            forms["two"], forms["unordered tuple"] = [0, -1], (rank - 1, rank - 2)
         if d.has_default(name):
             default = d.default(name)
-            if not isinstance(default, int) or -max(rank, 1) <= default < max(rank, 1):
-                forms["default"] = OMIT
+            if not isinstance(default, int) or -span <= default < span:
                 if d.keeps_default():
                     return OMIT
+                forms["default"] = OMIT
         return forms[d.pick(name, list(forms))]
 
     def invalid_values(self, d: Draw) -> Sequence[Value]:
