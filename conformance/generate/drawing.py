@@ -1,6 +1,6 @@
 """From a recipe to one case."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from types import SimpleNamespace
 
 from conformance.cases.identity import make_case
@@ -17,7 +17,7 @@ from conformance.spec.binding import bind
 from conformance.spec.coverage import PairCoverage
 from conformance.spec.declaration import REQUIRED, Declaration
 from conformance.spec.draw import Draw
-from conformance.spec.params import Param
+from conformance.spec.params import Param, Tensor
 from conformance.spec.rules import Unspecified
 
 _FILLS_AMONG = {"any": None, "constant": ("constant",), "integer": INTEGER_FILLS}  # by Recipe.fill
@@ -35,6 +35,7 @@ class CaseDrawer:
         self._omitted = {name for name in optional if renamed.get(name, name) in lacking}
         drawn = [name for name in optional if type(declaration.params[name]) is not Param]
         self._optional = [name for name in drawn if name not in self._omitted]
+        self._is_costly = any(isinstance(param, Tensor) and param.costly for param in declaration.params.values())
         # Required arguments go by position and the others by keyword, as people write calls.
         self._by_position = {name for name in signature.positional if name not in optional} | signature.positional_only
         if ".Tensor." in declaration.name:
@@ -81,7 +82,9 @@ class CaseDrawer:
 
     def _sized(self, d: Draw, aspect: str, recipe: Recipe) -> Arguments | None:
         # The block is picked before all else, so that dtypes, arguments and roles are chosen to meet it.
-        block = d.pick_first("block", sizes.BLOCKS[recipe.size]) if recipe.size in sizes.BLOCKS else 0
+        block = 0
+        if recipe.size in sizes.BLOCKS:
+            block = d.pick_first("block", self._blocks(recipe))
         if recipe.arguments == "one" and self._optional:
             d.only_argument = d.pick("only argument", self._optional)
         arguments = d.call()
@@ -102,6 +105,12 @@ class CaseDrawer:
         if not d.sizes and aspect != "sizes":
             return arguments
         return sizes.past_block(d, self.declaration, block)
+
+    def _blocks(self, recipe: Recipe) -> Sequence[int]:
+        if not self._is_costly or recipe.size == "vector":
+            return sizes.BLOCKS[recipe.size]
+        # Only the plainest cases of a costly API are long, and none is past 4,096.
+        return sizes.BLOCKS["short"] if recipe == Recipe(size="block") else (32,)
 
     def _case(self, d: Draw, aspect: str, recipe: Recipe, arguments: Arguments) -> Case | None:
         args, kwargs = self._spelled(arguments)

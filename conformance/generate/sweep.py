@@ -16,6 +16,7 @@ from conformance.generate.aspects import (
     SECOND_ORDER,
 )
 from conformance.generate.drawing import CaseDrawer
+from conformance.generate.sizes import MOST_ELEMENTS
 from conformance.generate.variants import refilled, variants_of
 from conformance.model.case import Case
 from conformance.spec import registry
@@ -63,7 +64,7 @@ def sweep_cases(
     for aspect, wanted in _counts(declaration, aspects, budget).items():
         fruitless = 0
         for case in _candidates(drawer, examples, aspect):
-            if case is None or case.id in found or not case.kwargs.keys().isdisjoint(lacking):
+            if case is None or case.id in found or (lacking and not case.kwargs.keys().isdisjoint(lacking)):
                 fruitless += 1
             else:
                 found[case.id] = case
@@ -106,9 +107,7 @@ def _candidates(drawer: CaseDrawer, examples: Sequence[Case], aspect: str) -> It
     declaration = drawer.declaration
     if aspect == "arguments":
         yield from (replace(example, tags=(aspect,)) for example in examples)
-    variants = (
-        variant for example in examples for variant in variants_of(example, declaration, [aspect], _VARIANTS_OF_EXAMPLE)
-    )
+    variants = _variants(declaration, examples, aspect)
     required = [name for name, default in declaration.signature.defaults.items() if default is REQUIRED]
     if examples and not all(name in declaration.described for name in required):
         yield from variants
@@ -122,3 +121,15 @@ def _candidates(drawer: CaseDrawer, examples: Sequence[Case], aspect: str) -> It
         yield drawer.draw(aspect, recipe, coverage, option)
         if (variant := next(variants, None)) is not None:
             yield variant
+
+
+def _variants(declaration: Declaration, examples: Sequence[Case], aspect: str) -> Iterator[Case]:
+    for example in examples:
+        most = max(MOST_ELEMENTS, _elements(example))
+        for variant in variants_of(example, declaration, [aspect], _VARIANTS_OF_EXAMPLE):
+            if aspect == "big" or _elements(variant) <= most:
+                yield variant
+
+
+def _elements(case: Case) -> int:
+    return sum(tensor.size for tensor in case.tensors())
