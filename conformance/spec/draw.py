@@ -3,8 +3,8 @@
 import math
 import random
 from collections.abc import Collection, Sequence
-from functools import cache
-from typing import Any, TypeVar
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from conformance.model.values import TensorSpec, Value
 from conformance.spec.aspects import Recipe
@@ -49,6 +49,9 @@ class Draw:
 
     An attribute hides a parameter of the same name, so a new one needs a name that no API would use.
     """
+
+    def __new__(cls, declaration: Declaration, *_: object, **__: object) -> "Draw":
+        return object.__new__(_draw_type(declaration))
 
     def __init__(
         self,
@@ -155,10 +158,9 @@ class Draw:
         self.item, self._drawing = outer
         return value
 
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or name not in self._declaration.params:
-            raise AttributeError(f"{self._declaration.name} has no parameter {name}")
-        return self.argument(name)
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
 
     def has_default(self, name: str) -> bool:
         signature = self._declaration.signature
@@ -259,6 +261,23 @@ class Draw:
         if kind == "none" and self.aspect not in _BROADCASTING_ASPECTS:
             return shape
         return _in_form(shape, self.pick(f"broadcast of {name} {self.item}", _BROADCAST_FORMS))
+
+
+class _Argument:
+    """Makes `d.x` draw the argument `x`."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __get__(self, d: Draw, _: object = None) -> Value:
+        return d.argument(self._name)
+
+
+@lru_cache(maxsize=16)
+def _draw_type(declaration: Declaration) -> type[Draw]:
+    """Draw with an attribute for each parameter. `__getattr__` would slow every other attribute, and a sweep by 20 %."""
+    arguments = {name: _Argument(name) for name in declaration.params if not hasattr(Draw, name)}
+    return type(f"Draw of {declaration.name}", (Draw,), arguments)
 
 
 def _in_form(shape: list[int], form: str) -> list[int]:
