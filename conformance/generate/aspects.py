@@ -75,9 +75,12 @@ _BROADCAST = (
 _DTYPES = (
     Recipe(),
     Recipe(),
-    Recipe(mixed=True, broadcast="unbatched"),
+    Recipe(mixed=True, dtypes="wide", broadcast="unbatched"),
     Recipe(fill="integer"),
-    Recipe(mixed=True),
+    Recipe(mixed=True, dtypes="wide"),
+    Recipe(),
+    Recipe(mixed=True, dtypes="half", broadcast="unbatched"),
+    Recipe(broadcast="any"),
 )
 _VALUES = (
     Recipe(fill="any", size="roomy"),

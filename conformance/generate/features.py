@@ -15,7 +15,7 @@ from conformance.model.values import LAYOUTS, TensorSpec, Value, map_leaves, ten
 from conformance.spec.declaration import Declaration
 from conformance.spec.draw import Draw
 from conformance.spec.layouts import layouts_for
-from conformance.spec.params import FLOAT, Tensor
+from conformance.spec.params import FLOAT, WIDE, Tensor
 
 _MOST_FROZEN_CHOICES = 6  # of a long list, only the first tensors are frozen in turn
 
@@ -96,28 +96,28 @@ def _with_tensor(value: Value, at: int, *, grad: bool) -> Value:
     return map_leaves(value, lambda leaf: next(new) if isinstance(leaf, TensorSpec) else leaf)
 
 
-def operands_that_mix(d: Draw, declaration: Declaration, arguments: Arguments) -> list[str]:
-    """The operands that may have a dtype of their own. A target may refuse that in place, but must not be wrong."""
-    if not (declaration.calling.promotes or declaration.effects.writes):
-        return []
-    names = [name for name, value in arguments.items() if isinstance(value, TensorSpec)]
-    floats = [name for name in names if isinstance(declaration.params[name], Tensor) and is_float(arguments[name].dtype)]
-    if len(floats) < 2:
-        return []
-    if declaration.calling.promotes:
-        return floats
-    return [name for name in floats if name in d.broadcastable]
+def may_mix(declaration: Declaration) -> bool:
+    """An in-place form may refuse two dtypes, but must not give a wrong answer."""
+    operands = sum(isinstance(param, Tensor) for param in declaration.params.values())
+    in_place = declaration.effects.writes is not None and declaration.rounding.elementwise
+    return operands > 1 and (declaration.calling.promotes or in_place)
 
 
 def mixed(d: Draw, declaration: Declaration, arguments: Arguments) -> Arguments | None:
     """One float operand of another float dtype. It is the 0-d one if there is one, since that has rules of its own."""
-    names = operands_that_mix(d, declaration, arguments)
-    if not names:
+    documented = {}
+    for name, value in arguments.items():
+        param = declaration.params[name]
+        if isinstance(param, Tensor) and isinstance(value, TensorSpec) and is_float(value.dtype):
+            documented[name] = param.dtypes
+    if len(documented) < 2:
         return None
-    name = d.pick("mixed operand", [name for name in names if not arguments[name].shape] or names)
-    param, spec = declaration.params[name], arguments[name]
-    assert isinstance(param, Tensor)
-    others = [dtype for dtype in FLOAT if dtype in param.dtypes and dtype != spec.dtype]
+    zero_d = [name for name in documented if not arguments[name].shape]
+    name = d.pick("mixed operand", zero_d or list(documented))
+    spec = arguments[name]
+    # Most kernels exist for both wide floats, so a case with these two gets judged.
+    others = [dtype for dtype in (WIDE if spec.dtype in WIDE else FLOAT) if dtype in documented[name]]
+    others = [dtype for dtype in others if dtype != spec.dtype]
     if not others:
         return None
-    return arguments | {name: replace(spec, dtype=d.pick(f"other dtype, {spec.ndim > 0}", others))}
+    return arguments | {name: replace(spec, dtype=d.pick("other dtype", others))}

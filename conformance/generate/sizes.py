@@ -82,22 +82,41 @@ def past_block(d: Draw, declaration: Declaration, block: int) -> Arguments | Non
     lists = [name for name in d.list_lengths if _may_be_long(declaration, name)]
     if block == 32:
         roles += [f"length of {name}" for name in lists]
-        roles += ["two"] if len(d.sizes) > 1 else []
+        if len(d.sizes) > 1:
+            roles.append("two")
     role = d.pick("large role", roles)
     size = d.pick(f"size past {block}", SIZES_PAST[block])
     if size > 64 or role not in d.sizes:
-        d.sizes.update(d.least_sizes)  # the other dimensions only add to the cost
+        _shorten_others(d, role)
     if role == "two":
         d.sizes.update(zip(d.rng.sample(list(d.sizes), 2), _TILED))
         return redrawn(d)
     if role not in d.sizes:
         d.list_lengths[role.removeprefix("length of ")] = d.pick("long list", _LONG_LISTS)
         return redrawn(d)
-    for length in (size, *[lesser for lesser in _LESSER_SIZES if lesser < size]):
-        arguments = redrawn(d, [role], length)
+    return _affordable(d, role, size)
+
+
+def _affordable(d: Draw, role: str, size: int) -> Arguments | None:
+    """A call that is too large first loses its outermost other dimension, which is mostly the batch, and then length."""
+    usual = dict(d.sizes)
+    outermost = [name for name in usual if name != role][:1]
+    attempts = [{role: size}, {role: size} | dict.fromkeys(outermost, 1)]
+    attempts += [{role: lesser} for lesser in _LESSER_SIZES if lesser < size]
+    for attempt in attempts:
+        d.sizes.update(usual | attempt)
+        arguments = redrawn(d)
         if is_affordable(arguments):
             return arguments
     return None
+
+
+def _shorten_others(d: Draw, role: str) -> None:
+    """The other dimensions only add to the cost. The last stays above 2, since statistics of a pair are degenerate."""
+    d.sizes.update(d.least_sizes)
+    last = next(reversed(d.sizes))
+    if last != role:
+        d.sizes[last] = max(d.sizes[last], 3)
 
 
 def _may_be_long(declaration: Declaration, name: str) -> bool:

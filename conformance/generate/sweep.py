@@ -16,6 +16,7 @@ from conformance.generate.aspects import (
     SECOND_ORDER,
 )
 from conformance.generate.drawing import CaseDrawer
+from conformance.generate.features import may_mix
 from conformance.generate.sizes import MOST_ELEMENTS
 from conformance.generate.variants import refilled, variants_of
 from conformance.model.case import Case
@@ -25,6 +26,7 @@ from conformance.spec.declaration import REQUIRED, Declaration
 from conformance.spec.params import Param, Tensor, Tensors
 
 FRUITLESS_DRAWS = 25  # in a row, after which an aspect has nothing more to give
+_TRIES_OF_RECIPE = 3  # so that a recipe whose draws often fail still gets its share
 _VARIANTS_OF_EXAMPLE = 12  # in each aspect
 
 
@@ -114,11 +116,15 @@ def _candidates(drawer: CaseDrawer, examples: Sequence[Case], aspect: str) -> It
         return
     # Each aspect has its own coverage, so that its first cases are the same whatever the budget and the other aspects.
     coverage = PairCoverage(random.Random(f"{declaration.name} {aspect}"))
-    recipes = ASPECTS[aspect].recipes
+    recipes = [recipe for recipe in ASPECTS[aspect].recipes if not recipe.mixed or may_mix(declaration)]
     # Equal recipes are one option, which every other choice is to meet.
     options = coverage.numbers("recipe", [recipes.index(recipe) for recipe in recipes])
     for recipe, option in cycle(zip(recipes, options)):
-        yield drawer.draw(aspect, recipe, coverage, option)
+        for _ in range(_TRIES_OF_RECIPE):
+            case = drawer.draw(aspect, recipe, coverage, option)
+            yield case
+            if case is not None:
+                break
         if (variant := next(variants, None)) is not None:
             yield variant
 

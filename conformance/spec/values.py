@@ -13,8 +13,8 @@ from conformance.model.values import TensorSpec
 TYPICAL = (-3.0, 3.0)
 TYPICAL_INTEGERS = (-9, 9)
 
-# Beside the square of such a mean, a variance near 1 is lost in rounding. The values themselves still differ.
-_LARGE_MEANS = {"float32": 1e3, "complex64": 1e3, "float64": 1e8, "complex128": 1e8, "float16": 100.0}
+# Beside the square of such a mean, a variance near 1 loses most of its digits. The values themselves keep half.
+_LARGE_MEANS = {"float32": 1e3, "complex64": 1e3, "float64": 1e6, "complex128": 1e6, "float16": 100.0}
 _NARROW_MEAN = 30.0  # for the other dtypes
 
 
@@ -247,7 +247,9 @@ def repeated(v: Values) -> Any:
 
 
 def negative(v: Values) -> Any:
-    return -np.abs(typical(v) * 1)
+    if v.dtype.startswith(("uint", "bool")):
+        return typical(v)
+    return -np.abs(typical(v))
 
 
 def ignored(v: Values) -> Any:

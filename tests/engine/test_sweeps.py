@@ -2,18 +2,20 @@ from itertools import product
 
 import pytest
 
+from conformance.cases.line import parse_line
 from conformance.cases.sources import CaseSource
 from conformance.frameworks.registry import declared_names, find_declaration
 from conformance.generate.aspects import USUAL_ASPECTS
-from conformance.generate.sweep import sweep_cases
+from conformance.generate.sweep import sweep_cases, usual_budget
+from conformance.generate.variants import variants_of
 from conformance.model.values import FILLS
 from conformance.spec import registry
 from conformance.spec.allowed import is_listed
-from conformance.spec.params import Tensor
+from conformance.spec.params import INDEX_FILLS, Tensor
 
 
-def sweep(api, *aspects, budget=300):
-    return sweep_cases(find_declaration(api), aspects or USUAL_ASPECTS, budget)
+def sweep(api, *aspects, budget=300, **options):
+    return sweep_cases(find_declaration(api), aspects or USUAL_ASPECTS, budget, **options)
 
 
 def test_a_sweep_is_deterministic_and_keeps_to_its_budget():
@@ -25,12 +27,42 @@ def test_a_sweep_is_deterministic_and_keeps_to_its_budget():
 def test_a_sweep_reaches_what_it_claims():
     tensors = [case.tensors()[0] for case in sweep("paddle.sum")]
     assert {tensor.dtype for tensor in tensors} == set(find_declaration("paddle.sum").params["x"].dtypes)
-    assert {tensor.fill for tensor in tensors} == {None, *FILLS[1:]}
+    assert {tensor.fill for tensor in tensors} == {None, *FILLS[1:]} - {"special_parts", *INDEX_FILLS}
     assert {tensor.layout for tensor in tensors} == {"contiguous", "strided", "transposed", "broadcast"}
     zeros = {tuple(axis for axis, size in enumerate(t.shape) if not size) for t in tensors if t.ndim == 3}
     assert zeros >= {(0,), (1,), (2,), (0, 1, 2)}
     assert {(), (1,)} <= {tensor.shape for tensor in tensors}
     assert any(size > 1000 for tensor in tensors for size in tensor.shape)
+
+
+def test_more_arguments_get_a_larger_budget():
+    apis = ["paddle.exp", "paddle.sum", "paddle.nn.functional.cross_entropy"]
+    assert all(map(find_declaration, apis))
+    assert [usual_budget(api) for api in apis] == [300, 420, 660]
+    assert usual_budget("paddle.sum", compiles_each_shape=True) == 50
+
+
+def test_only_gives_the_cases_of_that_aspect_first():
+    whole = [case.id for case in sweep("paddle.sum") if case.tags == ("values",)]
+    alone = sweep("paddle.sum", "values")
+    assert all(case.tags == ("values",) and case.tensors()[0].fill for case in alone)
+    assert set(whole) < {case.id for case in alone}
+
+
+@pytest.mark.parametrize(("api", "keyword"), [("paddle.add", "alpha"), ("paddle.mean", "dtype"), ("torch.sum", "dim")])
+def test_a_keyword_that_the_release_lacks_is_left_out_and_costs_no_cases(api, keyword):
+    assert any(keyword in case.kwargs for case in sweep(api))
+    cases = sweep(api, lacking={keyword})
+    assert len(cases) > 270 and not any(keyword in case.kwargs for case in cases)
+
+
+def test_variants_of_a_call_include_the_second_order_and_inference():
+    case = parse_line('paddle.multiply(Tensor([2, 3],"float32"), Tensor([3],"float32"))')
+    variants = variants_of(case, find_declaration(case.api), ["second-order", "inferred"], 60)
+    assert {(case.tags[-1], case.order, case.infer) for case in variants} == {
+        ("second-order", 2, False),
+        ("inferred", 1, True),
+    }
 
 
 def test_every_pair_of_options_meets():
@@ -79,8 +111,9 @@ def test_the_two_answers_of_every_api_agree(tool):
 
 def test_a_sweep_of_jax_tries_every_fill_at_the_shapes_that_it_compiles():
     fills = {}
-    for case in sweep("jax.numpy.sin", "values", budget=4):
+    for case in sweep("jax.numpy.sin", "values", budget=4, compiles_each_shape=True):
         (tensor,) = case.tensors()
         fills.setdefault((tensor.shape, tensor.dtype), set()).add(tensor.fill)
     assert len(fills) <= 4
-    assert all(found >= set(FILLS[1:]) - {"extremes"} for found in fills.values())
+    floats = [found for (_, dtype), found in fills.items() if "float" in dtype]
+    assert floats and all(found >= {"special", "huge", "tiny", "ties", "constant", "tails"} for found in floats)
