@@ -83,4 +83,6 @@ class Fills:
             return ("repeated",) if param.negative else ("repeated", "negative")
         if name in _LABEL_NAMES:
             return ("repeated", "ignored") if "ignore_index" in self._declaration.params else ("repeated",)
+        if name.endswith(("_index", "_ids")):
+            return ("repeated",)
         return ()

@@ -98,7 +98,7 @@ def past_block(d: Draw, declaration: Declaration, block: int) -> Arguments | Non
 
 
 def _affordable(d: Draw, role: str, size: int) -> Arguments | None:
-    """A call that is too large first loses its outermost other dimension, which is mostly the batch, and then length."""
+    """A call that is too large first loses its outermost other dimension, mostly the batch, and then length."""
     usual = dict(d.sizes)
     outermost = [name for name in usual if name != role][:1]
     attempts = [{role: size}, {role: size} | dict.fromkeys(outermost, 1)]

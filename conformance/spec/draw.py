@@ -79,7 +79,9 @@ class Draw:
         self._priority = 0
         self._dtypes: dict[tuple[str, ...], str] = {}  # tensors with equal documented dtypes get the same one
         self._drawing = ""  # the parameter whose value is being drawn
-        self._leading: Sequence[tuple[str, Sequence[int]]] | None = None  # each leading dimension's name and usual sizes
+        self._leading: Sequence[tuple[str, Sequence[int]]] | None = (
+            None  # each leading dimension's name and usual sizes
+        )
         self._seed = coverage.rng.getrandbits(30)
         self._rng: random.Random | None = None
 
@@ -275,7 +277,7 @@ class _Argument:
 
 @lru_cache(maxsize=16)
 def _draw_type(declaration: Declaration) -> type[Draw]:
-    """Draw with an attribute for each parameter. `__getattr__` would slow every other attribute, and a sweep by 20 %."""
+    """Draw with an attribute for each parameter. `__getattr__` would make every other attribute slow to read."""
     arguments = {name: _Argument(name) for name in declaration.params if not hasattr(Draw, name)}
     return type(f"Draw of {declaration.name}", (Draw,), arguments)
 

@@ -106,7 +106,9 @@ def test_the_other_dimensions_meet_a_long_size(api):
 
 
 def test_each_role_is_past_each_block():
-    shapes = [case.tensors()[0].shape for case in cases_of(f"{F}.avg_pool2d") if case.kwargs.get("data_format") != "NHWC"]
+    shapes = [
+        case.tensors()[0].shape for case in cases_of(f"{F}.avg_pool2d") if case.kwargs.get("data_format") != "NHWC"
+    ]
     met = {(axis, block_of(size)) for shape in shapes for axis, size in enumerate(shape)}
     assert met >= set(product(range(4), BLOCKS))
     assert max(len(case.args[0]) for case in cases_of("paddle.concat")) > 32
@@ -133,7 +135,10 @@ def test_half_precision_meets_long_broadcasts_and_squares_that_overflow():
         sizes = sorted(tensor.size for tensor in case.tensors())
         return sizes[1] > 1000 * sizes[0] > 0 and case.cotangent == "ones"
 
-    assert {case.tensors()[0].dtype for case in cases_of("paddle.add") if long_broadcast(case)} >= {"float16", "bfloat16"}
+    assert {case.tensors()[0].dtype for case in cases_of("paddle.add") if long_broadcast(case)} >= {
+        "float16",
+        "bfloat16",
+    }
     assert not missing(f"{F}.layer_norm", [("dtype", "float16")], [("fill", "large")])
 
 
@@ -147,7 +152,9 @@ def test_values_that_arguments_point_at():
 
 
 def test_sums_of_complex_products_get_no_infinities():
-    fills = {tensor.fill for case in cases_of("paddle.matmul") for tensor in case.tensors() if "complex" in tensor.dtype}
+    fills = {
+        tensor.fill for case in cases_of("paddle.matmul") for tensor in case.tensors() if "complex" in tensor.dtype
+    }
     assert fills == {None, "tiny", "ties", "constant"}
 
 
