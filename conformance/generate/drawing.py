@@ -1,6 +1,6 @@
 """From a recipe to one case."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from types import SimpleNamespace
 
 from conformance.cases.identity import make_case
@@ -35,7 +35,8 @@ class CaseDrawer:
         self._omitted = {name for name in optional if renamed.get(name, name) in lacking}
         drawn = [name for name in optional if type(declaration.params[name]) is not Param]
         self._optional = [name for name in drawn if name not in self._omitted]
-        self._is_costly = any(isinstance(param, Tensor) and param.costly for param in declaration.params.values())
+        tensors = [param for param in declaration.params.values() if isinstance(param, Tensor)]
+        self._last_block = min((param.last_block for param in tensors), default=Tensor.last_block)
         # Required arguments go by position and the others by keyword, as people write calls.
         self._by_position = {name for name in signature.positional if name not in optional} | signature.positional_only
         if ".Tensor." in declaration.name:
@@ -84,7 +85,8 @@ class CaseDrawer:
         # The block is picked before all else, so that dtypes, arguments and roles are chosen to meet it.
         block = 0
         if recipe.size in sizes.BLOCKS:
-            block = d.pick_first("block", self._blocks(recipe))
+            blocks = [past for past in sizes.BLOCKS[recipe.size] if past <= self._last_block]
+            block = d.pick_first("block", blocks or [32])
         if recipe.arguments == "one" and self._optional:
             d.only_argument = d.pick("only argument", self._optional)
         arguments = d.call()
@@ -105,12 +107,6 @@ class CaseDrawer:
         if not d.sizes and aspect != "sizes":
             return arguments
         return sizes.past_block(d, self.declaration, block)
-
-    def _blocks(self, recipe: Recipe) -> Sequence[int]:
-        if not self._is_costly or recipe.size == "vector":
-            return sizes.BLOCKS[recipe.size]
-        # Only the plainest cases of a costly API are long, and none is past 4,096.
-        return sizes.BLOCKS["short"] if recipe == Recipe(size="block") else (32,)
 
     def _case(self, d: Draw, aspect: str, recipe: Recipe, arguments: Arguments) -> Case | None:
         args, kwargs = self._spelled(arguments)

@@ -251,7 +251,7 @@ class Tensor(Param):
     mixes: bool = False  # it holds tensors of several dtypes as a matter of course, as a subscript does
     contiguous: bool = False  # the API works on its storage, so sweeps try no other layout
     chunked: bool = False  # `values` can make a huge tensor one flat piece at a time
-    costly: bool = False  # the answer takes seconds at a size of 1,000, so sweeps keep nearly all sizes below that
+    last_block: int = 4096  # 1024 or 32 where longer sizes would take seconds: no size of the call passes a larger one
     form: str = ""  # the target gets it sparse: "csr", "coo", "coo unsorted", or "coo rows" with a dense last axis
 
     negative = False  # a subclass sets this where its maker counts some indices from the end by itself

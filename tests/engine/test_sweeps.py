@@ -11,6 +11,7 @@ from conformance.generate.variants import variants_of
 from conformance.model.values import FILLS
 from conformance.spec import registry
 from conformance.spec.allowed import is_listed
+from conformance.spec.declaration import Declaration
 from conformance.spec.params import INDEX_FILLS, Tensor
 
 
@@ -63,6 +64,13 @@ def test_variants_of_a_call_include_the_second_order_and_inference():
         ("second-order", 2, False),
         ("inferred", 1, True),
     }
+
+
+@pytest.mark.parametrize(("last_block", "longest"), [(32, 257), (1024, 1056), (4096, 4128)])
+def test_a_costly_api_can_limit_its_sizes(last_block, longest):
+    declaration = Declaration("costly", lambda x: x, {"x": Tensor(last_block=last_block)})
+    cases = sweep_cases(declaration, USUAL_ASPECTS, 300)
+    assert max(size for case in cases for size in case.args[0].shape) == longest
 
 
 def test_every_pair_of_options_meets():
