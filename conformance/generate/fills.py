@@ -55,6 +55,8 @@ class Fills:
         fills = self._for_dtype(dtype)
         if param.domain is not None and param.domain[1] <= 1:  # such as a probability, or the argument of asin
             fills = tuple(fill for fill in fills if fill not in _FAR_FROM_ZERO)
+        elif param.domain is not None and "huge" not in param.swept_fills():
+            fills = tuple(fill for fill in fills if fill != "large")  # the tensor is meant to stay near its domain
         if is_integer(dtype):
             fills += self._for_role(name, param)
         valid = param.swept_fills()

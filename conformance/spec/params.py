@@ -32,7 +32,7 @@ INDEX_FILLS = ("repeated", "negative", "ignored")  # these vary what a maker giv
 _IMPLIED_FILLS = {
     "offset": ("huge", "special"),
     "large_constant": ("huge", "special"),
-    "large": ("huge", "special"),
+    "large": ("huge", "special", "constant"),  # swept only in float16, where such values are common
     "tails": ("huge",),
     "near_max": ("extremes",),
     "special_parts": ("special",),

@@ -139,7 +139,8 @@ def test_half_precision_meets_long_broadcasts_and_squares_that_overflow():
         "float16",
         "bfloat16",
     }
-    assert not missing(f"{F}.layer_norm", [("dtype", "float16")], [("fill", "large")])
+    for api in (f"{F}.layer_norm", "paddle.incubate.nn.functional.fused_rms_norm"):
+        assert any((case.args[0].dtype, case.args[0].fill) == ("float16", "large") for case in cases_of(api))
 
 
 def test_values_that_arguments_point_at():
