@@ -11,36 +11,14 @@ from conformance.spec.aspects import Recipe
 from conformance.spec.coverage import PairCoverage
 from conformance.spec.declaration import REQUIRED, Declaration
 from conformance.spec.params import OMIT, ShapePattern, Tensor, as_tensor
+from conformance.spec.usual import BROADCAST_FORMS, LEADING_DIMS, USUAL_SIZES, dtypes_for, in_form, ranks_for
 
 __all__ = ["Draw", "PairCoverage"]
 
 T = TypeVar("T")
 
-# Most cases keep to dtypes that most kernels have, so that they get judged.
-_USUAL_DTYPES = ("float32", "float64", "int64")
-_DTYPES_BY_ASPECT = {
-    "arguments": ("float32", "float64", "int64", "int32", "bool", "complex64"),
-    "values": ("float32", "float64", "int64", "int32"),
-    "gradient": ("float32", "float64", "complex64"),
-    "big": ("bool", "uint8", "float32"),
-}
-_DTYPES_BY_RECIPE = {
-    "rare": ("float16", "bfloat16", "complex64"),
-    "half": ("bfloat16", "float16"),
-    "wide": ("float64", "float32"),
-}
 _BROADCASTING_ASPECTS = ("broadcast", "zero-size", "0-d", "gradient")
-_BROADCAST_FORMS = ("whole", "lower rank", "leading 1", "trailing 1", "inner 1", "last only", "0-d")
 _LEADING_WORDS = ("...", "...+", "*")
-_USUAL_SIZES = (2, 3, 4, 5)
-# The last two are short, which keeps a tensor of high rank cheap.
-_LEADING_DIMS = (
-    ("...0", _USUAL_SIZES),
-    ("...1", _USUAL_SIZES),
-    ("...2", _USUAL_SIZES),
-    ("...3", (2, 3)),
-    ("...4", (2, 3)),
-)
 _PLAIN = Recipe()
 
 
@@ -128,7 +106,7 @@ class Draw:
         """Whether the call gives an optional argument."""
         return not self.keeps_default() and self.pick(f"{name} given", (True, False))
 
-    def dim(self, name: str, usual: Sequence[int] = _USUAL_SIZES) -> int:
+    def dim(self, name: str, usual: Sequence[int] = USUAL_SIZES) -> int:
         """A named size. Sweeps make each in turn 0, 1 and large."""
         size = self.sizes.get(name)
         if size is None:
@@ -173,7 +151,7 @@ class Draw:
 
     def usual(self, dtypes: Sequence[str]) -> Sequence[str]:
         """Those of the dtypes that this call may have."""
-        return _dtypes_for(tuple(dtypes), self.aspect, self._recipe.dtypes)
+        return dtypes_for(tuple(dtypes), self.aspect, self._recipe.dtypes)
 
     def dtype_from(self, dtypes: Sequence[str], name: str) -> str:
         key = tuple(dtypes)
@@ -213,8 +191,8 @@ class Draw:
     def leading(self, at_least: int = 0, beside: int = 0) -> list[int]:
         """The dimensions that `...` stands for, in a pattern with `beside` other dimensions."""
         if self._leading is None:
-            ranks = _ranks_for(self.aspect, self._recipe.size, at_least, beside)
-            self._leading = _LEADING_DIMS[: self.pick("rank", ranks)]
+            ranks = ranks_for(self.aspect, self._recipe.size, at_least, beside)
+            self._leading = LEADING_DIMS[: self.pick("rank", ranks)]
             for name, usual in self._leading:
                 self.dim(name, usual)
         sizes = self.sizes
@@ -262,7 +240,7 @@ class Draw:
             return [1 if shrinks and size == max(shape) else size for size in shape]
         if kind == "none" and self.aspect not in _BROADCASTING_ASPECTS:
             return shape
-        return _in_form(shape, self.pick(f"broadcast of {name} {self.item}", _BROADCAST_FORMS))
+        return in_form(shape, self.pick(f"broadcast of {name} {self.item}", BROADCAST_FORMS))
 
 
 class _Argument:
@@ -282,23 +260,6 @@ def _draw_type(declaration: Declaration) -> type[Draw]:
     return type(f"Draw of {declaration.name}", (Draw,), arguments)
 
 
-def _in_form(shape: list[int], form: str) -> list[int]:
-    match form:
-        case "lower rank":
-            return shape[1:]
-        case "leading 1":
-            return [1, *shape[1:]]
-        case "trailing 1":
-            return [*shape[:-1], 1]
-        case "inner 1":
-            return [1 if axis % 2 else size for axis, size in enumerate(shape)]
-        case "last only":
-            return shape[-1:]
-        case "0-d":
-            return []
-    return shape
-
-
 def _is_numeric(value: Value) -> bool:
     items = value if isinstance(value, list | tuple) else [value]
     return bool(items) and all(type(item) in (int, float) for item in items)
@@ -311,29 +272,3 @@ def _forms_of(pattern: str, prefer_broadcastable: bool) -> list[list[str]]:
     if prefer_broadcastable:
         return [words for words in forms if "*" in words] or forms
     return forms
-
-
-@cache
-def _ranks_for(aspect: str, size: str, at_least: int, beside: int) -> tuple[int, ...]:
-    ranks: tuple[int, ...] = (0, 1, 2) if beside else (1, 2, 3)
-    if aspect == "0-d":
-        ranks = (0, 0, 1, 2)
-    elif aspect == "arguments" and size == "usual" and not beside:
-        ranks += (4, 5)
-    ranks = tuple(rank for rank in ranks if rank >= at_least)
-    return ranks[:1] if aspect == "big" else ranks
-
-
-@cache
-def _dtypes_for(documented: tuple[str, ...], aspect: str, wanted: str) -> tuple[str, ...]:
-    def among(dtypes: Sequence[str]) -> tuple[str, ...]:
-        return tuple(dtype for dtype in dtypes if dtype in documented)
-
-    if asked := among(_DTYPES_BY_RECIPE.get(wanted, ())):
-        return asked
-    if wanted == "all" or aspect == "dtypes":
-        return documented
-    usual = among(_DTYPES_BY_ASPECT.get(aspect, _USUAL_DTYPES))
-    if aspect == "big":
-        usual = usual[:1]  # the narrowest, to save memory
-    return usual or documented[:2]
