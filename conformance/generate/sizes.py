@@ -10,7 +10,7 @@ from conformance.spec.params import Tensors
 Arguments = dict[str, Value]
 
 BIG = 2**31 + 1
-MOST_ELEMENTS = 120_000  # in all the tensors of a case that is not meant to be big
+MOST_ELEMENTS = 80_000  # in all the tensors of a case that is not meant to be big
 ROOMY = 35  # a vector loop's body of 32, and a tail
 
 # Sizes by the block that they are past. Each class has a prime, and a whole number of vectors.

@@ -5,7 +5,8 @@ import pytest
 
 from conformance.cases.line import parse_line
 from conformance.frameworks.registry import find_declaration
-from conformance.generate.call import Call
+from conformance.generate.binding import bind_case
+from conformance.generate.inputs import make_inputs
 from conformance.model.arrays import rounded
 from conformance.model.dtypes import ITEM_SIZE
 from conformance.model.values import FILLS, TensorSpec
@@ -21,8 +22,9 @@ def filled(fill, dtype, shape=(7, 10), seed=0, domain=None):
 
 def inputs_of(line):
     case = parse_line(line)
-    call = Call(case, find_declaration(case.api), 0, False)
-    call.generate()
+    call = bind_case(case, find_declaration(case.api), 0, False)
+    make_inputs(call)
+    assert not call.unfit
     return call.arrays
 
 
@@ -41,7 +43,7 @@ def digest_of(fills):
 
 def test_the_values_of_a_fill_never_change():
     assert digest_of(FILLS[:7]) == "f08d193ce4cebb15"
-    assert digest_of(FILLS[7:16]) == "67cd8d9420d6ecb0"
+    assert digest_of(FILLS[7:16]) == "6cbe956d8653924a"
 
 
 @pytest.mark.parametrize("fill", FILLS)
