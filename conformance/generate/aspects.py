@@ -75,7 +75,7 @@ _BROADCAST = (
 _DTYPES = (
     Recipe(),
     Recipe(),
-    Recipe(mixed=True, dtypes="wide", broadcast="unbatched"),
+    Recipe(mixed=True, dtypes="wide", broadcast="unbatched", arguments="defaults"),
     Recipe(fill="integer"),
     Recipe(mixed=True, dtypes="wide"),
     Recipe(),

@@ -98,10 +98,10 @@ def past_block(d: Draw, declaration: Declaration, block: int) -> Arguments | Non
 
 
 def _affordable(d: Draw, role: str, size: int) -> Arguments | None:
-    """A call that is too large first loses its outermost other dimension, mostly the batch, and then length."""
+    """A call that is too large first has one or two other dimensions cut to 1, and then gets a lesser size."""
     usual = dict(d.sizes)
-    outermost = [name for name in usual if name != role][:1]
-    attempts = [{role: size}, {role: size} | dict.fromkeys(outermost, 1)]
+    others = [name for name in usual if name != role]
+    attempts = [{role: size} | dict.fromkeys(others[:count], 1) for count in range(min(len(others), 2) + 1)]
     attempts += [{role: lesser} for lesser in _LESSER_SIZES if lesser < size]
     for attempt in attempts:
         d.sizes.update(usual | attempt)

@@ -162,8 +162,9 @@ def test_sums_of_complex_products_get_no_infinities():
 @pytest.mark.parametrize("api", ["paddle.add", "paddle.maximum", "paddle.Tensor.multiply_"])
 def test_a_0d_operand_of_another_dtype(api):
     operands = [{(tensor.dtype, tensor.ndim > 0) for tensor in case.tensors()} for case in cases_of(api)]
-    assert {("float32", True), ("float64", False)} in operands
-    assert {("float64", True), ("float32", False)} in operands
+    plain = [pair for pair, case in zip(operands, cases_of(api)) if not case.kwargs]
+    assert {("float32", True), ("float64", False)} in plain
+    assert {("float64", True), ("float32", False)} in plain
     assert {("float32", True), ("float64", True)} in operands
 
 
