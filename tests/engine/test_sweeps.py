@@ -1,3 +1,4 @@
+import re
 from itertools import product
 
 import pytest
@@ -102,7 +103,7 @@ def test_every_declaration_is_sound_and_can_be_swept():
 )
 def test_a_name_leads_to_a_real_fault(tool, api, verdict, needs):
     output = tool("sweep", api, "--only", "values,gradient", "--budget", 60, status=1)
-    assert f"{api} {verdict}" in output and needs in output
+    assert re.search(rf"{api} \w+ {verdict}.*{needs}", output)
 
 
 def test_variants_of_a_call_are_valid_and_read_back(tool):
