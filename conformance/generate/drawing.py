@@ -37,6 +37,8 @@ class CaseDrawer:
         self._optional = [name for name in drawn if name not in self._omitted]
         tensors = [param for param in declaration.params.values() if isinstance(param, Tensor)]
         self._last_block = min((param.last_block for param in tensors), default=Tensor.last_block)
+        # A borrowed draw may leave out an argument that has a default only in the framework that it comes from.
+        self._required = declaration.described.keys() - optional
         # Required arguments go by position and the others by keyword, as people write calls.
         self._by_position = {name for name in signature.positional if name not in optional} | signature.positional_only
         if ".Tensor." in declaration.name:
@@ -51,7 +53,7 @@ class CaseDrawer:
         except (IndexError, ValueError, ZeroDivisionError):
             arguments = None  # some argument has no valid value at these sizes, such as an index into an empty axis
         case = None
-        if arguments is not None and _is_possible(arguments, aspect):
+        if arguments is not None and self._required <= arguments.keys() and _is_possible(arguments, aspect):
             case = self._case(d, aspect, recipe, arguments)
         # Also when there is no case, or the next draw would make the same choices.
         coverage.record(d.chosen)
