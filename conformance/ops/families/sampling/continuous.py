@@ -1,7 +1,7 @@
 """Generators of real and complex numbers. The answers give a dtype, a shape and one right sample."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from conformance.declare import (
     DType,
     Shape,
     Tensor,
+    because,
     dtype_of,
     may_refuse,
     op,
@@ -25,15 +26,16 @@ from conformance.declare import (
     special,
     torch,
 )
-from conformance.ops.families.sampling.evidence import Facts, continuous, resolution
+from conformance.ops.families.sampling.evidence import Facts, Law, continuous, resolution
+from conformance.ops.families.sampling.gradients import no_slope, of_log_normal, of_normal
 
 MANY = 100_000  # draws that show a scale 3 % off
 SHAPE = Shape(tensor=True, invalid=[[2, -3]])
-RANDOM: dict[str, Any] = {"random": True, "grad": False}
-_BY_SHAPE: dict[str, Any] = {"shape": SHAPE, "aliases": {"size": "shape"}, "examples": [f"[{MANY}]"], **RANDOM}
+RANDOM: dict[str, Any] = {"random": True, "gradient": no_slope}
+FROM_NUMBERS: dict[str, Any] = {"random": True, "grad": because("no argument is a tensor of floats", False)}
+_BY_SHAPE: dict[str, Any] = {"shape": SHAPE, "aliases": {"size": "shape"}, "examples": [f"[{MANY}]"], **FROM_NUMBERS}
 _IN_PLACE: dict[str, Any] = {"writes": "x", "examples": [f'Tensor([{MANY}],"float32")'], **RANDOM}
 FILLED = Tensor(WIDE, fills=("special",))
-MOST_DEVIATIONS = 12
 
 
 def rng() -> np.random.Generator:
@@ -53,32 +55,45 @@ def _uniform_facts(sample: Array, low: float, high: float) -> Facts:
     inside = (
         (sample >= 0) & (sample < 1) if (low, high) == (0, 1) else (sample >= low - slack) & (sample <= high + slack)
     )
-    fit = continuous(sample, lambda x: np.clip((x - low) / (high - low), 0, 1), dtype, low) if high > low else {}
-    return {"every value is in [min, max)": bool(inside.all())} | fit
+    facts = {"every value is in [min, max)": bool(inside.all())}
+    if low == high:
+        return facts
+    law = Law(lambda x: np.clip((x - low) / (high - low), 0, 1), lambda x: np.clip((high - x) / (high - low), 0, 1))
+    return facts | continuous(sample, law, dtype, max(abs(low), abs(high)))
 
 
-def _normal_facts(sample: Array, mean: Array, std: Array, dtype: str) -> Facts:
-    mean, std = (np.reshape(one, sample.shape) if np.size(one) == sample.size else one for one in (mean, std))
+def _for_each(parameter: Array, sample: Array) -> Array:
+    """A tensor of parameters has the sample's size, and may have another shape."""
+    if np.size(parameter) == sample.size:
+        return np.reshape(parameter, sample.shape)
+    return parameter
+
+
+def _normal_law(mean: Array, std: Array) -> Law:
+    return Law(lambda x: special.ndtr((x - mean) / std), lambda x: special.ndtr((mean - x) / std))
+
+
+def _normal(out: list[Array], a: Any) -> Facts:
+    sample = out[0]
+    mean, std = _for_each(getattr(a, "mean", 0.0), sample), _for_each(getattr(a, "std", 1.0), sample)
     if np.iscomplexobj(sample):
         mean = np.broadcast_to(mean, sample.shape)
         sample, mean = (np.stack([np.real(one), np.imag(one)], -1) for one in (sample, mean))
         std = np.asarray(std)[..., None] / math.sqrt(2)
-    reach = MOST_DEVIATIONS * std + 2 * resolution(dtype) * np.abs(mean)
-    near = {f"every value is within {MOST_DEVIATIONS} deviations": bool((np.abs(sample - mean) <= reach).all())}
-    return near | continuous(sample, lambda x: np.where(std > 0, special.ndtr((x - mean) / std), np.nan), dtype, mean)
-
-
-def _normal(out: list[Array], a: Any) -> Facts:
-    return _normal_facts(out[0], getattr(a, "mean", 0.0), getattr(a, "std", 1.0), dtype_of(out[0]))
+    return continuous(sample, _normal_law(mean, std), dtype_of(out[0]), mean)
 
 
 def _log_normal(out: list[Array], a: Any) -> Facts:
-    mean, std = (np.reshape(one, out[0].shape) if np.size(one) == out[0].size else one for one in (a.mean, a.std))
-
-    def cdf(x: Array) -> Array:
-        return np.where(std > 0, special.ndtr((np.log(np.maximum(x, 0)) - mean) / std), np.nan)
-
-    return {"no value is negative": bool((out[0] >= 0).all())} | continuous(out[0], cdf, dtype_of(out[0]))
+    sample = out[0]
+    mean = _for_each(a.mean, sample)
+    of_logarithm = _normal_law(mean, _for_each(a.std, sample))
+    law = Law(
+        lambda x: of_logarithm.cdf(np.log(np.maximum(x, 0))),
+        lambda x: of_logarithm.survival(np.log(np.maximum(x, 0))),
+    )
+    # The rounding of the logarithm is a relative error of the value.
+    scale = np.where(np.isfinite(sample), sample, 0) * mean
+    return {"no value is negative": bool((sample >= 0).all())} | continuous(sample, law, dtype_of(sample), scale)
 
 
 def _gaussian(shape: Sequence[int], is_complex: bool) -> Array:
@@ -211,7 +226,14 @@ def _parameters(dtypes: Sequence[str]) -> dict[str, Any]:
     }
 
 
-@op("normal", properties=_normal, aliases={"size": "shape"}, **_parameters((*WIDE, *COMPLEX)), **RANDOM)
+@op(
+    "normal",
+    random=True,
+    properties=_normal,
+    gradient=of_normal,
+    aliases={"size": "shape"},
+    **_parameters((*WIDE, *COMPLEX)),
+)
 def normal(mean: Array = 0.0, std: Array = 1.0, shape: Any = None) -> Array:
     """A tensor gives the shape and dtype. The parts of a complex value each have half the variance."""
     return _torch_normal(mean, std, shape)
@@ -220,7 +242,7 @@ def normal(mean: Array = 0.0, std: Array = 1.0, shape: Any = None) -> Array:
 normal.numpy(_numpy_normal)
 
 
-@op("log_normal", properties=_log_normal, **_parameters(WIDE), **RANDOM)
+@op("log_normal", random=True, properties=_log_normal, gradient=of_log_normal, **_parameters(WIDE))
 def log_normal(mean: Array = 1.0, std: Array = 2.0, shape: Any = None) -> Array:
     """Mean and std are those of the logarithm."""
     return _torch_normal(mean, std, shape).exp()
@@ -245,12 +267,17 @@ def log_normal_(x: Array, mean: float = 1.0, std: float = 2.0) -> Array:
 log_normal_.numpy(lambda x, mean, std: rng().lognormal(mean, std, x.shape))
 
 
-def _follows(cdf: Callable[[Array, Any], Array], least: float, origin: str = "") -> Callable[[list[Array], Any], Facts]:
-    def facts(out: list[Array], a: Any) -> Facts:
-        fit = continuous(out[0], lambda x: cdf(np.maximum(x, least), a), dtype_of(out[0]), getattr(a, origin, 0.0))
-        return {"every value is in the support": bool((out[0] >= least).all())} | fit
+def _cauchy(out: list[Array], a: Any) -> Facts:
+    law = Law(lambda x: np.arctan2(a.scale, a.loc - x) / np.pi, lambda x: np.arctan2(a.scale, x - a.loc) / np.pi)
+    return continuous(out[0], law, dtype_of(out[0]), a.loc)
 
-    return facts
+
+def _gamma_facts(sample: Array, shape: Array, rate: float) -> Facts:
+    law = Law(
+        lambda x: np.where(x > 0, special.gammainc(shape, rate * x), 0),
+        lambda x: np.where(x > 0, special.gammaincc(shape, rate * x), 1),
+    )
+    return {"no value is negative": bool((sample >= 0).all())} | continuous(sample, law, dtype_of(sample), 1 / rate)
 
 
 @op(
@@ -258,7 +285,7 @@ def _follows(cdf: Callable[[Array, Any], Array], least: float, origin: str = "")
     x=FILLED,
     loc=[-1.5, 2],
     scale=Choice(0.3, 3),
-    properties=_follows(lambda x, a: np.arctan((x - a.loc) / a.scale) / np.pi + 0.5, -math.inf, "loc"),
+    properties=_cauchy,
     **_IN_PLACE,
 )
 def cauchy_(x: Array, loc: float = 0, scale: float = 1) -> Array:
@@ -273,7 +300,7 @@ cauchy_.numpy(lambda x, loc, scale: loc + scale * rng().standard_cauchy(x.shape)
     "Tensor.exponential_",
     x=FILLED,
     lam=Choice(0.3, 4, invalid=[-1.0]),
-    properties=_follows(lambda x, a: -np.expm1(-a.lam * x), 0),
+    properties=lambda out, a: _gamma_facts(out[0], 1, a.lam),
     aliases={"lambd": "lam"},
     **_IN_PLACE,
 )
@@ -288,9 +315,10 @@ exponential_.numpy(lambda x, lam: rng().exponential(1 / lam, x.shape))
 @op(
     "standard_gamma",
     x=Tensor(FLOAT, domain=(0.3, 6), fills=()),
-    properties=_follows(lambda x, a: special.gammainc(a.x, x), 0),
+    random=True,
+    properties=lambda out, a: _gamma_facts(out[0], a.x, 1),
+    grad=because("a gamma draw is no fixed function of its parameter, and no reparameterisation is documented", False),
     examples=[f'Tensor([{MANY}],"float32")'],
-    **RANDOM,
 )
 def standard_gamma(x: Array) -> Array:
     require((x >= 0).all(), "a shape parameter is negative")

@@ -25,8 +25,8 @@ from conformance.declare import (
     special,
     torch,
 )
-from conformance.ops.families.sampling.continuous import FILLED, MANY, RANDOM, SHAPE, rng, sizes
-from conformance.ops.families.sampling.evidence import Facts, counts, resolution, within_steps
+from conformance.ops.families.sampling.continuous import FILLED, FROM_NUMBERS, MANY, RANDOM, SHAPE, rng, sizes
+from conformance.ops.families.sampling.evidence import Facts, Law, continuous, counts, resolution, within_steps
 
 MOST_FIXED_POINTS = 13  # a shuffle leaves k or more in place with a chance of at most 1/k!
 FOLLOWED_DRAWS = 64  # without replacement, each draw changes the distribution of the next
@@ -41,7 +41,8 @@ def _limits(low: int, high: int | None) -> tuple[int, int]:
 
 def _evenly(out: list[Array], a: Any) -> Facts:
     low, high = _limits(a.low, a.high)
-    return counts(out[0] + 0, lambda k: (k - float(low) + 1) / (high - low), low, high - 1)
+    law = Law(lambda k: (k - float(low) + 1) / (high - low), lambda k: (float(high) - 1 - k) / (high - low))
+    return counts(out[0] + 0, law, low, high - 1)
 
 
 _RANGE: dict[str, Any] = {
@@ -78,7 +79,7 @@ def _shuffled(out: list[Array], a: Any) -> Facts:
     } | within_steps(rises / 2, rises / 2 + 0.5)
 
 
-@op("randperm", n=Drawn(lambda d: d.dim("length"), invalid=[-1]), dtype=DType(), properties=_shuffled, **RANDOM)
+@op("randperm", n=Drawn(lambda d: d.dim("length"), invalid=[-1]), dtype=DType(), properties=_shuffled, **FROM_NUMBERS)
 def randperm(
     n: int, dtype: Any = None, *, device: Any = None, requires_grad: Any = None, pin_memory: Any = None
 ) -> Array:
@@ -92,8 +93,8 @@ randperm.numpy(lambda n, dtype, **placement: rng().permutation(n).astype(dtype o
 
 def _coins(out: list[Array], a: Any) -> Facts:
     chance = a.x if a.p is None else a.p
-    # A float32 variate is exactly 0 once in 2**24 draws, so a chance of 0 or 1 is held to no more than that.
-    return counts(out[0] + 0, lambda k: 1 - chance + 0 * k, 0, 1, resolution(dtype_of(out[0])))
+    law = Law(lambda k: 1 - chance + 0 * k, lambda k: chance + 0 * k)
+    return counts(out[0] + 0, law, 0, 1, resolution(dtype_of(out[0])))
 
 
 def _flipped(x: Array, chance: Array) -> Array:
@@ -135,13 +136,17 @@ def bernoulli_(x: Array, p: Array = 0.5) -> Array:
 bernoulli_.numpy(lambda x, p: (rng().random(x.shape) < p).astype(x.dtype))
 
 
+def _successes(out: list[Array], a: Any) -> Facts:
+    trials = a.count.astype(np.int64)
+    law = Law(lambda k: special.bdtr(k, trials, a.prob), lambda k: special.bdtrc(k, trials, a.prob))
+    return counts(out[0], law, 0, trials, resolution(dtype_of(a.prob)))
+
+
 @op(
     "binomial",
     count=Tensor(INDEX, "*", domain=(0, 60), fills=("ties",)),
     prob=Tensor(FLOAT, "*", domain=(0, 1), fills=("ties", "constant")),
-    properties=lambda out, a: counts(
-        out[0], lambda k: special.bdtr(k, a.count.astype(np.int64), a.prob), 0, a.count, resolution(dtype_of(a.prob))
-    ),
+    properties=_successes,
     examples=[f'Tensor([{MANY}],"int64"), {LARGE}'],
     **RANDOM,
 )
@@ -155,10 +160,20 @@ def binomial(count: Array, prob: Array) -> Array:
 binomial.numpy(lambda count, prob: np.asarray(rng().binomial(count.astype(np.int64), prob)))
 
 
+def _arrivals(out: list[Array], a: Any) -> Facts:
+    law = Law(lambda k: special.pdtr(k, a.x), lambda k: special.pdtrc(k, a.x))
+    dtype = dtype_of(out[0])
+    if (a.x * resolution(dtype) > 0.5).any():
+        # The dtype does not hold every count near the rate, so a value stands for all that round to it.
+        rounded = Law(lambda x: np.where(x < 0, 0, law.cdf(x)), lambda x: np.where(x < 0, 1, law.survival(x)))
+        return {"every value is whole": bool((out[0] == np.floor(out[0])).all())} | continuous(out[0], rounded, dtype)
+    return counts(out[0], law, 0, np.where(a.x > 0, math.inf, 0))
+
+
 @op(
     "poisson",
     x=Tensor(FLOAT, domain=(0, 30), fills=("ties", "constant")),
-    properties=lambda out, a: counts(out[0], lambda k: special.pdtr(k, a.x), 0, np.where(a.x > 0, math.inf, 0)),
+    properties=_arrivals,
     examples=[LARGE],
     **RANDOM,
 )
@@ -172,7 +187,8 @@ poisson.numpy(lambda x: np.asarray(rng().poisson(x), float))
 
 def _trials(out: list[Array], a: Any) -> Facts:
     first = 0 if (out[0] == 0).any() else 1
-    fits = [counts(out[0] - least + 1, lambda k: 1 - (1 - a.probs) ** k, 1, math.inf) for least in (first, 0)]
+    law = Law(lambda k: 1 - (1 - a.probs) ** k, lambda k: (1 - a.probs) ** k)
+    fits = [counts(out[0] - least + 1, law, 1, math.inf) for least in (first, 0)]
     return next((fit for fit in fits if all(fit.values())), fits[0])
 
 

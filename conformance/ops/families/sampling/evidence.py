@@ -1,23 +1,31 @@
 """Whether a sample can have come from a distribution.
 
 Each draw is mapped through its own distribution function, which makes a right sample uniform on [0, 1] whatever the
-parameters of each element are. Four statistics of that are held to bounds that need no large-sample approximation, so
-a right generator fails with a chance of at most 4 * FALSE_ALARM for each sample, at every size.
+parameters of each element are. Four statistics judge the bulk of that, and four its tails. No bound needs a
+large-sample approximation, so a right generator fails with a chance of at most 8 * FALSE_ALARM, at every size.
 """
 
 import math
 import zlib
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from conformance.declare import Array
+from conformance.declare import Array, special
 from conformance.model.arrays import limits, numpy_dtype
 
 FALSE_ALARM = 5e-11
 _EXPONENT = math.log(2 / FALSE_ALARM)
 
 Facts = dict[str, bool]
+
+
+class Law(NamedTuple):
+    """A distribution for each element. Both sides are given, since 1 - cdf has no digits left in the upper tail."""
+
+    cdf: Callable[[Array], Array]  # the chance of a draw that is no larger
+    survival: Callable[[Array], Array]  # the chance of a larger draw
 
 
 def resolution(dtype: str) -> float:
@@ -51,15 +59,37 @@ def uniform_between(low: Array, high: Array) -> Facts:
     }
 
 
-def continuous(sample: Array, cdf: Callable[[Array], Array], dtype: str, origin: Array = 0.0) -> Facts:
-    """`origin` is what was added to the variates, whose rounding a value near 0 still carries."""
+def _tail_facts(chances: Array, extreme: str) -> Facts:
+    """From each draw's chance of one as extreme. These are what a small sample is judged by."""
+    chances = np.minimum(np.ravel(chances), 1)
+    if not chances.size:
+        return {}
+    # Fisher's method: for a right sample, this sum is at most a gamma variate.
+    with np.errstate(divide="ignore", invalid="ignore"):
+        together = special.gammaincc(chances.size, -np.log(chances).sum())
+    return {
+        f"no value is too {extreme} for its distribution": bool(chances.min() >= FALSE_ALARM / chances.size),
+        f"the values together are not too {extreme}": bool(together >= FALSE_ALARM),
+    }
+
+
+def _tails(no_larger: Array, no_smaller: Array) -> Facts:
+    return _tail_facts(no_larger, "small") | _tail_facts(no_smaller, "large")
+
+
+def continuous(sample: Array, law: Law, dtype: str, scale: Array = 0.0) -> Facts:
+    """`scale` is the size of the numbers that a value is computed from. A value near 0 still carries their rounding."""
     step = resolution(dtype)
-    smallest = limits(numpy_dtype(dtype))[1]
+    _, smallest, largest = limits(numpy_dtype(dtype))
     with np.errstate(all="ignore"):
-        error = np.where(np.isfinite(sample), step * (np.abs(sample) + np.abs(origin)), 0) + smallest
-        low, high = cdf(sample - error), cdf(sample + error)
-    known = ~np.isnan(low + high)  # a scale of 0 leaves nothing to chance
-    return uniform_between(np.clip(low[known] - step, 0, 1), np.clip(high[known] + step, 0, 1))
+        # An infinity stands for any value that overflows.
+        finite = np.clip(sample, -largest, largest)
+        error = step * np.abs(finite) + step * np.abs(scale) + smallest
+        least, most = np.minimum(sample, finite) - error, np.maximum(sample, finite) + error
+        low, high, no_smaller = law.cdf(least), law.cdf(most), law.survival(least)
+    telling = high - low < 1  # a deviation of 0 leaves nothing to chance
+    bulk = uniform_between(np.clip(low[telling] - step, 0, 1), np.clip(high[telling] + step, 0, 1))
+    return _tails(high, no_smaller) | bulk
 
 
 def within_steps(below: Array, through: Array, step: float = 2.0**-23) -> Facts:
@@ -70,9 +100,12 @@ def within_steps(below: Array, through: Array, step: float = 2.0**-23) -> Facts:
     return uniform_between(np.clip(point - step, 0, 1), np.clip(point + step, 0, 1))
 
 
-def counts(sample: Array, cdf: Callable[[Array], Array], least: Array, most: Array, step: float = 2.0**-23) -> Facts:
+def counts(sample: Array, law: Law, least: Array, most: Array, step: float = 2.0**-23) -> Facts:
     """For whole numbers from `least` to `most`."""
     if not (np.isfinite(sample) & (sample == np.floor(sample)) & (sample >= least) & (sample <= most)).all():
         return {"every value is a whole number that can occur": False}
     with np.errstate(all="ignore"):
-        return within_steps(np.where(sample > least, cdf(sample - 1), 0), np.where(sample < most, cdf(sample), 1), step)
+        below = np.where(sample > least, law.cdf(sample - 1), 0)
+        through = np.where(sample < most, law.cdf(sample), 1)
+        no_smaller = np.where(sample > least, law.survival(sample - 1), 1)
+    return _tails(through, no_smaller) | within_steps(below, through, step)
