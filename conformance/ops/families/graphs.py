@@ -1,5 +1,6 @@
 """Segment reductions, and message passing on graphs."""
 
+import math
 import operator
 from collections import Counter
 from typing import Any
@@ -32,6 +33,8 @@ from conformance.ops.families.dependent import (
     shares_of,
     size_of,
 )
+from conformance.ops.families.indexing.integer_means import floored_means, truncated_quotients
+from conformance.ops.families.sampling.evidence import Facts, Law, counts
 
 FEATURES = (*WIDE, "int32", "int64", "float16")
 FILLS = ("special", "huge", "tiny", *MILD_FILLS)
@@ -42,6 +45,9 @@ REDUCE_OP = Choice(*TORCH_REDUCTIONS, invalid=["prod"])
 
 def _pooled(rows: Array, groups: Array, count: int, how: str) -> Array:
     require(how in TORCH_REDUCTIONS, f"{how!r} is no reduction")
+    if how == "mean" and not rows.is_floating_point():
+        means, remainders = floored_means(rows, groups.long(), count)
+        return (means + ((means < 0) & (remainders > 0))).to(rows.dtype)
     column = (1,) * (rows.ndim - 1)
     members = torch.bincount(groups, minlength=count).reshape(count, *column)
     # torch shares the gradient of a maximum with the starting value if they are equal, which NaN never is.
@@ -52,13 +58,17 @@ def _pooled(rows: Array, groups: Array, count: int, how: str) -> Array:
     )
     if how != "mean":
         return pooled
-    return pooled.div(members.clamp(min=1), rounding_mode=None if rows.is_floating_point() else "trunc").to(rows.dtype)
+    return (pooled / members.clamp(min=1)).to(rows.dtype)
 
 
 def _numpy_pooled(rows: Array, groups: Array, count: int, how: str) -> Array:
     pooled = np.zeros((count, *rows.shape[1:]), rows.dtype)
     for group in np.unique(groups):
-        pooled[group] = getattr(np, how)(rows[groups == group], axis=0)
+        members = rows[groups == group]
+        if how == "mean" and rows.dtype.kind == "i":
+            pooled[[group]] = truncated_quotients(members.astype(object).sum(0, keepdims=True), len(members))
+        else:
+            pooled[[group]] = getattr(np, how)(members, axis=0, keepdims=True)
     return pooled
 
 
@@ -210,15 +220,26 @@ def _column_starts(v: Values) -> Any:
     return np.r_[0, np.cumsum(counts[1:])[:-1], v.args.row.size][: v.size]
 
 
+def _evenly_sampled(own_edges: list[Any], sampled: list[Any]) -> Facts:
+    """Whether each node's first edge is drawn as often as any other would be."""
+    drawn, missed = [], []
+    for own, chosen in zip(own_edges, sampled):
+        if 0 < len(chosen) < len(own):
+            others = int((own != own[0]).any(1).sum())
+            drawn.append(int((chosen == own[0]).all(1).any()))
+            missed.append(math.comb(others, len(chosen)) / math.comb(len(own), len(chosen)))
+    chance = np.array(missed)
+    return counts(np.array(drawn), Law(lambda k: chance, lambda k: 1 - chance), 0, 1)
+
+
 def _neighbor_properties(out: list[Any], a: Any) -> dict[str, Any]:
     starts, edges = a.colptr.ravel(), np.c_[a.row.ravel(), a.eids.ravel()] if a.return_eids else a.row.reshape(-1, 1)
     sampled = np.split(np.stack(out[::2], 1), np.cumsum(out[1])[:-1])
-
-    def are_edges_of(chosen: Any, node: int) -> bool:
-        own = Counter(map(tuple, edges[starts[node] : starts[node + 1]].tolist()))
-        return Counter(map(tuple, chosen.tolist())) <= own
-
-    return {"each node gets its own edges, none twice": all(map(are_edges_of, sampled, a.input_nodes.ravel()))}
+    own_edges = [edges[starts[node] : starts[node + 1]] for node in a.input_nodes.ravel()]
+    for own, chosen in zip(own_edges, sampled):
+        if not Counter(map(tuple, chosen.tolist())) <= Counter(map(tuple, own.tolist())):
+            return {"each node gets its own edges, none twice": False}
+    return _evenly_sampled(own_edges, sampled)
 
 
 @op(
@@ -231,6 +252,7 @@ def _neighbor_properties(out: list[Any], a: Any) -> dict[str, Any]:
     perm_buffer=Dependent(INDEX, values=lambda v: np.arange(v.size), when=lambda d: False),
     loose=(0, 2),
     properties=_neighbor_properties,
+    examples=['Tensor([200],"int64"), Tensor([41],"int64"), Tensor([2000],"int64"), 2'],
 )
 def sample_neighbors(
     row: Array,
@@ -241,14 +263,16 @@ def sample_neighbors(
     return_eids: bool = False,
     perm_buffer: Array = None,
 ) -> Any:
-    """Edges are sampled without replacement, in any order. The counts are int32."""
+    """Edges are sampled evenly, without replacement, in any order. The counts are int32."""
     require(eids is not None or not return_eids, "return_eids needs eids")
     require(eids is None or eids.numel() == row.numel(), "eids needs an id for each edge")
     require_rank(row, "row", 1, 2)
     require_indices(input_nodes, colptr.numel() - 1, "input_nodes")
     starts = colptr.flatten().tolist()
-    spans = [range(starts[node], starts[node + 1]) for node in input_nodes.flatten().tolist()]
-    spans = [span[:sample_size] for span in spans] if sample_size >= 0 else spans
+    spans = [list(range(starts[node], starts[node + 1])) for node in input_nodes.flatten().tolist()]
+    if sample_size >= 0:
+        generator = np.random.default_rng(0)
+        spans = [generator.permutation(span)[:sample_size].tolist() for span in spans]
     edges = torch.tensor([edge for span in spans for edge in span], dtype=torch.int64)
-    counts = torch.tensor([len(span) for span in spans], dtype=torch.int32)
-    return [row.flatten()[edges], counts, *([eids.flatten()[edges]] if return_eids else [])]
+    sizes = torch.tensor([len(span) for span in spans], dtype=torch.int32)
+    return [row.flatten()[edges], sizes, *([eids.flatten()[edges]] if return_eids else [])]

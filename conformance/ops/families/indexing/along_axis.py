@@ -13,13 +13,16 @@ from conformance.declare import (
     Draw,
     Tensor,
     Values,
+    because,
     may_refuse,
     op,
     require,
     require_broadcast,
     torch,
 )
-from conformance.ops.families.indexing.indices import Indices, axis_length, count_for, in_range, written_twice
+from conformance.ops.families.indexing.assignments import OVERWRITTEN, Assignment, any_value_may_land, assign, numbered
+from conformance.ops.families.indexing.indices import Indices, axis_length, count_for, in_range
+from conformance.ops.families.indexing.integer_means import floored_means, truncated_quotients
 from conformance.ops.families.manipulation.common import (
     USUAL,
     moves,
@@ -101,8 +104,48 @@ def _values_shape(d: Draw) -> list[int]:
     return [size + d.pick("spare values", (0, 1)) for size in shape]
 
 
-def assigned_twice(arr: Array, indices: Array, axis: int, broadcast: bool) -> Array:
-    return written_twice(arr.shape, _key(np.broadcast_to(indices, _written_shape(arr, indices, axis, broadcast)), axis))
+def _values_written(values: Array, shape: Sequence[int], broadcast: bool) -> Array:
+    """Without broadcasting, the values beyond the indices' shape are spare."""
+    if not broadcast and values.ndim:
+        values = values[tuple(map(slice, shape))]
+    return np.broadcast_to(values, shape)
+
+
+def assignment_along_axis(arr: Array, indices: Array, values: Any, axis: int, broadcast: bool) -> Assignment:
+    shape = _written_shape(arr, indices, axis, broadcast)
+    targets = numbered(arr)[_key(np.broadcast_to(indices, shape), axis)]
+    return Assignment(arr, targets, values, _values_written(numbered(values), shape, broadcast))
+
+
+def _assignment(a: Any) -> Assignment | None:
+    if a.reduce != "assign":
+        return None
+    return assignment_along_axis(a.arr, a.indices, a.values, a.axis, a.broadcast)
+
+
+def _indices_and_values(arr: Array, indices: Array, values: Any, axis: int, broadcast: bool) -> tuple[Array, Array]:
+    """Checked, and brought to one shape."""
+    _check_ranks(arr, indices)
+    shape = _written_shape(arr, indices, axis, broadcast)
+    source = torch_scalar(values, arr.dtype)
+    if broadcast:
+        require_fits(indices.shape, shape, "indices")
+        require_fits(source.shape, shape, "values")
+    else:
+        _require_within(with_size(shape, axis), with_size(arr.shape, axis))
+        may_refuse(source is values and not source.ndim, "values is 0-d and is not to be broadcast")
+        _require_within(shape, source.shape if source.ndim else shape)
+        source = source[tuple(map(slice, shape))] if source.ndim else source
+    return in_range(indices, arr.shape[axis]).expand(shape), source.expand(shape)
+
+
+def _integer_mean(arr: Array, targets: Array, source: Array, include_self: bool) -> Array:
+    groups, members = targets.flatten(), source.flatten()
+    # An element that nothing is written to keeps its value, with or without include_self.
+    counted = torch.full((arr.numel(),), True).index_fill(0, groups, include_self)
+    groups, members = torch.cat([groups, counted.nonzero()[:, 0]]), torch.cat([members, arr.flatten()[counted]])
+    means, _ = floored_means(members, groups, arr.numel())
+    return means.to(arr.dtype).view(arr.shape)
 
 
 @op(
@@ -117,10 +160,11 @@ def assigned_twice(arr: Array, indices: Array, axis: int, broadcast: bool) -> Ar
     values=Tensor(_DTYPES, _values_shape, scalars=(2, 3.0)),
     axis=Axis("arr"),
     reduce=Choice(*_TORCH_NAMES, "assign", invalid=["median"]),
-    undefined=lambda a: (
-        a.reduce == "assign" and np.size(a.values) > 1 and assigned_twice(a.arr, a.indices, a.axis, a.broadcast)
+    **any_value_may_land(_assignment),
+    either=because(
+        "the docstring does not say whether an integer mean is floored or truncated",
+        lambda a: a.reduce == "mean" and a.arr.dtype.kind == "i",
     ),
-    either=lambda a: a.reduce == "mean" and a.arr.dtype.kind == "i",
     terms=lambda a: a.indices.shape[a.axis] + 1,
     inplace=True,
 )
@@ -134,22 +178,24 @@ def put_along_axis(
     broadcast: bool = True,
 ) -> Array:
     """With broadcast, indices and values broadcast to arr on the other axes. An integer mean may floor or truncate."""
-    _check_ranks(arr, indices)
     require(reduce == "assign" or reduce in _TORCH_NAMES, f"{reduce} is not a reduction")
-    shape = _written_shape(arr, indices, axis, broadcast)
-    source = torch_scalar(values, arr.dtype)
-    if broadcast:
-        require_fits(indices.shape, shape, "indices")
-        require_fits(source.shape, shape, "values")
-    else:
-        _require_within(with_size(shape, axis), with_size(arr.shape, axis))
-        may_refuse(source is values and not source.ndim, "values is 0-d and is not to be broadcast")
-        _require_within(shape, source.shape if source.ndim else shape)
-        source = source[tuple(map(slice, shape))] if source.ndim else source
-    indices, source = in_range(indices, arr.shape[axis]).expand(shape), source.expand(shape)
-    if reduce == "assign":
-        return arr.scatter(axis, indices, source)
-    return arr.scatter_reduce(axis, indices, source, _TORCH_NAMES[reduce], include_self=include_self)
+    indices, source = _indices_and_values(arr, indices, values, axis, broadcast)
+    is_integer_mean = reduce == "mean" and not (arr.is_floating_point() or arr.is_complex())
+    if reduce != "assign" and not is_integer_mean:
+        return arr.scatter_reduce(axis, indices, source, _TORCH_NAMES[reduce], include_self=include_self)
+    targets = torch.arange(arr.numel()).view(arr.shape).gather(axis, indices)
+    if is_integer_mean:
+        return _integer_mean(arr, targets, source, include_self)
+    return assign(arr, targets, source)
+
+
+@put_along_axis.as_torch_does(OVERWRITTEN)
+def torch_put_along_axis(
+    arr: Array, indices: Array, values: Any, axis: int, reduce: str, include_self: bool, broadcast: bool
+) -> Array:
+    if reduce != "assign":
+        return put_along_axis(arr, indices, values, axis, reduce, include_self, broadcast)
+    return arr.scatter(axis, *_indices_and_values(arr, indices, values, axis, broadcast))
 
 
 @put_along_axis.numpy
@@ -158,11 +204,13 @@ def numpy_put_along_axis(
 ) -> Array:
     shape = _written_shape(arr, indices, axis, broadcast)
     key, source = _key(np.broadcast_to(indices, shape), axis), numpy_scalar(values, arr.dtype)
-    source = np.broadcast_to(source if broadcast or not source.ndim else source[tuple(map(slice, shape))], shape)
+    source = _values_written(source, shape, broadcast)
     result = arr.copy()
     if reduce == "assign":
         result[key] = source
         return result
+    if reduce == "mean" and arr.dtype.kind in "iu":
+        result, source = result.astype(object), source.astype(object)
     combine = {"mul": np.multiply, "multiply": np.multiply, "amin": np.minimum, "amax": np.maximum}.get(reduce, np.add)
     if not include_self:
         result[key] = source if combine.identity is None else combine.identity
@@ -172,6 +220,6 @@ def numpy_put_along_axis(
     counts = np.full(arr.shape, int(include_self))
     np.add.at(counts, key, 1)
     counts = np.maximum(counts, 1)
-    return (
-        result / counts if arr.dtype.kind == "f" else ((result - np.fmod(result, counts)) // counts).astype(arr.dtype)
-    )
+    if arr.dtype.kind in "iu":
+        return truncated_quotients(result, counts).astype(arr.dtype)
+    return result / counts

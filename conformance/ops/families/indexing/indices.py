@@ -1,6 +1,5 @@
 """Tensors of indices: valid values for them, and what makes them invalid."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -67,9 +66,3 @@ def in_range(index: Array, bound: Any, negative: bool = False) -> Array:
     require(((index >= -bound) & (index < bound)).all(), "an index is out of range")
     may_refuse(not negative and (index < 0).any(), "negative indices are not documented")
     return index + bound * (index < 0)
-
-
-def written_twice(shape: Sequence[int], key: Any) -> Array:
-    """For `undefined`: the elements that NumPy's `x[key] = ...` assigns more than once."""
-    positions = np.arange(math.prod(shape)).reshape(shape)[key]
-    return np.bincount(np.ravel(positions), minlength=math.prod(shape)).reshape(shape) > 1

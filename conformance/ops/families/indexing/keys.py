@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from conformance.declare import Array, require, require_broadcast
+from conformance.declare import require, require_broadcast
 from conformance.model.values import TensorSpec, map_leaves
 
 
@@ -105,13 +105,6 @@ def numpy_keys(shape: Sequence[int], key: Any) -> tuple[tuple[Any, ...], tuple[A
         if isinstance(entry.value, int):
             integers[entry.axis] = entry.value
     return (*integers, ...), tuple(entry.value for entry in found if not isinstance(entry.value, int))
-
-
-def assigned_twice(shape: Sequence[int], key: Any) -> Array:
-    integers, others = numpy_keys(shape, key)
-    counts = np.zeros(shape, int)
-    np.add.at(counts[integers], others, 1)
-    return counts > 1
 
 
 def fits(value: Sequence[int], selected: Sequence[int]) -> bool:

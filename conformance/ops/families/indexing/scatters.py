@@ -7,9 +7,15 @@ from typing import Any
 import numpy as np
 
 from conformance.declare import WIDE, Array, Axis, Draw, Tensor, may_refuse, op, require, torch
-from conformance.ops.families.indexing.along_axis import assigned_twice, numpy_put_along_axis, put_along_axis
+from conformance.ops.families.indexing.along_axis import (
+    assignment_along_axis,
+    numpy_put_along_axis,
+    put_along_axis,
+    torch_put_along_axis,
+)
+from conformance.ops.families.indexing.assignments import OVERWRITTEN, Assignment, any_value_may_land, assign, numbered
 from conformance.ops.families.indexing.gathers import as_vector, coordinates, flat_positions, vector_or_scalar
-from conformance.ops.families.indexing.indices import axis_length, count_for, in_range, indices, written_twice
+from conformance.ops.families.indexing.indices import axis_length, count_for, in_range, indices
 from conformance.ops.families.manipulation.common import (
     BASIC,
     USUAL,
@@ -27,10 +33,24 @@ def _rows(d: Draw) -> list[int]:
     return [*(count + spare for count in d.index.shape), *d.x.shape[1:]]
 
 
-def _overwritten_twice(a: Any) -> Any:
-    if a.dim is not None:
-        return a.reduce is None and np.size(a.updates) > 1 and assigned_twice(a.x, a.index, a.dim, False)
-    return a.overwrite and written_twice(a.x.shape, a.index.ravel())
+def _assignment(a: Any) -> Assignment | None:
+    if a.dim is not None and a.reduce is None:
+        return assignment_along_axis(a.x, a.index, a.updates, a.dim, False)
+    if a.dim is not None or not a.overwrite:
+        return None
+    sources = numbered(a.updates)
+    if a.index.ndim:
+        sources = sources[: a.index.size]
+    return Assignment(a.x, numbered(a.x)[a.index.ravel()], a.updates, sources)
+
+
+def _rows_and_updates(x: Array, index: Array, updates: Array) -> tuple[Array, Array]:
+    """Checked, and with one update for each row."""
+    require(x.ndim, "x must have an axis")
+    rows, updates = in_range(as_vector(index), len(x)).flatten(), updates if index.ndim else updates[None]
+    require(updates.shape[1:] == x.shape[1:] and updates.ndim, "a row of updates must have the shape of a row of x")
+    require(len(rows) <= len(updates), "there are more indices than updates")
+    return rows, updates[: len(rows)].to(x.dtype)
 
 
 @op(
@@ -44,7 +64,7 @@ def _overwritten_twice(a: Any) -> Any:
     updates=Tensor(BASIC, _rows),
     aliases={"src": "updates", "value": "updates"},
     overload="x dim index updates",
-    undefined=_overwritten_twice,
+    **any_value_may_land(_assignment),
     terms=lambda a: a.index.size,
     inplace=True,
 )
@@ -54,12 +74,19 @@ def scatter(
     """Replaces rows: without overwrite, by the sum of their updates. `scatter(x, dim, index, src)` is torch's."""
     if dim is not None:
         return put_along_axis(x, index, updates, dim, reduce or "assign", True, False)
-    require(x.ndim, "x must have an axis")
-    rows, updates = in_range(as_vector(index), len(x)).flatten(), updates if index.ndim else updates[None]
-    require(updates.shape[1:] == x.shape[1:] and updates.ndim, "a row of updates must have the shape of a row of x")
-    require(len(rows) <= len(updates), "there are more indices than updates")
-    updates = updates[: len(rows)].to(x.dtype)
-    return x.index_copy(0, rows, updates) if overwrite else x.index_fill(0, rows, 0).index_add(0, rows, updates)
+    rows, updates = _rows_and_updates(x, index, updates)
+    if overwrite:
+        return assign(x, torch.arange(x.numel()).view(x.shape)[rows], updates)
+    return x.index_fill(0, rows, 0).index_add(0, rows, updates)
+
+
+@scatter.as_torch_does(OVERWRITTEN)
+def _(x: Array, index: Array, updates: Any, overwrite: bool, dim: int | None, reduce: str | None) -> Array:
+    if dim is not None:
+        return torch_put_along_axis(x, index, updates, dim, reduce or "assign", True, False)
+    if overwrite:
+        return x.index_copy(0, *_rows_and_updates(x, index, updates))
+    return scatter(x, index, updates, overwrite)
 
 
 @scatter.numpy

@@ -7,8 +7,9 @@ import numpy as np
 
 from conformance.declare import ALL, BOOL, INDEX, Array, Draw, Tensor, Values, may_refuse, op, require, torch
 from conformance.model.values import LAYOUTS, map_leaves
+from conformance.ops.families.indexing.assignments import OVERWRITTEN, Assignment, any_value_may_land, assign, numbered
 from conformance.ops.families.indexing.key_draws import SPANS, Key, Subscripted, assigned_shape
-from conformance.ops.families.indexing.keys import assigned_twice, checked_entries, fits, numpy_keys
+from conformance.ops.families.indexing.keys import checked_entries, fits, numpy_keys
 from conformance.ops.families.manipulation.common import USUAL, moves, numpy_scalar, torch_scalar
 
 _INDEX_DTYPES = (*INDEX, *BOOL)
@@ -38,26 +39,33 @@ def getitem(x: Array, item: Any, /) -> Array:
 
 
 @getitem.numpy
-def _(x: Array, item: Any) -> Array:
+def numpy_getitem(x: Array, item: Any) -> Array:
     integers, others = numpy_keys(x.shape, item)
     return np.asarray(x[integers][others])
 
 
-def _assigned(x: Array, key: Any, value: Array, accumulate: bool = False) -> Array:
+def _targets_and_values(x: Array, key: Any, value: Any) -> tuple[Array, Array]:
+    """The flat positions that are written to, and a value for each."""
+    value = _as_tensor(value)
     positions = getitem(torch.arange(x.numel()).view(x.shape), key)
     require(fits(value.shape, positions.shape), f"value does not broadcast to {list(positions.shape)}")
     may_refuse(value.is_complex() and not x.is_complex(), "a complex value is assigned to a real tensor")
     value = torch_scalar(value, x.dtype).reshape(value.shape[max(value.ndim - positions.ndim, 0) :])
-    flat = x.flatten().index_put((positions.flatten(),), value.expand(positions.shape).flatten(), accumulate)
-    return flat.view(x.shape)
+    return positions.flatten(), value.expand(positions.shape).flatten()
+
+
+def _put_by_torch(x: Array, key: Any, value: Any, accumulate: bool = False) -> Array:
+    targets, values = _targets_and_values(x, key, value)
+    return x.flatten().index_put((targets,), values, accumulate).view(x.shape)
 
 
 def _as_tensor(value: Any) -> Array:
     return value if isinstance(value, torch.Tensor) else torch.from_numpy(np.array(value))
 
 
-def _repeats_matter(x: Array, key: Any, value: Any) -> Any:
-    return np.size(value) > 1 and assigned_twice(x.shape, key)
+def _assignment(x: Array, key: Any, value: Any) -> Assignment:
+    targets, sources = numpy_getitem(numbered(x), key), numbered(value)
+    return Assignment(x, targets, value, sources.reshape(sources.shape[max(sources.ndim - targets.ndim, 0) :]))
 
 
 @moves(
@@ -65,14 +73,17 @@ def _repeats_matter(x: Array, key: Any, value: Any) -> Any:
     x=Subscripted(ALL, layouts=_WRITABLE),
     item=Key(_INDEX_DTYPES, layouts=_WRITABLE, distinct=True),
     value=Tensor(ALL, lambda d: assigned_shape(d, d.argument("item")), scalars=(2, 0.1, True)),
-    undefined=lambda a: _repeats_matter(a.x, a.item, a.value),
+    **any_value_may_land(lambda a: _assignment(a.x, a.item, a.value)),
     writes="x",
     promotes=True,
 )
 def setitem(x: Array, item: Any, value: Any, /) -> Array:
     """The value is converted to x's dtype. An element that is assigned twice may hold either value."""
     may_refuse(isinstance(value, list | tuple), "only tensors, arrays and numbers can be assigned")
-    return _assigned(x, item, _as_tensor(value))
+    return assign(x, *_targets_and_values(x, item, value))
+
+
+setitem.as_torch_does(OVERWRITTEN)(_put_by_torch)
 
 
 @setitem.numpy
@@ -117,13 +128,20 @@ class _IndexTensors(Key):
     x=Tensor((*USUAL, *BOOL), "...+"),
     indices=_IndexTensors(_INDEX_DTYPES, distinct=True),
     value=Tensor((*USUAL, *BOOL), lambda d: assigned_shape(d, d.indices)),
-    undefined=lambda a: not a.accumulate and _repeats_matter(a.x, tuple(a.indices), a.value),
+    **any_value_may_land(lambda a: None if a.accumulate else _assignment(a.x, tuple(a.indices), a.value)),
     terms=lambda a: max(index.size for index in a.indices) + 1,
     inplace=True,
 )
 def index_put(x: Array, indices: Sequence[Array], value: Array, accumulate: bool = False) -> Array:
     require(indices, "there must be an index")
-    return _assigned(x, tuple(indices), _as_tensor(value), accumulate)
+    if accumulate:
+        return _put_by_torch(x, tuple(indices), value, accumulate)
+    return assign(x, *_targets_and_values(x, tuple(indices), value))
+
+
+@index_put.as_torch_does(OVERWRITTEN)
+def _(x: Array, indices: Sequence[Array], value: Array, accumulate: bool) -> Array:
+    return _put_by_torch(x, tuple(indices), value, accumulate)
 
 
 index_put.numpy(lambda x, indices, value, accumulate: numpy_setitem(x, tuple(indices), value, accumulate))
