@@ -1,7 +1,7 @@
 """Contractions over named or numbered axes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from conformance.declare import (
     Tensor,
     Tensors,
     Values,
+    because,
     may_refuse,
     op,
     require,
@@ -63,9 +64,38 @@ def _operand_shape(d: Draw) -> Sequence[int]:
     return [size for word in words for size in d.shape_from(word, "operand")]
 
 
-def _holds_infinity(*operands: Array) -> bool:
-    """Then it matters whether a sum is taken before or after a product, which is left open."""
-    return len(operands) > 1 and any(np.isinf(operand).any() for operand in operands)
+def _reached_by_infinity(contract: Callable[..., Array], operands: Sequence[Array]) -> Array:
+    """The elements of a contraction that have an infinity among their terms."""
+    reached = np.False_
+    for place, operand in enumerate(operands):
+        if np.isinf(operand).any():
+            marks = [np.ones(np.shape(other)) for other in operands]
+            marks[place] = np.isinf(operand).astype(float)
+            reached = reached | (contract(*marks) > 0)
+    return reached
+
+
+def _in_any_order(open_elements: Callable[[Any], Array]) -> dict[str, Any]:
+    """inf * (2 - 1) is inf, and inf * 2 - inf * 1 is NaN. No order gives a finite number."""
+
+    def properties(out: list[Array], a: Any) -> dict[str, bool]:
+        return {"a sum with an infinite term is not finite": not (open_elements(a) & np.isfinite(out[0])).any()}
+
+    reason = "an infinite term gives inf or NaN, by whether a sum is taken before or after a product"
+    return {"undefined": because(reason, open_elements), "properties": properties}
+
+
+def _unpacked(operands: Sequence[Any]) -> Sequence[Array]:
+    if len(operands) == 1 and isinstance(operands[0], list | tuple):
+        return operands[0]
+    return operands
+
+
+def _open_in_einsum(a: Any) -> Array:
+    operands = _unpacked(a.operands)
+    if len(operands) < 2:
+        return np.False_
+    return _reached_by_infinity(lambda *marks: numpy_einsum(a.equation, *marks), operands)
 
 
 def _check_equation(equation: str, operands: Sequence[Array]) -> None:
@@ -97,11 +127,11 @@ def _check_equation(equation: str, operands: Sequence[Array]) -> None:
     "einsum",
     equation=Choice(*EQUATIONS, invalid=["ij->k", "ij->ii", "i,j,k,l->i", "......->"]),
     operands=_Operands((*FLOAT, *COMPLEX), _operand_shape),
-    undefined=lambda a: _holds_infinity(*a.operands),
+    **_in_any_order(_open_in_einsum),
 )
 def einsum(equation: str, *operands: Array) -> Array:
     """A dimension of size 1 broadcasts against others of its label."""
-    operands = tuple(operands[0]) if len(operands) == 1 and isinstance(operands[0], list | tuple) else operands
+    operands = tuple(_unpacked(operands))
     _check_equation(equation, operands)
     # The search for a cheap order divides by the cost, which is 0 for an empty operand.
     with torch.backends.opt_einsum.flags(enabled=False):
@@ -109,7 +139,7 @@ def einsum(equation: str, *operands: Array) -> Array:
 
 
 @einsum.numpy
-def _(equation: str, *operands: Array) -> Array:
+def numpy_einsum(equation: str, *operands: Array) -> Array:
     return np.einsum(equation.replace(" ", ""), *operands)
 
 
@@ -174,12 +204,20 @@ def _paired_axes(x: Array, y: Array, axes: Any) -> tuple[list[int], list[int]]:
     return [axis % x.ndim for axis in sides[0]], [axis % y.ndim for axis in sides[1]]
 
 
+def _open_in_tensordot(a: Any) -> Array:
+    """Only a contracted axis that broadcasts can be summed first."""
+    of_x, of_y = _paired_axes(a.x, a.y, a.axes)
+    if [a.x.shape[axis] for axis in of_x] == [a.y.shape[axis] for axis in of_y]:
+        return np.False_
+    return _reached_by_infinity(lambda x, y: numpy_tensordot(x, y, a.axes), (a.x, a.y))
+
+
 @op(
     "tensordot",
     x=Tensor((*WIDE, "float16"), lambda d: d.shape_from(_contraction(d)[0])),
     y=Tensor((*WIDE, "float16"), lambda d: d.shape_from(_contraction(d)[1])),
     axes=_Axes(INDEX, values=_axes_values, invalid=[-1, 5, [[0, 0], [0, 0]], [[7], [0]]]),
-    undefined=lambda a: 1 in (*a.x.shape, *a.y.shape) and _holds_infinity(a.x, a.y),
+    **_in_any_order(_open_in_tensordot),
     examples=['Tensor([2,3,4],"float32"), Tensor([2,3,5],"float32"), Tensor([2],"int64")'],
 )
 def tensordot(x: Array, y: Array, axes: Any = 2) -> Array:
@@ -195,7 +233,7 @@ def tensordot(x: Array, y: Array, axes: Any = 2) -> Array:
 
 
 @tensordot.numpy
-def _(x: Array, y: Array, axes: Any) -> Array:
+def numpy_tensordot(x: Array, y: Array, axes: Any) -> Array:
     of_x, of_y = _paired_axes(x, y, axes)
     labels = [of_x[of_y.index(axis)] if axis in of_y else x.ndim + axis for axis in range(y.ndim)]
     kept = [label for label in [*range(x.ndim), *labels] if label not in of_x]

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import INDEX, WIDE, Array, Draw, Tensor, may_refuse, op, require, torch
+from conformance.declare import INDEX, WIDE, Array, Draw, Tensor, because, may_refuse, op, require, torch
 
 
 def _samples(d: Draw) -> Sequence[int]:
@@ -29,9 +29,8 @@ def _by_rows(x: Array, rowvar: bool) -> Array:
 @op(
     "linalg.cov",
     x=Tensor(WIDE, _samples, fills=("ties", "constant")),
-    fweights=Tensor(INDEX, _observations, values=lambda v: v.integers(1, 4), optional=True, grad=False),
-    aweights=Tensor(WIDE, _observations, values=lambda v: v.uniform(1, 4), optional=True, grad=False),
-    differentiable=lambda a: a.x.ndim not in (1, 2) or _by_rows(a.x, a.rowvar).shape[1] > 1,
+    fweights=Tensor(INDEX, _observations, values=lambda v: v.integers(1, 4), optional=True),
+    aweights=Tensor(WIDE, _observations, values=lambda v: v.uniform(1, 4), optional=True),
 )
 def cov(x: Array, rowvar: bool = True, ddof: bool = True, fweights: Array = None, aweights: Array = None) -> Array:
     """One variable gives a 0-d result."""
@@ -46,8 +45,12 @@ def cov(x: Array, rowvar: bool = True, ddof: bool = True, fweights: Array = None
         None if fweights is None else fweights.to(torch.int64, copy=True),
         None if aweights is None else aweights.to(x.dtype, copy=True),
     )
-    # For one observation, torch works in place on its arguments.
-    return torch.cov(rows.clone(), correction=int(ddof), fweights=fweights, aweights=aweights)
+    if rows.shape[1] == 1:
+        # torch.cov works in place here, which breaks its backward pass. An observation is its own mean.
+        centred = rows - rows.mean(1, keepdim=True)
+        count = 1 if fweights is None else int(fweights)
+        return (centred @ centred.T / (count - ddof)).squeeze()
+    return torch.cov(rows, correction=int(ddof), fweights=fweights, aweights=aweights)
 
 
 @cov.numpy
@@ -56,13 +59,17 @@ def _(x: Array, rowvar: bool, ddof: bool, fweights: Array, aweights: Array) -> A
 
 
 def _of_a_constant(a: Any) -> Array:
-    """A constant's correlation is 0/0, or the quotient of two rounding errors."""
     rows = _by_rows(a.x, a.rowvar)
     constant = (rows == rows[:, :1]).all(1)
     return np.squeeze(constant[:, None] | constant)
 
 
-@op("linalg.corrcoef", x=Tensor(WIDE, _samples, fills=("special",)), normwise=True, undefined=_of_a_constant)
+@op(
+    "linalg.corrcoef",
+    x=Tensor(WIDE, _samples, fills=("special",)),
+    normwise=True,
+    undefined=because("the correlation with a constant is 0/0", _of_a_constant),
+)
 def corrcoef(x: Array, rowvar: bool = True) -> Array:
     """One variable gives a 0-d result."""
     covariance = cov(x, rowvar)

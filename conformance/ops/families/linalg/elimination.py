@@ -71,7 +71,6 @@ def _eliminated(x: Array) -> Array:
     loose=(0, 1),
     invariants=_lu_invariants,
     properties=_lu_properties,
-    grad=(0,),
 )
 def lu(x: Array, pivot: bool = True, get_infos: bool = False) -> tuple[Array, ...]:
     """Pivots are int32 and count from 1."""
@@ -116,7 +115,7 @@ def _require_pivots(packed: Array, pivots: Array) -> None:
 
 
 @op("linalg.lu_unpack", x=Tensor(LAPACK, capped("... m n")), y=_pivots("x"), unpack_ludata=[True], unpack_pivots=[True],
-    exact=True, grad=(1, 2), outputs=3)  # fmt: skip
+    exact=True, outputs=3)  # fmt: skip
 def lu_unpack(x: Array, y: Array, unpack_ludata: bool = True, unpack_pivots: bool = True) -> tuple[Array, ...]:
     _require_pivots(x, y)
     if not (unpack_ludata and unpack_pivots):

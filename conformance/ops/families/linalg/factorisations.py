@@ -9,6 +9,7 @@ from conformance.declare import (
     Array,
     Choice,
     Values,
+    because,
     op,
     require,
     torch,
@@ -59,7 +60,10 @@ def _svd_invariants(out: list[Array], a: Any) -> dict[str, Array]:
     loose=(0, 2),
     invariants=_svd_invariants,
     gauge=True,
-    differentiable=_svd_derivatives,
+    differentiable=because(
+        "the vectors of a repeated or zero singular value, and those that complete a basis, are not unique",
+        _svd_derivatives,
+    ),
     terms=rotations,
     outputs=3,
 )
@@ -79,7 +83,9 @@ def _(x: Array, full_matrices: bool) -> tuple[Array, ...]:
     "linalg.svdvals",
     x=matrix("... m n", dtypes=WIDE, fills=ANY_RANK),
     normwise=True,
-    differentiable=lambda a: apart(np.linalg.svdvals(a.x)),
+    differentiable=because(
+        "a repeated or zero singular value has no derivative", lambda a: apart(np.linalg.svdvals(a.x))
+    ),
     terms=rotations,
 )
 def svdvals(x: Array) -> Array:
@@ -113,7 +119,10 @@ def _qr_invariants(out: list[Array], a: Any) -> dict[str, Array]:
     invariants=_qr_invariants,
     properties=lambda out, a: {"R is upper triangular": not np.tril(out[-1], -1).any()},
     gauge=True,
-    differentiable=_qr_derivatives,
+    differentiable=because(
+        "the factors of a singular or a completed tall matrix are not unique, and mode r has no Q to differentiate by",
+        _qr_derivatives,
+    ),
     outputs=lambda a: 1 if a.mode == "r" else 2,
 )
 def qr(x: Array, mode: str = "reduced") -> Any:
@@ -166,7 +175,9 @@ def _eigh_invariants(out: list[Array], a: Any) -> dict[str, Array]:
 
 _SELF_ADJOINT: dict[str, Any] = {
     "x": matrix("... n n", _one_triangle, tangent=lambda gradient, a: folded(gradient, a.UPLO == "U")),
-    "differentiable": lambda a: apart(np.linalg.eigvalsh(a.x, a.UPLO), from_zero=False),
+    "differentiable": because(
+        "a repeated eigenvalue has no derivative", lambda a: apart(np.linalg.eigvalsh(a.x, a.UPLO), from_zero=False)
+    ),
     "UPLO": Choice("L", "U", invalid=["X"]),
     "normwise": True,
     "terms": rotations,
@@ -211,11 +222,29 @@ def _eig_invariants(out: list[Array], a: Any) -> dict[str, Array]:
     }
 
 
-def _eigenvalue_gradient(out: list[Array], cotangents: list[Array], a: Any) -> dict[str, Array]:
-    """By the target's own order of eigenvalues."""
-    left = adjoint(out[1])
-    gradient = np.linalg.solve(left, cotangents[0][..., None] * left)
+def _eig_gradient(out: list[Array], cotangents: list[Array], a: Any) -> dict[str, Array]:
+    """Of the squared magnitudes, by the target's own order of eigenvalues."""
+    values, vectors = out
+    # In the basis of the eigenvectors, the eigenvalues' part is the diagonal and the vectors' part is the rest.
+    inner = np.zeros_like(vectors)
+    diagonal = np.eye(values.shape[-1], dtype=bool)
+    if cotangents[1] is not None:
+        projected = adjoint(vectors) @ (cotangents[1].real * vectors)
+        # A vector keeps its length of 1, so the part along itself does not count.
+        projected -= gram(vectors) * projected.diagonal(0, -2, -1).real[..., None, :]
+        gaps = values[..., None, :] - values[..., :, None]
+        inner = projected / np.where(diagonal, np.inf, gaps.conj())
+    if cotangents[0] is not None:
+        inner = inner + diagonal * (cotangents[0].real * values)[..., None]
+    gradient = np.linalg.solve(adjoint(vectors), inner @ adjoint(vectors))
     return {"x": gradient if np.iscomplexobj(a.x) else gradient.real}
+
+
+def _has_simple_eigenvalues(a: Any) -> bool:
+    values = np.linalg.eigvals(a.x)
+    first, second = np.triu_indices(values.shape[-1], 1)
+    gaps = np.abs(values[..., first] - values[..., second])
+    return bool((gaps > SMALLEST_GAP * np.abs(values).max(-1, keepdims=True, initial=0)).all())
 
 
 @op(
@@ -225,8 +254,9 @@ def _eigenvalue_gradient(out: list[Array], cotangents: list[Array], a: Any) -> d
     loose=(0, 1),
     invariants=_eig_invariants,
     terms=rotations,
-    grad=(0,),
-    gradient=_eigenvalue_gradient,
+    gauge=True,
+    gradient=_eig_gradient,
+    differentiable=because("a repeated eigenvalue has no derivative", _has_simple_eigenvalues),
     outputs=2,
 )
 def eig(x: Array) -> tuple[Array, ...]:
@@ -245,7 +275,7 @@ eig.numpy(lambda x: tuple(output.astype(complex) for output in np.linalg.eig(x))
     loose=(0,),
     invariants=lambda out, a: {"sorted eigenvalues": _in_order(out[0])},
     terms=rotations,
-    grad=False,
+    grad=because("the docstring says that there is no gradient", False),
 )
 def eigvals(x: Array) -> Array:
     """Always complex, in any order, and documented to have no gradient."""

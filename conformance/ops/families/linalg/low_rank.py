@@ -5,7 +5,21 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import OMIT, WIDE, Array, Choice, Drawn, Tensor, Values, op, require, require_broadcast, torch
+from conformance.declare import (
+    OMIT,
+    WIDE,
+    Array,
+    Choice,
+    Draw,
+    Drawn,
+    Tensor,
+    Values,
+    because,
+    op,
+    require,
+    require_broadcast,
+    torch,
+)
 from conformance.ops.families.linalg.matrices import (
     adjoint,
     apart,
@@ -81,15 +95,10 @@ def _options(centred: Callable[[Any], Array]) -> dict[str, Any]:
         return _converges(singular, rank, a.niter) and apart(singular[..., :rank])
 
     return {
-        "differentiable": differentiable,
-        "x": matrix("... m n", _captured, WIDE),
-        "q": Drawn(
-            lambda d: {"default": OMIT, "one": 1, "half": (min(d.x.shape[-2:]) + 1) // 2, "all": min(d.x.shape[-2:])}[
-                d.pick("q", ("default", "one", "half", "all"))
-            ],
-            invalid=lambda d: [-1, min(d.x.shape[-2:]) + 1],
+        "differentiable": because(
+            "the factors are no function of x until the iteration converges, nor where a singular value repeats",
+            differentiable,
         ),
-        "niter": Choice(0, 1, 4, invalid=[-1]),
         "normwise": True,
         "terms": rotations,
         "loose": (0, 1, 2),
@@ -100,23 +109,42 @@ def _options(centred: Callable[[Any], Array]) -> dict[str, Any]:
     }
 
 
+def _some_rank(d: Draw) -> Any:
+    most = min(d.x.shape[-2:])
+    ranks = {"default": OMIT, "one": 1, "half": (most + 1) // 2, "all": most}
+    return ranks[d.pick("q", tuple(ranks))]
+
+
+_DENSE: dict[str, Any] = {
+    "x": matrix("... m n", _captured, WIDE),
+    "q": Drawn(_some_rank, invalid=lambda d: [-1, min(d.x.shape[-2:]) + 1]),
+    "niter": Choice(0, 1, 4, invalid=[-1]),
+}
+
+
 def _less_mean(x: Array, center: bool) -> Array:
     return x - x.sum(-2)[..., None, :] / max(x.shape[-2], 1) if center else x
 
 
-@op("linalg.pca_lowrank", **_options(lambda a: _less_mean(a.x, a.center)))
+PCA_OPTIONS = _options(lambda a: _less_mean(a.x, a.center))
+
+
+@op("linalg.pca_lowrank", **_DENSE, **PCA_OPTIONS)
 def pca_lowrank(x: Array, q: int | None = None, center: bool = True, niter: int = 2) -> tuple[Array, ...]:
     """Returns V and not its transpose. Values and gradients are compared only where the iteration must converge."""
     require_matrices(x)
     return _truncated(_less_mean(x, center), q, niter)
 
 
-pca_lowrank.numpy(lambda x, q, center, niter: _numpy_truncated(_less_mean(x, center), q))
+@pca_lowrank.numpy
+def numpy_pca_lowrank(x: Array, q: int | None, center: bool, niter: int) -> tuple[Array, ...]:
+    return _numpy_truncated(_less_mean(x, center), q)
 
 
 @op(
     "linalg.svd_lowrank",
     M=Tensor(WIDE, capped("... 1 n"), optional=True, domain=(-0.5, 0.5), fills=()),
+    **_DENSE,
     **_options(lambda a: a.x if a.M is None else a.x - a.M),
 )
 def svd_lowrank(x: Array, q: int | None = None, niter: int = 2, M: Array = None) -> tuple[Array, ...]:

@@ -1,7 +1,7 @@
 """Norms and distances."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from conformance.declare import (
     DType,
     Tensor,
     Unspecified,
+    because,
     may_refuse,
     op,
     require,
@@ -38,8 +39,7 @@ INF = math.inf
 DISTANCE_ORDERS = (2.0, 1, 0, 3, 1.5, 0.5, INF)
 VECTOR_ORDERS = (*DISTANCE_ORDERS, -INF, -1, -2.5)
 MATRIX_ORDERS = ("fro", "nuc", 1, -1, 2, -2, INF, -INF)
-# A power of a huge or tiny value leaves the range in torch and NumPy too.
-IN_RANGE = ("special", "ties", "constant")
+FILLS = ("special", "huge", "tiny", "ties", "constant")
 ALIASES = {"input": "x", "A": "x", "ord": "p", "dim": "axis"}
 
 
@@ -49,14 +49,26 @@ def _axes(x: Array, axis: Any) -> tuple[int, ...]:
     return tuple(one % x.ndim for one in ([axis] if isinstance(axis, int) else axis))
 
 
-def _has_slope(elements: Array, p: Any) -> bool:
-    """Below order 1, a power is infinitely steep at 0."""
-    return p is None or isinstance(p, str) or not -INF < p < 1 or bool(np.all(elements))
+def _counts_no_zero(elements: Callable[[Any], Array]) -> Any:
+    return because(
+        "order 0 counts the elements that are not 0, and jumps at 0", lambda a: a.p != 0 or elements(a).all()
+    )
 
 
-def _of_nothing(a: Any) -> bool:
-    """The formula gives no elements a norm of negative order only as a limit."""
-    return not a.x.size and isinstance(a.p, int | float) and a.p < 0
+_OF_NOTHING = because(
+    "a negative order divides by the sum over no elements",
+    lambda a: not a.x.size and isinstance(a.p, int | float) and a.p < 0,
+)
+
+
+def _unit(x: Array, p: float, axes: tuple[int, ...]) -> Array:
+    """A power of 2 near the element that dominates the norm. In that unit, no power that matters leaves the range."""
+    sizes = x.detach().abs()
+    dominant = sizes.amax(axes, keepdim=True) if p > 0 else sizes.amin(axes, keepdim=True)
+    # The backward pass multiplies by the unit before it divides, so the unit keeps clear of the range's ends.
+    info = torch.finfo(sizes.dtype)
+    dominant = dominant.nan_to_num(1, 1).clamp(info.tiny / info.eps, info.max * info.eps)
+    return dominant.log2().floor().exp2()
 
 
 def p_norm(x: Array, p: float, axis: Any, keepdim: bool = False) -> Array:
@@ -66,14 +78,33 @@ def p_norm(x: Array, p: float, axis: Any, keepdim: bool = False) -> Array:
         require(p != -INF or not total.numel(), "no elements have no minimum")
         may_refuse(p < 0 or p == INF, "the norm is over no elements")
         return total + INF if p < 0 else total
-    return torch.linalg.vector_norm(x, p, axes or None, keepdim)
+    if p in (0, 1, INF, -INF) or not (x.is_floating_point() or x.is_complex()):
+        return torch.linalg.vector_norm(x, p, axes or None, keepdim)
+    # Below order 1 a power has no slope at 0. The formula's gradient says so, with NaN at those elements alone.
+    if 0 < p < 1:
+        return (x.abs() ** p).sum(axes, keepdim) ** (1 / p)
+    unit = _unit(x, p, axes)
+    if p < 0:
+        result = unit * ((x.abs() / unit) ** p).sum(axes, keepdim=True) ** (1 / p)
+    else:
+        elements = x.abs() if x.is_complex() else x
+        result = unit * torch.linalg.vector_norm(elements / unit, p, axes or None, keepdim=True)
+    return result if keepdim else result.squeeze(axes)
 
 
 def _numpy_p_norm(x: Array, p: float, axis: Any, keepdim: bool = False) -> Array:
-    sizes, over = np.abs(x), dict[str, Any](axis=_axes(x, axis), keepdims=keepdim)
-    if math.isinf(p):
-        return np.max(sizes, initial=0, **over) if p > 0 else np.min(sizes, initial=INF, **over)
-    return np.sum(sizes != 0, dtype=float, **over) if p == 0 else np.sum(sizes**p, **over) ** (1 / p)
+    sizes, axes = np.abs(x), _axes(x, axis)
+    if p == 0:
+        return np.sum(sizes != 0, axes, float, keepdims=keepdim)
+    if p > 0:
+        dominant = np.max(sizes, axes, initial=0, keepdims=True)
+    else:
+        dominant = np.min(sizes, axes, initial=INF, keepdims=True)
+    result = dominant
+    if not math.isinf(p):
+        unit = np.where(np.isfinite(dominant) & (dominant > 0), dominant, 1)
+        result = unit * np.sum((sizes / unit) ** p, axes, keepdims=True) ** (1 / p)
+    return result if keepdim else np.squeeze(result, axes)
 
 
 class _Wider(DType):
@@ -83,12 +114,12 @@ class _Wider(DType):
 
 @op(
     "linalg.vector_norm",
-    x=Tensor(LAPACK, fills=IN_RANGE),
+    x=Tensor(LAPACK, fills=FILLS),
     p=VECTOR_ORDERS,
     axis=Axis("x", many=True),
     dtype=_Wider(("float64",)),
-    undefined=_of_nothing,
-    differentiable=lambda a: _has_slope(a.x, a.p),
+    undefined=_OF_NOTHING,
+    differentiable=_counts_no_zero(lambda a: a.x),
     aliases=ALIASES,
 )
 def vector_norm(x: Array, p: Any = 2.0, axis: Any = None, keepdim: bool = False, *, dtype: Any = None) -> Array:
@@ -119,12 +150,16 @@ def _matrix_norm(x: Array, p: Any, axis: Sequence[int], keepdim: bool) -> Array:
         return total
     if p in ("nuc", 2, -2) and not x.isfinite().all():
         raise Unspecified("a matrix that is not finite has no singular values")
+    if p == "fro":
+        return p_norm(x, 2, axis, keepdim)
     return torch.linalg.matrix_norm(x, p, tuple(axis), keepdim)
 
 
 def _numpy_matrix_norm(x: Array, p: Any, axis: Sequence[int], keepdim: bool) -> Array:
     if not x.size:
         return np.abs(x).sum(tuple(axis), keepdims=keepdim)
+    if p in (None, "fro"):
+        return _numpy_p_norm(x, 2, axis, keepdim)
     return np.linalg.norm(x, p, (axis[0], axis[1]), keepdim)
 
 
@@ -135,7 +170,7 @@ def _matrix_order(d: Draw) -> Any:
 
 @op(
     "linalg.matrix_norm",
-    x=Tensor(WIDE, capped("... m n", 257), fills=IN_RANGE),
+    x=Tensor(WIDE, capped("... m n", 257), fills=FILLS),
     p=Drawn(_matrix_order, invalid=[3, 0, "max"]),
     axis=_Plane(invalid=[[0], [0, 0]], many=True),
     aliases=ALIASES,
@@ -166,12 +201,12 @@ def _is_plane(axis: Any) -> bool:
 
 @op(
     "linalg.norm norm",
-    x=Tensor(WIDE, fills=IN_RANGE),
+    x=Tensor(WIDE, fills=FILLS),
     p=_norm_order,
     axis=_AxisOrPlane(many=True),
     dtype=DType(("float64",)),
-    undefined=_of_nothing,
-    differentiable=lambda a: _is_plane(a.axis) or _has_slope(a.x, a.p),
+    undefined=_OF_NOTHING,
+    differentiable=_counts_no_zero(lambda a: a.x),
     aliases=ALIASES,
 )
 def norm(x: Array, p: Any = None, axis: Any = None, keepdim: bool = False, *, dtype: Any = None) -> Array:
@@ -201,7 +236,7 @@ def _(x: Array, p: Any, axis: Any, keepdim: bool, dtype: Any) -> Array:
     ),
     p=Choice(*MATRIX_ORDERS, invalid=[3, "max"]),
     terms=rotations,
-    formula_scale=lambda a: 1.0,  # the derivatives of the two norms cancel
+    gradient_scale=because("the derivatives of the two norms cancel", lambda a: 4.0),
 )
 def cond(x: Array, p: Any = None) -> Array:
     require(p in (None, *MATRIX_ORDERS), f"there is no matrix norm of order {p}")
@@ -219,10 +254,10 @@ cond.numpy(lambda x, p: np.linalg.cond(x, p) if x.size else x.sum((-2, -1)))
 
 @op(
     "dist",
-    x=Tensor(FLOAT, "*", fills=IN_RANGE),
-    y=Tensor(FLOAT, "*", fills=IN_RANGE),
+    x=Tensor(FLOAT, "*", fills=FILLS),
+    y=Tensor(FLOAT, "*", fills=FILLS),
     p=(*DISTANCE_ORDERS, -INF),
-    differentiable=lambda a: _has_slope(a.x != a.y, a.p),
+    differentiable=_counts_no_zero(lambda a: a.x != a.y),
 )
 def dist(x: Array, y: Array, p: float = 2) -> Array:
     require_broadcast(x.shape, y.shape)
@@ -257,16 +292,16 @@ def _cancelling_slopes(a: Any) -> Array:
 
 @op(
     "cdist",
-    x=Tensor(WIDE, "* r m", fills=IN_RANGE),
-    y=Tensor(WIDE, "* s m", fills=IN_RANGE),
+    x=Tensor(WIDE, "* r m", fills=FILLS),
+    y=Tensor(WIDE, "* s m", fills=FILLS),
     p=Choice(*DISTANCE_ORDERS, invalid=[-1.0]),
     compute_mode=Drawn(
         lambda d: COMPUTE_MODES[2] if d.aspect == "values" else d.pick("compute_mode", (OMIT, *COMPUTE_MODES)),
         invalid=["fast"],
     ),
-    formula_scale=_cancelling_squares,
-    gradient_scale=_cancelling_slopes,
-    differentiable=lambda a: a.p >= 1 or _has_slope(a.x[..., :, None, :] != a.y[..., None, :, :], a.p),
+    formula_scale=because("the documented product form subtracts squares", _cancelling_squares),
+    gradient_scale=because("the gradient divides by a distance from the product form", _cancelling_slopes),
+    differentiable=_counts_no_zero(lambda a: a.x[..., :, None, :] != a.y[..., None, :, :]),
 )
 def cdist(x: Array, y: Array, p: float = 2.0, compute_mode: str = COMPUTE_MODES[0]) -> Array:
     require_matrices(x, y)
@@ -282,14 +317,15 @@ cdist.numpy(lambda x, y, p, compute_mode: _numpy_p_norm(x[..., :, None, :] - y[.
 
 @op(
     "pdist nn.functional.pdist",
-    x=Tensor(WIDE, lambda d: (min(d.dim("n"), 129), d.dim("m")), fills=("ties", "constant")),
+    x=Tensor(WIDE, lambda d: (min(d.dim("n"), 129), d.dim("m")), fills=("huge", "tiny", "ties", "constant")),
     p=Choice(*DISTANCE_ORDERS, invalid=[-1.0]),
-    differentiable=lambda a: _has_slope(np.diff(np.sort(a.x, 0), axis=0), a.p),
+    differentiable=_counts_no_zero(lambda a: np.diff(np.sort(a.x, 0), axis=0)),
 )
 def pdist(x: Array, p: float = 2.0) -> Array:
     require(x.ndim == 2, "the input must be a matrix")
     may_refuse(p < 0, "a negative order gives no distance")
-    return torch.pdist(x, p) if p >= 0 else p_norm(torch.sub(*x[torch.triu_indices(len(x), len(x), 1)]), p, -1)
+    first, second = torch.triu_indices(len(x), len(x), 1)
+    return p_norm(x[first] - x[second], p, -1)
 
 
 @pdist.numpy
@@ -300,7 +336,7 @@ def _(x: Array, p: float) -> Array:
 
 @op(
     "renorm",
-    x=Tensor(WIDE, "... m n", fills=("ties", "constant")),
+    x=Tensor(WIDE, "... m n", fills=("huge", "tiny", "ties", "constant")),
     p=[2.0, 1.0, 1.5, 3.0],
     axis=Axis("x"),
     max_norm=[4.3, 0.7, 50.0],
@@ -319,5 +355,5 @@ def renorm(x: Array, p: float, axis: int, max_norm: float) -> Array:
 @renorm.numpy
 def _(x: Array, p: float, axis: int, max_norm: float) -> Array:
     others = tuple(other for other in range(x.ndim) if other != axis % x.ndim)
-    norms = np.sum(np.abs(x) ** p, others, keepdims=True) ** (1 / p)
+    norms = _numpy_p_norm(x, p, others, keepdim=True) if others else np.abs(x)
     return np.where(norms > max_norm, x * max_norm / norms, x)

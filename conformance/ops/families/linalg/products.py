@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import reduce
-from typing import Any
 
 import numpy as np
 
@@ -19,6 +18,7 @@ from conformance.declare import (
     Drawn,
     Tensor,
     Tensors,
+    because,
     may_refuse,
     op,
     require,
@@ -53,26 +53,14 @@ def _require_product(x: Array, y: Array) -> None:
     require_broadcast(x.shape[:-2], y.shape[:-2])
 
 
-def _may_overflow(x: Array, y: Array) -> bool:
-    """What a product of integers holds once it leaves their range is not documented."""
-    if x.dtype.kind != "i" or not x.size or not y.size:
-        return False
-    largest = np.abs(x.astype(float)).max() * np.abs(y.astype(float)).max()
-    return bool(largest * max((1, *x.shape[-2:])) > np.iinfo(x.dtype).max)
-
-
-def _overflowed(a: Any) -> bool:
-    return _may_overflow(a.x, a.y)
-
-
 def product(x: Array, y: Array) -> Array:
     _require_product(x, y)
     return torch.matmul(*alike(x, y))
 
 
-@op("matmul linalg.matmul", x=LEFT, y=RIGHT, undefined=_overflowed)
+@op("matmul linalg.matmul", x=LEFT, y=RIGHT)
 def matmul(x: Array, y: Array, transpose_x: bool = False, transpose_y: bool = False) -> Array:
-    """A transpose flag does nothing to a vector."""
+    """A transpose flag does nothing to a vector. Integers wrap around."""
     return product(_transposed(x, transpose_x), _transposed(y, transpose_y))
 
 
@@ -81,16 +69,11 @@ def _(x: Array, y: Array, transpose_x: bool, transpose_y: bool) -> Array:
     return _transposed(x, transpose_x) @ _transposed(y, transpose_y)
 
 
-op("Tensor.__matmul__", x=LEFT, y=RIGHT, undefined=_overflowed)(lambda x, y: product(x, y)).numpy(np.matmul)
-op("Tensor.__rmatmul__", x=RIGHT, y=LEFT, undefined=_overflowed)(lambda x, y: product(y, x)).numpy(lambda x, y: y @ x)
+op("Tensor.__matmul__", x=LEFT, y=RIGHT)(lambda x, y: product(x, y)).numpy(np.matmul)
+op("Tensor.__rmatmul__", x=RIGHT, y=LEFT)(lambda x, y: product(y, x)).numpy(lambda x, y: y @ x)
 
 
-@op(
-    "mm",
-    input=Tensor(FACTORS, "... m k | k"),
-    mat2=Tensor(FACTORS, "... k n | k n | k"),
-    undefined=lambda a: _may_overflow(a.input, a.mat2),
-)
+@op("mm", input=Tensor(FACTORS, "... m k | k"), mat2=Tensor(FACTORS, "... k n | k n | k"))
 def mm(input: Array, mat2: Array) -> Array:
     """As matmul, with batches and vectors."""
     may_refuse(max(input.ndim, mat2.ndim) > 3 and input.ndim != mat2.ndim, "above rank 3 the ranks should be equal")
@@ -138,18 +121,22 @@ def _(x: Array, y: Array) -> Array:
 
 @op("vecdot linalg.vecdot", x=Tensor(VECTORS, "... n"), y=Tensor(VECTORS, "* n"), axis=Axis("x"))
 def vecdot(x: Array, y: Array, axis: int = -1) -> Array:
-    """The first operand is conjugated. The axis counts in the broadcast shape."""
+    """The first operand is conjugated. The axis counts in the broadcast shape. Integers give int64, as in `sum`."""
     require_broadcast(x.shape, y.shape)
     x, y = alike(x, y)
-    return (x.conj() * y).sum(axis, dtype=x.dtype if x.is_floating_point() else None)
+    if not (x.is_floating_point() or x.is_complex()):
+        x, y = x.long(), y.long()
+    return (x.conj() * y).sum(axis)
 
 
 @vecdot.numpy
 def _(x: Array, y: Array, axis: int) -> Array:
+    if x.dtype.kind in "biu":
+        x = x.astype(np.int64)
     return np.sum(np.conj(x) * y, axis if x.ndim or y.ndim else None)
 
 
-@op("inner", x=Tensor(VECTORS, "... k | "), y=Tensor(VECTORS, "n k | k | p n k | "), undefined=_overflowed)
+@op("inner", x=Tensor(VECTORS, "... k | "), y=Tensor(VECTORS, "n k | k | p n k | "))
 def inner(x: Array, y: Array) -> Array:
     require(not x.ndim or not y.ndim or x.shape[-1] == y.shape[-1], "the last dimensions differ")
     return torch.inner(*alike(x, y))
@@ -185,7 +172,10 @@ def _declare_scaled_sum(name: str, batch: str) -> None:
         y=Tensor(FLOAT, f"{batch} k n"),
         beta=[0.3, -2.0, 0.0],
         alpha=[0.7, -3.0],
-        undefined=lambda a: (a.beta == 0) & ~np.isfinite(a.input),
+        either=because(
+            "with beta 0 the formula gives NaN for an input that is not finite, and BLAS does not read the input",
+            lambda a: (a.beta == 0) & ~np.isfinite(a.input),
+        ),
         inplace=True,
     )
     def scaled_sum(input: Array, x: Array, y: Array, beta: float = 1.0, alpha: float = 1.0) -> Array:

@@ -12,6 +12,7 @@ from conformance.declare import (
     Tensor,
     Unspecified,
     Values,
+    because,
     dtype_of,
     may_refuse,
     op,
@@ -23,8 +24,10 @@ from conformance.declare import (
 from conformance.ops.families.linalg.matrices import (
     LAPACK,
     SCALES,
+    SMALLEST_GAP,
     adjoint,
     alike,
+    apart,
     capped,
     folded,
     from_triangle,
@@ -218,6 +221,34 @@ def _full_rank(v: Values) -> Array:
     return (hermitian if v.args.hermitian else well_conditioned)(v)
 
 
+def _pseudo_inverse(x: Array, rcond: Any) -> Array:
+    """torch's own derivative holds only where the singular values that are cut off are exactly 0."""
+    rcond = torch.as_tensor(rcond, dtype=torch.float64)
+    if not x.requires_grad or (torch.linalg.matrix_rank(x, rtol=rcond) == min(x.shape[-2:])).all():
+        return torch.linalg.pinv(x, rtol=rcond)
+    u, s, vh = torch.linalg.svd(x, full_matrices=False)
+    kept = s > rcond[..., None] * s[..., :1]
+    inverted = kept / torch.where(kept, s, 1)
+    return vh.mH * inverted[..., None, :] @ u.mH
+
+
+def _keeps_its_rank(x: Array, rcond: Any) -> bool:
+    """Whether a small change of x leaves every singular value on its side of the cutoff."""
+    singular = np.linalg.svdvals(x)
+    cutoff = np.asarray(rcond)[..., None] * singular[..., :1]
+    clear = np.abs(singular - cutoff) > SMALLEST_GAP * singular[..., :1]
+    return bool(clear.all() and ((singular > cutoff).all() or apart(singular)))
+
+
+_RANK_MAY_CHANGE = "the result jumps where a singular value meets the cutoff, and equal ones have no unique vectors"
+
+
+def _pinv_has_derivative(a: Any) -> bool:
+    if a.hermitian:
+        return _keeps_its_rank(np.tril(a.x) + adjoint(np.tril(a.x, -1)), a.rcond)
+    return _keeps_its_rank(a.x, a.rcond)
+
+
 @op(
     "linalg.pinv",
     x=Tensor(
@@ -227,21 +258,19 @@ def _full_rank(v: Values) -> Array:
         fills=SCALES,
         tangent=lambda gradient, a: folded(gradient, upper=False) if a.hermitian else gradient,
     ),
-    differentiable=lambda a: (
-        np.all(np.linalg.matrix_rank(a.x, rtol=np.maximum(a.rcond, 1e-6)) == min(a.x.shape[-2:])) if a.x.size else True
-    ),
+    differentiable=because(_RANK_MAY_CHANGE, _pinv_has_derivative),
     hermitian=lambda d: d.pick("hermitian", (False, True)) or d.dtype_from(LAPACK, "x") not in WIDE,
     rcond=Choice(1e-6, 0.45, tensor=True, values=lambda v: 1e-6),
     terms=rotations,
     normwise=True,
 )
 def pinv(x: Array, rcond: Any = 1e-15, hermitian: bool = False) -> Array:
-    """Singular values up to rcond times the largest count as zero, and then there is no gradient."""
+    """Singular values up to rcond times the largest count as zero."""
     (require_square if hermitian else require_matrices)(x)
     refusable_if_empty(x)
     may_refuse(x.is_complex() and not hermitian, "a complex matrix is documented to be Hermitian")
     x = from_triangle(x, upper=False) if hermitian else x
-    return torch.linalg.pinv(x, rtol=torch.as_tensor(rcond, dtype=torch.float64))
+    return _pseudo_inverse(x, rcond)
 
 
 pinv.numpy(np.linalg.pinv)
@@ -281,7 +310,7 @@ def _rank_limit(singular: Array, x: Array, epsilon: float, tol: Any, atol: Any, 
     tol=_threshold(0.1, 1.0),
     atol=_UnlessTol(**vars(_threshold(0.1, 1.0, 0.0))),
     rtol=_UnlessTol(**vars(_threshold(0.01, 0.5))),
-    grad=False,
+    grad=because("the result is a count", False),
 )
 def matrix_rank(x: Array, tol: Any = None, hermitian: bool = False, atol: Any = None, rtol: Any = None) -> Array:
     """`tol` is absolute. With `hermitian`, only the lower triangle is read."""
@@ -307,8 +336,8 @@ def _(x: Array, tol: Any, hermitian: bool, atol: Any, rtol: Any) -> Array:
     driver=Choice(*DRIVERS, invalid=["gesv"]),
     normwise=True,
     terms=rotations,
-    grad=False,
-    also_dtypes=lambda a: ("int32", "int64"),
+    differentiable=because(_RANK_MAY_CHANGE, lambda a: _keeps_its_rank(a.x, a.rcond or 0)),
+    also_dtypes=because("the docstring names no dtype for the rank", lambda a: ("int32", "int64")),
 )
 def lstsq(x: Array, y: Array, rcond: float | None = None, driver: str | None = None) -> tuple[Array, ...]:
     """Residuals are empty unless x is tall and of full rank, and so is what the driver does not compute."""
@@ -322,7 +351,9 @@ def lstsq(x: Array, y: Array, rcond: float | None = None, driver: str | None = N
     full_rank = bool((rank == min(x.shape[-2:])).all())
     if driver == "gels" and not full_rank:
         raise Unspecified("the driver gels assumes full rank")
-    solution = torch.linalg.pinv(x, rtol=rcond) @ y
+    if rcond is None:
+        rcond = torch.finfo(x.dtype).eps * max(x.shape[-2:])
+    solution = _pseudo_inverse(x, rcond) @ y
     residuals = (x @ solution - y).square().sum(-2) if full_rank and x.shape[-2] > x.shape[-1] else nothing
     singular = torch.linalg.svdvals(x) if driver in ("gelsd", "gelss") else nothing
     return solution, residuals, rank.new_empty(0) if driver == "gels" else rank, singular

@@ -21,7 +21,7 @@ from conformance.declare import (
     torch,
 )
 from conformance.ops.families.dependent import EVERY_FILL, MILD_FILLS, require_shape
-from conformance.ops.families.sparse.stored import coo, stored, thinned
+from conformance.ops.families.sparse.stored import ONLY_ITS_PATTERN, coo, stored, thinned
 
 ANALYTIC = (*WIDE, *COMPLEX)
 ARITHMETIC = (*ANALYTIC, *INDEX)
@@ -124,7 +124,7 @@ _binary("divide", operator.truediv, values=_divisor, fills=MILD_FILLS)
 MASKED = (*ARITHMETIC, "int8", "int16", "float16")
 
 
-@op("sparse.mask_as", x=Tensor(MASKED, "...+"), mask=coo(MASKED, fills=(), grad=False), exact=True)
+@op("sparse.mask_as", x=Tensor(MASKED, "...+"), mask=coo(MASKED, fills=(), grad=ONLY_ITS_PATTERN), exact=True)
 def mask_as(x: Array, mask: Array) -> Array:
     require(x.shape == mask.shape, "x and mask must have one shape")
     return torch.where(stored(mask) != 0, x, 0)

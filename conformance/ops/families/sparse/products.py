@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import WIDE, Array, Tensor, Values, may_refuse, op, require, torch
+from conformance.declare import WIDE, Array, Tensor, Values, because, may_refuse, op, require, torch
 from conformance.ops.families.attention import HEADS, attend, unmasked, zero_one_mask
 from conformance.ops.families.dependent import FINITE_FILLS, require_rank, require_shape
-from conformance.ops.families.sparse.stored import coo, stored
+from conformance.ops.families.linalg import low_rank
+from conformance.ops.families.sparse.stored import ONLY_ITS_PATTERN, coo, stored
 
 
 def _dense(pattern: str) -> Tensor:
@@ -56,7 +57,12 @@ def _(input: Array, x: Array, y: Array, beta: float, alpha: float) -> Array:
     return beta * input + alpha * np.matmul(x, y)
 
 
-@op("sparse.masked_matmul", x=_dense("M K"), y=_dense("K N"), mask=coo(WIDE, "M N", form="csr", fills=(), grad=False))
+@op(
+    "sparse.masked_matmul",
+    x=_dense("M K"),
+    y=_dense("K N"),
+    mask=coo(WIDE, "M N", form="csr", fills=(), grad=ONLY_ITS_PATTERN),
+)
 def masked_matmul(x: Array, y: Array, mask: Array) -> Array:
     """The mask says which elements are computed. Its values do not matter."""
     product = _product(x, y)
@@ -83,10 +89,13 @@ def _kept(query: Any, sparse_mask: Any, key_padding_mask: Any, attn_mask: Any) -
     query=HEADS,
     key=HEADS,
     value=HEADS,
-    sparse_mask=coo(WIDE, "B*H S S", form="csr", values=_layout, fills=(), grad=False),
+    sparse_mask=coo(WIDE, "B*H S S", form="csr", values=_layout, fills=(), grad=ONLY_ITS_PATTERN),
     key_padding_mask=zero_one_mask("B S"),
     attn_mask=zero_one_mask("S S"),
-    undefined=lambda a: ~_kept(a.query, a.sparse_mask, a.key_padding_mask, a.attn_mask).any(-1, keepdims=True),
+    undefined=because(
+        "a query whose keys are all hidden has the softmax 0/0",
+        lambda a: ~_kept(a.query, a.sparse_mask, a.key_padding_mask, a.attn_mask).any(-1, keepdims=True),
+    ),
 )
 def attention(
     query: Array, key: Array, value: Array, sparse_mask: Array, key_padding_mask: Array = None, attn_mask: Array = None
@@ -97,37 +106,17 @@ def attention(
     return attend(query, key, value, keep=_kept(query, sparse_mask, key_padding_mask, attn_mask))
 
 
-def _components(x: Any, q: int | None) -> int:
-    return min(6, *x.shape) if q is None else q
-
-
-def _pca_properties(out: list[Any], a: Any) -> dict[str, Any]:
-    left, values, right = out
-    data = a.x - a.x.mean(0) if a.center else a.x
-    exact, slack = np.linalg.svd(data, compute_uv=False)[: len(values)], 1e-4 * np.linalg.norm(data)
-    whole = len(values) == min(data.shape)
-    return {
-        "U and V are orthonormal": all(np.allclose(m.T @ m, np.eye(len(values)), atol=1e-4) for m in (left, right)),
-        "S descends, and lies between 0 and the true singular values": np.all(np.diff(values, append=0) <= slack)
-        and np.all(values <= exact + slack),
-        "U and V take x to S": np.allclose(left.T @ data @ right, np.diag(values), atol=slack),
-        "at full rank the factors give x back": not whole or np.allclose(left * values @ right.T, data, atol=slack),
-    }
-
-
 @op(
     "sparse.pca_lowrank",
     x=coo(WIDE, "N+2 M+2", fills=()),
     q=lambda d: d.pick("q", (None, 1, min(d.x.shape))),
     niter=[0, 4],
-    random=True,
-    properties=_pca_properties,
-    grad=False,
+    **low_rank.PCA_OPTIONS,
 )
 def pca_lowrank(x: Array, q: int | None = None, center: bool = True, niter: int = 2) -> Any:
-    """The method is randomised, so the factors are judged by what any such approximation satisfies."""
+    """As `linalg.pca_lowrank`."""
     require_rank(x, "x", 2)
-    count = _components(x, q)
-    require(0 <= count <= min(x.shape) and niter >= 0, "q must lie in [0, min(N, M)], and niter not be negative")
-    left, values, right = torch.linalg.svd(x - x.mean(0) if center else x, full_matrices=False)
-    return left[:, :count], values[:count], right[:count].T
+    return low_rank.pca_lowrank(stored(x), q, center, niter)
+
+
+pca_lowrank.numpy(low_rank.numpy_pca_lowrank)

@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import Array, Tensor, Values, may_refuse, torch
+from conformance.declare import Array, Tensor, Values, because, may_refuse, torch
 from conformance.ops.families.dependent import FINITE_FILLS
 from conformance.spec.params import ShapePattern
+
+ONLY_ITS_PATTERN = because("only the places of its stored elements are read", False)
 
 
 def thinned(v: Values) -> Any:

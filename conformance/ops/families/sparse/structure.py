@@ -14,6 +14,7 @@ from conformance.declare import (
     Draw,
     Drawn,
     DType,
+    because,
     may_refuse,
     op,
     require,
@@ -26,7 +27,7 @@ STORABLE = (*WIDE, *INDEX, *COMPLEX, "float16", "int16", "uint8")
 PLAIN = (*WIDE, *INDEX)
 
 
-@op("sparse.coalesce Tensor.coalesce", x=coo(STORABLE, fills=EVERY_FILL, form="coo unsorted"), exact=True, grad=False)
+@op("sparse.coalesce Tensor.coalesce", x=coo(STORABLE, fills=EVERY_FILL, form="coo unsorted"), exact=True)
 def coalesce(x: Array) -> Array:
     """Sorting and merging the stored elements leaves the dense tensor as it was."""
     return stored(x)
@@ -36,7 +37,12 @@ coalesce.numpy(np.copy)
 
 
 @op(
-    "Tensor.is_coalesced", x=coo(STORABLE, fills=(), form="coo unsorted"), grad=False, undefined=lambda a: not a.x.any()
+    "Tensor.is_coalesced",
+    x=coo(STORABLE, fills=(), form="coo unsorted"),
+    grad=because("the result is a Python value", False),
+    undefined=because(
+        "a tensor that stores nothing is in order, though nothing has sorted it", lambda a: not a.x.any()
+    ),
 )
 def is_coalesced(x: Array) -> bool:
     """A case's tensor is newly made, from indices in descending order, so it is not coalesced."""

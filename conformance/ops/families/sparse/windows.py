@@ -59,6 +59,11 @@ def _sites(x: Array, rank: int, data_format: str) -> tuple[Array, Array]:
 
 def _convolved(x: Array, weight: Array, bias: Array, settings: tuple[Any, ...], rank: int, submanifold: bool) -> Array:
     stride, padding, dilation, groups, data_format = settings
+    if rank == 3 and data_format == "NCDHW":
+        if np.ndim(padding) == 2:
+            padding = [padding[0], *padding[2:], padding[1]]
+        settings = (stride, padding, dilation, groups, LAYOUTS[rank])
+        return _convolved(x.movedim(1, -1), weight, bias, settings, rank, submanifold).movedim(-1, 1)
     features, active = _sites(x, rank, data_format)
     require(groups == 1, "only groups=1 is supported")
     require(weight.ndim == rank + 2 and weight.shape[-2] == x.shape[-1], "the weight does not fit x")
