@@ -1,7 +1,7 @@
 # Faults of Paddle 3.3.1 in Fourier transforms and signals, one case a cause. Model-labelled.
 cases:
   - name: fft-of-no-points
-    api: [paddle.fft.fft, paddle.fft.rfft]
+    api: paddle.fft.rfft
     args: [{shape: [0]}]
 
   - name: fft-repeated-axis

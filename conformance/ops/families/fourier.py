@@ -19,6 +19,7 @@ from conformance.declare import (
     Drawn,
     DType,
     Tensor,
+    because,
     may_refuse,
     op,
     require,
@@ -42,15 +43,28 @@ def _lengths_and_axes(kind: str, x: Array, s: Any, axes: Any, norm: str) -> tupl
     if s is None:
         s = [x.shape[axis] for axis in axes]
         s[-1] = 2 * (s[-1] - 1) if kind in TO_REAL else s[-1]
-    require(len(s) == len(axes), "s and axes differ in length")
-    require(min(s) > 0, "a transform needs a point")
+        # The documented default may be 0, which gives an empty result. From real values it would give a frequency.
+        require(s[-1] >= int(kind in FROM_REAL), "a transform needs a point")
+        may_refuse(0 in s, "a length is documented as positive, and its default is 0 here")
+    else:
+        require(len(s) == len(axes), "s and axes differ in length")
+        require(min(s) > 0, "a transform needs a point")
     may_refuse(any(x.shape[axis] == 0 for axis in axes), "a transformed axis is empty")
     return list(s), [axis % x.ndim for axis in axes]
+
+
+def _without_points(rank: int, lengths: Sequence[int], axes: Sequence[int]) -> tuple[slice, ...]:
+    empty = [axis for axis, length in zip(axes, lengths) if not length]
+    return tuple(slice(0) if axis in empty else slice(None) for axis in range(rank))
 
 
 def _torch_transform(kind: str, x: Array, s: Any, axes: Any, norm: str) -> Array:
     lengths, axes = _lengths_and_axes(kind, x, s, axes, norm)
     require(not (kind in FROM_REAL and x.is_complex()), "the input must be real")
+    if 0 in lengths:
+        # Transforming one point gives the dtype and the other sizes.
+        result = _torch_transform(kind, x, [max(length, 1) for length in lengths], axes, norm)
+        return result[_without_points(x.ndim, lengths, axes)]
     batch = [axis for axis in range(x.ndim) if axis not in axes and not x.shape[axis]]
     for axis in batch:  # MKL refuses an empty batch
         x = x.sum(axis, keepdim=True)
@@ -67,9 +81,9 @@ def _torch_transform(kind: str, x: Array, s: Any, axes: Any, norm: str) -> Array
 
 
 def _scipy_transform(kind: str, x: Array, s: Any, axes: Any, norm: str) -> Array:
-    return getattr(importlib.import_module("scipy.fft"), f"{kind}n")(
-        x, *_lengths_and_axes(kind, x, s, axes, norm), norm
-    )
+    lengths, axes = _lengths_and_axes(kind, x, s, axes, norm)
+    transform = getattr(importlib.import_module("scipy.fft"), f"{kind}n")
+    return transform(x, [max(length, 1) for length in lengths], axes, norm)[_without_points(x.ndim, lengths, axes)]
 
 
 def _length(d: Draw, label: str, size: int) -> int:
@@ -165,7 +179,11 @@ def _declare_shift(name: str) -> None:
 
 def _declare_frequencies(name: str) -> None:
     @op(
-        f"fft.{name}", n=Drawn(lambda d: d.dim("points"), invalid=[-1]), d=[0.3, 2, -0.5], dtype=DType(WIDE), grad=False
+        f"fft.{name}",
+        n=Drawn(lambda d: d.dim("points"), invalid=[-1]),
+        d=[0.3, 2, -0.5],
+        dtype=DType(WIDE),
+        grad=because("no argument is a tensor", False),
     )
     def frequencies(
         n: int, d: float = 1.0, dtype: Any = None, *, device: Any = None, requires_grad: bool | None = None

@@ -18,6 +18,7 @@ from conformance.declare import (
     Drawn,
     DType,
     Tensor,
+    because,
     may_refuse,
     op,
     require,
@@ -286,7 +287,7 @@ _PARAMETRIC = (("gaussian", 2.5), ("general_gaussian", 1.5, 3), ("exponential", 
     dtype=DType(WIDE),
     normwise=True,
     terms=lambda a: 16,
-    grad=False,
+    grad=because("no argument is a tensor", False),
 )
 def get_window(window: Any, win_length: int, fftbins: bool = True, dtype: Any = None) -> Array:
     """SciPy's windows, periodic and float64 by default."""

@@ -5,7 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import ALL, OMIT, Array, Draw, Invalid, Param, Tensor, Unspecified, dtype_of, may_refuse, torch
+from conformance.declare import (
+    ALL,
+    OMIT,
+    Array,
+    Draw,
+    Invalid,
+    Param,
+    Tensor,
+    Unspecified,
+    because,
+    dtype_of,
+    may_refuse,
+    torch,
+)
 from conformance.model.arrays import numpy_dtype
 from conformance.model.dtypes import ITEM_SIZE
 from conformance.model.values import Value, map_leaves
@@ -32,7 +45,9 @@ def _as_a_cast(source: Any, dtype: Any) -> dict[str, Any]:
     """The options that leave open what `cast` does. `source` and `dtype` are hooks."""
 
     def of_cast(hook: Any) -> Any:
-        return lambda a: dtype(a) is not None and hook(SimpleNamespace(x=source(a), dtype=dtype(a)))
+        return because(
+            hook.reason, lambda a: dtype(a) is not None and hook(SimpleNamespace(x=source(a), dtype=dtype(a)))
+        )
 
     return {"undefined": of_cast(not_representable), "either": of_cast(rounded_twice)}
 
@@ -55,7 +70,7 @@ for _name, _short in _SHORT_NAMES.items():
 @moves(
     "Tensor.type_as",
     x=Tensor(ALL),
-    other=Tensor(ALL[::-1], "n", grad=False, fills=(), mixes=True),
+    other=Tensor(ALL[::-1], "n", grad=because("only its dtype is read", False), fills=(), mixes=True),
     **_as_a_cast(lambda a: a.x, lambda a: dtype_of(a.other)),
 )
 def type_as(x: Array, other: Array) -> Array:
@@ -131,7 +146,7 @@ _DEFAULTS = {"f": "float32", "c": "complex64"}
 _FROM_DATA: dict[str, Any] = {
     "data": Tensor(ALL, scalars=(2.5, 0.1, 3, True, 1 - 2j, 2**53 + 1, [], [1, 2], [[0.1], [-1.5]], (True, 2, 0.5))),
     "dtype": PaddleDType(ALL),
-    "grad": False,
+    "grad": because("the result is documented as a new tensor that stops gradients by default", False),
     **_as_a_cast(lambda a: a.data if isinstance(a.data, np.ndarray) else _read(a.data), lambda a: a.dtype),
 }
 
@@ -178,7 +193,13 @@ for _declaration in (to_tensor, tensor, asarray):
     _declaration.numpy(_numpy_from_data)
 
 
-@moves("Tensor.set_value", x=Tensor(ALL, fills=()), value=Tensor(ALL), grad=False, writes="x")
+@moves(
+    "Tensor.set_value",
+    x=Tensor(ALL, fills=()),
+    value=Tensor(ALL),
+    grad=because("the call returns nothing", False),
+    writes="x",
+)
 def set_value(x: Array, value: Array) -> Array:
     """The call returns nothing."""
     if not isinstance(value, torch.Tensor):

@@ -7,7 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import ALL, COMPLEX, OMIT, WIDE, Array, Draw, Tensor, Tensors, may_refuse, op, require, torch
+from conformance.declare import (
+    ALL,
+    COMPLEX,
+    OMIT,
+    WIDE,
+    Array,
+    Draw,
+    Tensor,
+    Tensors,
+    because,
+    may_refuse,
+    op,
+    require,
+    torch,
+)
 from conformance.model.arrays import numpy_dtype
 from conformance.model.dtypes import ITEM_SIZE, is_float, is_integer
 from conformance.ops.families.manipulation.common import (
@@ -22,19 +36,24 @@ from conformance.ops.families.manipulation.common import (
 from conformance.ops.families.manipulation.slicing import as_strided, numpy_view, some_offset, some_view
 
 
-def not_representable(a: Any) -> Any:
+def _not_representable(a: Any) -> Any:
     if not is_integer(a.dtype) or a.x.dtype.kind not in "fc":
         return False
     limits, whole = np.iinfo(a.dtype), np.trunc(a.x.real)
     return ~((whole >= limits.min) & (whole < limits.max + 1.0))
 
 
-def rounded_twice(a: Any) -> Any:
-    """A narrow float may be reached directly or through float32."""
+def _rounded_twice(a: Any) -> Any:
     if not is_float(a.dtype):
         return False
     narrow = numpy_dtype(a.dtype)
     return narrow.itemsize < 4 and a.x.real.astype(np.float32).astype(narrow) != a.x.real.astype(narrow)
+
+
+not_representable = because(
+    "a NaN, or a float beyond the integer dtype's range, has no integer value", _not_representable
+)
+rounded_twice = because("a narrow float may be reached directly or through float32", _rounded_twice)
 
 
 @moves(
@@ -78,8 +97,8 @@ def _holds_python_floats(a: Any) -> Sequence[str]:
 @moves(
     "assign",
     x=Tensor(MOST, scalars=(2.5, 3, True, [1, 2], [[0.5], [-1.5]])),
-    output=Tensor(MOST, optional=True, grad=False, fills=()),
-    also_dtypes=_holds_python_floats,
+    output=Tensor(MOST, optional=True, grad=because("it is only written to", False), fills=()),
+    also_dtypes=because("the docstring names no dtype for Python floats", _holds_python_floats),
     writes="output",
     reshapes=True,
 )
@@ -138,7 +157,7 @@ def _view_of(source: Array, shape: Any, stride: Any) -> tuple[Any, Any]:
     shape=lambda d: _storage_view(d)[0],
     stride=lambda d: _storage_view(d)[1],
     offset=lambda d: _storage_view(d)[2],
-    grad=False,
+    grad=because("the call replaces the storage of x, and computes nothing", False),
     writes="x",
     reshapes=True,
 )
@@ -155,7 +174,7 @@ def _(x: Array, source: Array, shape: Any, stride: Any, offset: int) -> Array:
 _PARAMETERS = Tensors(WIDE, lambda d: d.shape_from("n? m | n? | n? m 2 | ", f"parameter {d.item}"))
 
 
-@moves("nn.utils.parameters_to_vector", parameters=_PARAMETERS, grad=False)
+@moves("nn.utils.parameters_to_vector", parameters=_PARAMETERS)
 def parameters_to_vector(parameters: Sequence[Array]) -> Array:
     require_one_dtype(parameters)
     return torch.nn.utils.parameters_to_vector(parameters)
@@ -180,7 +199,7 @@ def _filled(vec: Array, parameters: Sequence[Array]) -> Any:
     parameters=_PARAMETERS,
     exact=True,
     numpy_native=True,
-    grad=False,
+    grad=because("the call returns nothing", False),
     updates=("parameters",),
 )
 def vector_to_parameters(vec: Array, parameters: Sequence[Array]) -> Any:

@@ -16,6 +16,7 @@ from conformance.declare import (
     Param,
     Tensor,
     Unspecified,
+    because,
     may_refuse,
     op,
     require,
@@ -26,72 +27,84 @@ from conformance.model.values import TensorSpec
 from conformance.ops.families.manipulation.common import capped, smaller
 
 _ANY = Tensor(ALL, fills=())
+_OF_NO_VALUE = because("the result does not depend on the values", False)
+_IN_PYTHON = because("the result is a Python value", False)
 
 
-@op("shape", input=_ANY, also_dtypes=lambda a: INDEX, grad=False, method=False)
+@op(
+    "shape",
+    input=_ANY,
+    also_dtypes=because("the docstring names no dtype", lambda a: INDEX),
+    grad=_OF_NO_VALUE,
+    method=False,
+)
 def shape(input: Array) -> Array:
-    """The documentation names no dtype, so int32 and int64 both pass."""
     return torch.tensor(input.shape, dtype=torch.int64)
 
 
-@op("rank", input=_ANY, grad=False)
+@op("rank", input=_ANY, grad=_OF_NO_VALUE)
 def rank(input: Array) -> Array:
     """A 0-d int32 tensor."""
     return torch.tensor(input.dim(), dtype=torch.int32)
 
 
-@op("numel", x=_ANY, grad=False)
+@op("numel", x=_ANY, grad=_OF_NO_VALUE)
 def numel(x: Array) -> Array:
     """A 0-d int64 tensor."""
     return torch.tensor(x.numel())
 
 
-@op("is_empty", x=_ANY, grad=False)
+@op("is_empty", x=_ANY, grad=_OF_NO_VALUE)
 def is_empty(x: Array) -> Array:
     """A 0-d bool tensor."""
     return torch.tensor(x.numel() == 0)
 
 
-@op("Tensor.dim Tensor.ndimension", x=_ANY, grad=False)
+@op("Tensor.dim Tensor.ndimension", x=_ANY, grad=_OF_NO_VALUE)
 def dim(x: Array) -> Any:
     return x.dim()
 
 
-@op("is_complex", x=_ANY, aliases={"input": "x"}, grad=False)
+@op("is_complex", x=_ANY, aliases={"input": "x"}, grad=_OF_NO_VALUE)
 def is_complex(x: Array) -> Any:
     return x.is_complex()
 
 
-@op("is_floating_point", x=_ANY, aliases={"input": "x"}, grad=False)
+@op("is_floating_point", x=_ANY, aliases={"input": "x"}, grad=_OF_NO_VALUE)
 def is_floating_point(x: Array) -> Any:
     return x.is_floating_point()
 
 
-@op("is_integer", x=_ANY, grad=False)
+@op("is_integer", x=_ANY, grad=_OF_NO_VALUE)
 def is_integer(x: Array) -> Any:
     """Booleans are not integers."""
     return not (x.is_floating_point() or x.is_complex() or x.dtype == torch.bool)
 
 
-@op("Tensor.element_size", x=_ANY, numpy_native=True, grad=False)
+@op("Tensor.element_size", x=_ANY, numpy_native=True, grad=_OF_NO_VALUE)
 def element_size(x: Array) -> Any:
     return x.element_size()
 
 
-@op("Tensor.__len__", x=Tensor(ALL, "...+", fills=(), invalid=lambda d: [TensorSpec(())]), grad=False)
+@op("Tensor.__len__", x=Tensor(ALL, "...+", fills=(), invalid=lambda d: [TensorSpec(())]), grad=_IN_PYTHON)
 def length(x: Array) -> Any:
     require(x.ndim, "a 0-d tensor has no length")
     return len(x)
 
 
-@op("Tensor.__nonzero__ Tensor.__bool__", x=Tensor(ALL, " | 1 | 1 1"), grad=False)
+@op("Tensor.__nonzero__ Tensor.__bool__", x=Tensor(ALL, " | 1 | 1 1"), grad=_IN_PYTHON)
 def truth(x: Array) -> Any:
     require(x.numel() == 1, "only a tensor of one element has a truth value")
     return bool(x)
 
 
 def _declare_number(kind: type, dtypes: Sequence[str]) -> None:
-    @op(f"Tensor.__{kind.__name__}__", x=Tensor(dtypes, " | 1 | 1 1", fills=("huge", "tiny")), exact=True, grad=False)
+    @op(
+        f"Tensor.__{kind.__name__}__",
+        x=Tensor(dtypes, " | 1 | 1 1", fills=("huge", "tiny")),
+        exact=True,
+        grad=_IN_PYTHON,
+    )
     def number(x: Array) -> Any:
         require(x.numel() == 1, "only a tensor of one element is a number")
         may_refuse(x.ndim, "NumPy converts only 0-d arrays")
@@ -107,7 +120,7 @@ _declare_number(float, REAL)
 _declare_number(complex, NUMERIC)
 
 
-@op("tolist", x=Tensor(ALL, capped(33, "...")), exact=True, grad=False)
+@op("tolist", x=Tensor(ALL, capped(33, "...")), exact=True, grad=_IN_PYTHON)
 def tolist(x: Array) -> Any:
     return x.tolist()
 
@@ -133,7 +146,9 @@ def _position(d: Draw) -> list[int]:
     return forms[d.pick("position", list(forms))]
 
 
-@op("Tensor.item", x=Tensor(ALL), args=Drawn(_position, invalid=lambda d: [[], [d.x.size]]), exact=True, grad=False)
+@op(
+    "Tensor.item", x=Tensor(ALL), args=Drawn(_position, invalid=lambda d: [[], [d.x.size]]), exact=True, grad=_IN_PYTHON
+)
 def item(x: Array, *args: int) -> Any:
     """One integer counts through the flattened tensor, and several are coordinates."""
     require(len(args) in (1, x.ndim) if args else x.numel() == 1, "the position does not name one element")
@@ -147,7 +162,7 @@ def _operand_shape(name: str) -> Param:
     return Drawn(lambda d: smaller(d, d.leading(), name), invalid=lambda d: [[size + 2 for size in d.leading()]])
 
 
-@op("broadcast_shape", x_shape=_operand_shape("x"), y_shape=_operand_shape("y"), grad=False, method=False)
+@op("broadcast_shape", x_shape=_operand_shape("x"), y_shape=_operand_shape("y"), grad=_IN_PYTHON, method=False)
 def broadcast_shape(x_shape: Sequence[int], y_shape: Sequence[int]) -> Any:
     if -1 in (*x_shape, *y_shape):
         raise Unspecified("-1 marks an unknown size in a static graph, and how it broadcasts is not documented")

@@ -5,7 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import BOOL, OMIT, Array, Axis, Draw, Drawn, Tensor, Values, may_refuse, require, torch
+from conformance.declare import (
+    BOOL,
+    OMIT,
+    Array,
+    Axis,
+    Draw,
+    Drawn,
+    Tensor,
+    Values,
+    because,
+    may_refuse,
+    require,
+    torch,
+)
 from conformance.model.values import TensorSpec
 from conformance.ops.families.manipulation.common import (
     INPUT_DIM,
@@ -100,7 +113,7 @@ _expanding("broadcast_to", "")
 @moves(
     "expand_as",
     x=Tensor((*USUAL, *BOOL), lambda d: smaller(d, d.leading(), "x")),
-    y=Tensor(("float32", "int64"), grad=False, fills=()),
+    y=Tensor(("float32", "int64"), grad=because("only its shape is read", False), fills=()),
 )
 def expand_as(x: Array, y: Array) -> Array:
     return x.expand(_expanded(x.shape, list(y.shape)))

@@ -15,6 +15,7 @@ from conformance.declare import (
     Tensor,
     Tensors,
     Values,
+    because,
     dtype_of,
     may_refuse,
     require,
@@ -174,7 +175,12 @@ def _(x: Array, shape_or_dtype: Any) -> Array:
 @moves(
     "view_as",
     x=Tensor(ALL, contiguous=True),
-    other=Tensor(ALL, lambda d: _inferred(_regrouped(d, d.x.shape), d.x.size), grad=False, fills=()),
+    other=Tensor(
+        ALL,
+        lambda d: _inferred(_regrouped(d, d.x.shape), d.x.size),
+        grad=because("only its shape is read", False),
+        fills=(),
+    ),
 )
 def view_as(x: Array, other: Array) -> Array:
     return x.reshape(other.shape)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import OMIT, WIDE, Array, Choice, Draw, Tensor, Values, may_refuse, op, require, torch
+from conformance.declare import OMIT, WIDE, Array, Choice, Draw, Tensor, Values, because, may_refuse, op, require, torch
 from conformance.ops.families.dependent import require_rank, require_shape
 
 ENCODE, DECODE = "encode_center_size", "decode_center_size"
@@ -63,7 +63,6 @@ def _target_shape(d: Draw) -> tuple[int, ...]:
     target_box=Tensor(WIDE, _target_shape, values=lambda v: _coder_boxes(v) if len(v.shape) < 3 else v.uniform(-1, 1)),
     code_type=Choice(DECODE, invalid=["encode"]),
     axis=lambda d: d.pick("axis", (0, 1)) if d.code_type == DECODE else OMIT,
-    grad=False,
 )
 def box_coder(
     prior_box: Array,
@@ -134,8 +133,8 @@ def _prior_sizes(min_sizes: Any, max_sizes: Any, aspect_ratios: Any, flip: bool,
     variance=lambda d: d.pick("variance", ([0.5, 0.5, 0.25, 0.25], OMIT if d.input.dtype == "float32" else [1.0] * 4)),
     steps=[[4.0, 2.0]],
     offset=[0.25],
-    grad=False,
-    formula_scale=lambda a: 1.0,
+    grad=because("only the shapes of the tensors are read", False),
+    formula_scale=because("a corner is a centre less half a size, as shares of the picture", lambda a: [1.0, 0.0]),
 )
 def prior_box(
     input: Array,

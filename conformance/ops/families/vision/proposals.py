@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import OMIT, WIDE, Array, Tensor, Values, may_refuse, op, require, torch
+from conformance.declare import OMIT, WIDE, Array, Tensor, Values, because, may_refuse, op, require, torch
 from conformance.ops.families.dependent import Dependent, require_rank, require_shape, shares_of, size_of
 from conformance.ops.families.vision.boxes import boxes_within, centres_and_sizes, decoded, overlaps, require_boxes
 
@@ -54,7 +54,7 @@ def _best_first(scores: Array) -> Array:
     ),
     categories=lambda d: OMIT if d.category_idxs is None else d.pick("categories", ([0, 1], [3, 1, 7])),
     top_k=lambda d: d.pick("top_k", (OMIT, 1, 5)) if d.aspect == "arguments" or d.categories else OMIT,
-    grad=False,
+    grad=because("the result holds indices", False),
 )
 def nms(
     boxes: Array,
@@ -115,7 +115,6 @@ def _decayed(boxes: Array, scores: Array, pixel: float, sigma: float | None) -> 
     keep_top_k=[-1, 4],
     gaussian_sigma=[0.5],
     background_label=[-1, 1],
-    grad=False,
 )
 def matrix_nms(
     bboxes: Array,
@@ -131,7 +130,8 @@ def matrix_nms(
     return_index: bool = False,
     return_rois_num: bool = True,
 ) -> Any:
-    """Returns (detections, counts, indices) with None for what is not asked for, as its type annotations say.
+    """Returns (detections, indices, counts), or (detections, counts) without return_index, as its docstring says.
+    That leaves out the call without counts, whose type annotations give (detections, None, indices or None).
     As in SOLOv2's code, sigma multiplies the Gaussian's exponent.
     """
     require_boxes(bboxes, "bboxes", 3)
@@ -150,8 +150,13 @@ def matrix_nms(
         found.append(torch.cat(rows)[best])
         places.append(torch.cat(indices)[best])
         counts.append(len(best))
-    rois_num = torch.tensor(counts, dtype=torch.int32) if return_rois_num else None
-    return torch.cat(found), rois_num, torch.cat(places).int()[:, None] if return_index else None
+    detections, index = torch.cat(found), torch.cat(places).int()[:, None]
+    if not return_rois_num:
+        return detections, None, index if return_index else None
+    rois_num = torch.tensor(counts, dtype=torch.int32)
+    if return_index:
+        return detections, index, rois_num
+    return detections, rois_num
 
 
 def _anchors(v: Values) -> Any:
@@ -172,7 +177,6 @@ def _anchors(v: Values) -> Any:
     min_size=[40.0],
     eta=[0.875],
     return_rois_num=lambda d: d.aspect != "arguments" or d.pick("return_rois_num", (True, False)),
-    grad=False,
 )
 def generate_proposals(
     scores: Array,
@@ -218,7 +222,8 @@ def _pyramid_boxes(v: Values) -> Any:
 
 def _levels(areas: Any, low: int, high: int, refer_level: int, refer_scale: int) -> Any:
     """Counted from `low`. Comparing areas keeps a box of exactly the referring scale at its level."""
-    return sum(1 * (areas >= (refer_scale * 2.0 ** (level - refer_level)) ** 2) for level in range(low + 1, high + 1))
+    least_areas = [(refer_scale * 2.0 ** (level - refer_level)) ** 2 for level in range(low + 1, high + 1)]
+    return (areas[:, None] >= areas.new_tensor(least_areas)).sum(1)
 
 
 @op(
@@ -234,7 +239,6 @@ def _levels(areas: Any, low: int, high: int, refer_level: int, refer_scale: int)
         values=lambda v: shares_of(v, size_of(v.args.fpn_rois, 0)),
         when=lambda d: d.aspect != "arguments" or d.pick("rois_num given", (True, False)),
     ),
-    grad=False,
     exact=True,
 )
 def distribute_fpn_proposals(
@@ -248,7 +252,8 @@ def distribute_fpn_proposals(
 ) -> Any:
     """The logarithm is to base 2, levels are clipped to their range, and boxes keep their order within a level."""
     require_boxes(fpn_rois, "fpn_rois", 2)
-    require(0 < min_level < max_level, "the levels must be positive, and more than one")
+    require(min_level <= max_level, "max_level is below min_level")
+    may_refuse(not 0 < min_level < max_level, "a pyramid has several levels, counted from 1")
     require(
         rois_num is None or (rois_num.ndim == 1 and rois_num.sum() == len(fpn_rois)), "rois_num must count the boxes"
     )

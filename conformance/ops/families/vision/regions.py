@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import WIDE, Array, Draw, Tensor, Values, functional, may_refuse, op, require, torch
+from conformance.declare import WIDE, Array, Draw, Tensor, Values, because, functional, may_refuse, op, require, torch
 from conformance.ops.families.dependent import MILD_FILLS, require_rank, require_shape, shares_of, size_of
 from conformance.ops.families.vision.boxes import boxes_within, require_boxes
 
@@ -23,11 +23,11 @@ def _pair(size: Any) -> tuple[int, int]:
 
 
 REGIONS: dict[str, Any] = dict(
-    boxes=Tensor(WIDE, "R 4", values=_regions, grad=False),
     boxes_num=Tensor(["int32"], "N", values=lambda v: shares_of(v, size_of(v.args.boxes, 0))),
     output_size=[1, 2, (2, 3)],
     spatial_scale=[0.5, 2.0],
 )
+ROUNDED_BOXES = Tensor(WIDE, "R 4", values=_regions, grad=because("corners are rounded to whole pixels", False))
 
 
 def _owners(x: Array, boxes: Array, boxes_num: Array, output_size: Any) -> list[int]:
@@ -60,6 +60,7 @@ def _taps(starts: Array, lengths: Array, bins: int, count: int, size: int) -> tu
 @op(
     "vision.ops.roi_align",
     x=Tensor(WIDE, "N C H+2 W+2", fills=("huge", "tiny", *MILD_FILLS)),
+    boxes=Tensor(WIDE, "R 4", values=_regions),
     sampling_ratio=[0, 1, 2],
     **REGIONS,
 )
@@ -135,7 +136,7 @@ def _windows(box: list[float], output_size: Any, scale: float, sensitive: bool) 
     return ((rows, columns) for rows in axes[0] for columns in axes[1])
 
 
-@op("vision.ops.roi_pool", x=Tensor(WIDE, "N C H+2 W+2"), exact=True, selects=True, **REGIONS)
+@op("vision.ops.roi_pool", x=Tensor(WIDE, "N C H+2 W+2"), boxes=ROUNDED_BOXES, exact=True, selects=True, **REGIONS)
 def roi_pool(x: Array, boxes: Array, boxes_num: Array, output_size: Any, spatial_scale: float = 1.0) -> Array:
     """As in Fast R-CNN: scaled corners are rounded and included, and a bin that lies outside gives 0."""
     owners = _owners(x, boxes, boxes_num, output_size)
@@ -151,7 +152,7 @@ def _sensitive_shape(d: Draw) -> tuple[int, ...]:
     return d.dim("N"), d.dim("C") * math.prod(_pair(d.output_size)), d.dim("H") + 2, d.dim("W") + 2
 
 
-@op("vision.ops.psroi_pool", x=Tensor(WIDE, _sensitive_shape), **REGIONS)
+@op("vision.ops.psroi_pool", x=Tensor(WIDE, _sensitive_shape), boxes=ROUNDED_BOXES, **REGIONS)
 def psroi_pool(x: Array, boxes: Array, boxes_num: Array, output_size: Any, spatial_scale: float = 1.0) -> Array:
     """As in R-FCN: corners are rounded and included before they are scaled, and a bin that lies outside gives 0."""
     owners, bins = _owners(x, boxes, boxes_num, output_size), math.prod(_pair(output_size))

@@ -5,7 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import WIDE, Array, Draw, Tensor, Values, functional, may_refuse, op, require, special, torch
+from conformance.declare import (
+    WIDE,
+    Array,
+    Draw,
+    Tensor,
+    Values,
+    because,
+    functional,
+    may_refuse,
+    op,
+    require,
+    special,
+    torch,
+)
 from conformance.ops.families.dependent import MILD_FILLS, require_indices, require_rank, require_shape
 from conformance.ops.families.vision.boxes import boxes_within, corners, overlaps
 
@@ -42,8 +55,7 @@ def _box_shape(d: Draw) -> tuple[int, ...]:
     downsample_ratio=[8, 32],
     scale_x_y=[1.25],
     iou_aware_factor=[0.25],
-    formula_scale=lambda a: [a.img_size.max(initial=0), 0.0],  # a corner is a centre less half a size
-    grad=False,
+    formula_scale=because("a corner is a centre less half a size", lambda a: [a.img_size.max(initial=0), 0.0]),
 )
 def yolo_box(
     x: Array,
@@ -122,16 +134,16 @@ def _entropy(logits: Array, target: Any) -> Array:
 @op(
     "vision.ops.yolo_loss",
     x=Tensor(WIDE, lambda d: (d.dim("N"), len(d.anchor_mask) * (5 + d.class_num), *d.shape_from("H H")), fills=()),
-    gt_box=Tensor(WIDE, "N B 4", values=_truths, grad=False),
+    gt_box=Tensor(WIDE, "N B 4", values=_truths),
     gt_label=Tensor(["int32"], "N B", values=lambda v: v.indices(v.args.class_num)),
     anchors=ANCHORS,
     anchor_mask=[[0, 1], [1]],
     class_num=[3, 64],
     ignore_thresh=[0.7, 0.2],
     downsample_ratio=[8, 32],
-    gt_score=Tensor(WIDE, "N B", domain=(0.2, 1), fills=(), optional=True, grad=False),
+    gt_score=Tensor(WIDE, "N B", domain=(0.2, 1), fills=(), optional=True),
     scale_x_y=[1.25],
-    formula_scale=lambda a: 1.0,
+    gradient_scale=because("the derivative of a cross entropy is a sigmoid less its target", lambda a: 4.0),
 )
 def yolo_loss(
     x: Array,
