@@ -122,17 +122,54 @@ def _of_hermitian(name: str) -> None:
 
 _of_hermitian("eigh")
 _of_hermitian("eigvalsh")
+_VECTOR_NORM: Any = family_of("linalg.vector_norm")
+
+
+def _as_vector_norm(x: Array, ord: Any, axis: Any) -> Any:
+    """The order of the vector norm that a call of `linalg.norm` means, or None if it is another norm of matrices."""
+    if ord in (None, "fro"):
+        return 2
+    axes = x.ndim if axis is None else np.size(axis)
+    return ord if axes == 1 else None
+
+
+def _without_overflow(by_numpy: Array, x: Array, order: Any, axis: Any, keepdims: bool) -> Array:
+    """NumPy says which calls are valid, but its powers may leave the range where the norm does not."""
+    if order is None or not x.size or axis == ():
+        return by_numpy
+    return np.asarray(_VECTOR_NORM.numpy_answer(x, order, axis, keepdims, None), by_numpy.dtype)
+
+
+def _numpy_norm(x: Array, ord: Any, axis: Any, keepdims: bool) -> Array:
+    return _without_overflow(np.linalg.norm(x, ord, axis, keepdims), x, _as_vector_norm(x, ord, axis), axis, keepdims)
+
+
+def _torch_norm(x: Array, ord: Any = None, axis: Any = None, keepdims: bool = False) -> Array:
+    order = _as_vector_norm(x, ord, axis)
+    if order is None:
+        return torch.linalg.norm(x, ord, axis, keepdims)
+    return _VECTOR_NORM(x, order, axis, keepdims)
+
+
 reuse(
-    "linalg.vector_norm", "linalg.vector_norm", lambda x, /, *, axis=None, keepdims=False, ord=2: ..., inexact, LAPACK
-)
-reuse("linalg.matrix_norm", "linalg.matrix_norm", lambda x, /, *, keepdims=False, ord="fro": ..., inexact, LAPACK)
-reuse(
-    "linalg.norm",
-    "linalg.norm",
-    lambda x, ord=None, axis=None, keepdims=False: torch.linalg.norm(x, ord, axis, keepdims),
+    "linalg.vector_norm",
+    "linalg.vector_norm",
+    lambda x, /, *, axis=None, keepdims=False, ord=2: ...,
     inexact,
     LAPACK,
+    by_numpy=lambda x, axis, keepdims, ord: _without_overflow(
+        np.linalg.vector_norm(x, axis=axis, keepdims=keepdims, ord=ord), x, ord, axis, keepdims
+    ),
 )
+reuse(
+    "linalg.matrix_norm",
+    "linalg.matrix_norm",
+    lambda x, /, *, keepdims=False, ord="fro": ...,
+    inexact,
+    LAPACK,
+    by_numpy=lambda x, keepdims, ord: _numpy_norm(x, ord, (-2, -1), keepdims),
+)
+reuse("linalg.norm", "linalg.norm", _torch_norm, inexact, LAPACK, by_numpy=_numpy_norm)
 
 
 def _transform(name: str, signature: Any) -> None:
