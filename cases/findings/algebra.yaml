@@ -80,3 +80,7 @@ cases:
     api: paddle.vision.ops.distribute_fpn_proposals
     args: [{shape: [2, 4]}, 2, 3, 2, 16]
     kwargs: {rois_num: {values: [2], dtype: int32}}
+
+  - name: pdist-gradient-below-order-one
+    api: paddle.pdist
+    args: [{values: [[0.0, 0.0], [1.0, 4.0]]}, 0.5]
