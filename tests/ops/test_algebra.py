@@ -80,14 +80,18 @@ def test_a_variate_of_exactly_zero_passes(name):
     assert not broken(name, [np.float32([0, 0.5, 0.25])])
 
 
-def test_the_gradient_of_a_draw_follows_from_its_noise():
-    a = SimpleNamespace(mean=np.array([1.0]), std=np.array([2.0]))
-    found = declared("normal").gradients.gradient([np.array([4.0])], [np.array([10.0])], a)
-    assert (found["mean"].item(), found["std"].item()) == (10, 15)
-    found = declared("log_normal").gradients.gradient([np.exp([4.0])], [np.exp([-4.0])], a)
-    assert (found["mean"].item(), found["std"].item()) == pytest.approx((1, 1.5))
-    found = declared("poisson").gradients.gradient([np.array([4.0])], [np.array([10.0])], SimpleNamespace(x=a.std))
-    assert found["x"].tolist() == [0]
+@pytest.mark.parametrize(("name", "draw", "slope"), [("normal", 4.0, 1.0), ("log_normal", np.exp(4), np.exp(4))])
+def test_the_gradient_of_a_draw_follows_from_its_noise(name, draw, slope):
+    a, hooks = SimpleNamespace(mean=np.array([1.0]), std=np.array([2.0])), declared(name).gradients
+    out, cotangents = [np.array([draw])], [np.array([10.0])]
+    assert hooks.gradient(out, cotangents, a)["mean"].item() == 10 * slope
+    assert all(hooks.gradient_properties(out, cotangents, {"std": np.array([15 * slope])}, a).values())
+    assert not any(hooks.gradient_properties(out, cotangents, {"std": np.array([15.01 * slope])}, a).values())
+
+
+def test_a_count_has_a_gradient_of_zero():
+    a = SimpleNamespace(x=np.array([2.0]))
+    assert declared("poisson").gradients.gradient([np.array([4.0])], [np.array([10.0])], a)["x"].tolist() == [0]
 
 
 def test_always_taking_the_first_neighbor_fails():
@@ -143,6 +147,14 @@ def test_only_the_value_that_lands_has_a_gradient():
     values = tracked(VALUES)
     declared("index_put")(torch.zeros(3), [torch.from_numpy(TWICE)], values).sum().backward()
     assert values.grad.tolist() == [0, 1, 1]
+
+
+def test_the_gradient_follows_the_targets_own_choice_of_value():
+    hooks, a = declared("index_put").gradients, SimpleNamespace(**arguments("index_put", **ASSIGNMENTS[3][1]))
+    out, cotangents = [np.array([0.0, 5, 9])], [np.array([1.0, 2, 3])]
+    assert hooks.gradient(out, cotangents, a)["value"].tolist() == [2, 0, 3]
+    for gradient, holds in [([2, 0, 3], True), ([0, 2, 3], False), ([12345, 0, 3], False)]:
+        assert all(hooks.gradient_properties(out, cotangents, {"value": np.array(gradient)}, a).values()) == holds
 
 
 def test_an_infinity_leaves_open_only_the_sums_that_it_is_in():

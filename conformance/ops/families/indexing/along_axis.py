@@ -160,7 +160,7 @@ def _integer_mean(arr: Array, targets: Array, source: Array, include_self: bool)
     values=Tensor(_DTYPES, _values_shape, scalars=(2, 3.0)),
     axis=Axis("arr"),
     reduce=Choice(*_TORCH_NAMES, "assign", invalid=["median"]),
-    **any_value_may_land(_assignment),
+    **any_value_may_land(_assignment, "values"),
     either=because(
         "the docstring does not say whether an integer mean is floored or truncated",
         lambda a: a.reduce == "mean" and a.arr.dtype.kind == "i",

@@ -64,7 +64,7 @@ def _rows_and_updates(x: Array, index: Array, updates: Array) -> tuple[Array, Ar
     updates=Tensor(BASIC, _rows),
     aliases={"src": "updates", "value": "updates"},
     overload="x dim index updates",
-    **any_value_may_land(_assignment),
+    **any_value_may_land(_assignment, "updates"),
     terms=lambda a: a.index.size,
     inplace=True,
 )

@@ -73,7 +73,7 @@ def _assignment(x: Array, key: Any, value: Any) -> Assignment:
     x=Subscripted(ALL, layouts=_WRITABLE),
     item=Key(_INDEX_DTYPES, layouts=_WRITABLE, distinct=True),
     value=Tensor(ALL, lambda d: assigned_shape(d, d.argument("item")), scalars=(2, 0.1, True)),
-    **any_value_may_land(lambda a: _assignment(a.x, a.item, a.value)),
+    **any_value_may_land(lambda a: _assignment(a.x, a.item, a.value), "value"),
     writes="x",
     promotes=True,
 )
@@ -83,7 +83,9 @@ def setitem(x: Array, item: Any, value: Any, /) -> Array:
     return assign(x, *_targets_and_values(x, item, value))
 
 
-setitem.as_torch_does(OVERWRITTEN)(_put_by_torch)
+@setitem.as_torch_does(OVERWRITTEN)
+def _(x: Array, item: Any, value: Any, /) -> Array:
+    return _put_by_torch(x, item, value)
 
 
 @setitem.numpy
@@ -128,7 +130,7 @@ class _IndexTensors(Key):
     x=Tensor((*USUAL, *BOOL), "...+"),
     indices=_IndexTensors(_INDEX_DTYPES, distinct=True),
     value=Tensor((*USUAL, *BOOL), lambda d: assigned_shape(d, d.indices)),
-    **any_value_may_land(lambda a: None if a.accumulate else _assignment(a.x, tuple(a.indices), a.value)),
+    **any_value_may_land(lambda a: None if a.accumulate else _assignment(a.x, tuple(a.indices), a.value), "value"),
     terms=lambda a: max(index.size for index in a.indices) + 1,
     inplace=True,
 )

@@ -27,7 +27,7 @@ from conformance.declare import (
     torch,
 )
 from conformance.ops.families.sampling.evidence import Facts, Law, continuous, resolution
-from conformance.ops.families.sampling.gradients import no_slope, of_log_normal, of_normal
+from conformance.ops.families.sampling.gradients import OF_LOG_NORMAL, OF_NORMAL, no_slope
 
 MANY = 100_000  # draws that show a scale 3 % off
 SHAPE = Shape(tensor=True, invalid=[[2, -3]])
@@ -230,7 +230,7 @@ def _parameters(dtypes: Sequence[str]) -> dict[str, Any]:
     "normal",
     random=True,
     properties=_normal,
-    gradient=of_normal,
+    **OF_NORMAL,
     aliases={"size": "shape"},
     **_parameters((*WIDE, *COMPLEX)),
 )
@@ -242,7 +242,7 @@ def normal(mean: Array = 0.0, std: Array = 1.0, shape: Any = None) -> Array:
 normal.numpy(_numpy_normal)
 
 
-@op("log_normal", random=True, properties=_log_normal, gradient=of_log_normal, **_parameters(WIDE))
+@op("log_normal", random=True, properties=_log_normal, **OF_LOG_NORMAL, **_parameters(WIDE))
 def log_normal(mean: Array = 1.0, std: Array = 2.0, shape: Any = None) -> Array:
     """Mean and std are those of the logarithm."""
     return _torch_normal(mean, std, shape).exp()

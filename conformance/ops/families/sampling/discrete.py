@@ -203,7 +203,7 @@ def _trials(out: list[Array], a: Any) -> Facts:
 )
 def geometric_(x: Array, probs: Array) -> Array:
     """Counts trials up to a success, from 1, or the failures before it, from 0."""
-    chance = torch.as_tensor(probs, dtype=torch.float64)
+    chance = torch.as_tensor(probs, dtype=torch.float64).detach()  # a count moves only by jumps
     require(require_broadcast(x.shape, chance.shape) == x.shape, "probs is larger than x")
     require(((chance > 0) & (chance <= 1)).all(), "a probability is outside (0, 1]")
     return (torch.empty(x.shape, dtype=torch.float64).exponential_() / -torch.log1p(-chance) + 1).floor().to(x.dtype)

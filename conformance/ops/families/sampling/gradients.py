@@ -1,10 +1,12 @@
 """The gradients that go with a random draw."""
 
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
-from conformance.declare import Array
+from conformance.declare import Array, dtype_of
+from conformance.ops.families.sampling.evidence import Facts, resolution
 
 
 def no_slope(out: list[Array], cotangents: list[Array], a: Any) -> dict[str, Array]:
@@ -13,22 +15,27 @@ def no_slope(out: list[Array], cotangents: list[Array], a: Any) -> dict[str, Arr
     return {name: np.zeros_like(value) for name, value in tensors.items() if value.size}
 
 
-def _of_mean_and_std(variates: Array, cotangent: Array, a: Any) -> dict[str, Array]:
-    """For variates = mean + std * noise."""
-    gradients = {}
-    mean = a.mean
-    if isinstance(a.mean, np.ndarray):
-        mean = a.mean.reshape(variates.shape)
-        gradients["mean"] = cotangent
-    if isinstance(a.std, np.ndarray):
-        noise = (variates - mean) / a.std.reshape(variates.shape)
-        gradients["std"] = np.real(cotangent * np.conj(noise)).reshape(a.std.shape)
-    return gradients
+def _reparameterised(variates_of: Callable[[Array], Array], slope_of: Callable[[Array], Array]) -> dict[str, Any]:
+    """The options of a draw that is a function of the variates mean + std * noise. Both arguments get the draw."""
+
+    def gradient(out: list[Array], cotangents: list[Array], a: Any) -> dict[str, Array]:
+        if not isinstance(a.mean, np.ndarray):
+            return {}
+        return {"mean": cotangents[0] * slope_of(out[0])}
+
+    def laws(out: list[Array], cotangents: list[Array], gradients: Mapping[str, Array], a: Any) -> Facts:
+        if "std" not in gradients:
+            return {}
+        variates, weight = variates_of(out[0]), cotangents[0] * slope_of(out[0])
+        std = a.std.reshape(variates.shape)
+        expected = np.real(weight * np.conj(variates - a.mean)) / std
+        # The noise is recovered from a rounded draw, so it is only as exact as that, over the deviation.
+        allowed = 4 * resolution(dtype_of(out[0])) * np.abs(weight) * (1 + np.abs(variates) + np.abs(a.mean)) / std
+        right = np.abs(gradients["std"].reshape(variates.shape) - expected) <= allowed
+        return {"the gradient of std is the cotangent times the noise": bool(right[np.isfinite(expected)].all())}
+
+    return {"gradient": gradient, "gradient_properties": laws}
 
 
-def of_normal(out: list[Array], cotangents: list[Array], a: Any) -> dict[str, Array]:
-    return _of_mean_and_std(out[0], cotangents[0], a)
-
-
-def of_log_normal(out: list[Array], cotangents: list[Array], a: Any) -> dict[str, Array]:
-    return _of_mean_and_std(np.log(out[0]), cotangents[0] * out[0], a)
+OF_NORMAL = _reparameterised(lambda draw: draw, np.ones_like)
+OF_LOG_NORMAL = _reparameterised(np.log, lambda draw: draw)
