@@ -84,3 +84,7 @@ cases:
   - name: pdist-gradient-below-order-one
     api: paddle.pdist
     args: [{values: [[0.0, 0.0], [1.0, 4.0]]}, 0.5]
+
+  - name: setitem-gradient-goes-to-the-overwritten-value
+    api: paddle.Tensor.__setitem__
+    args: [{values: [0.0, 0.0]}, [1, 1], {values: [5.0, 7.0]}]

@@ -1,4 +1,4 @@
-"""Norms and distances."""
+"""Norms of vectors and matrices."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from conformance.declare import (
-    FLOAT,
     OMIT,
     WIDE,
     Array,
@@ -22,12 +21,10 @@ from conformance.declare import (
     may_refuse,
     op,
     require,
-    require_broadcast,
     torch,
 )
 from conformance.ops.families.linalg.matrices import (
     LAPACK,
-    alike,
     capped,
     require_matrices,
     require_square,
@@ -49,7 +46,7 @@ def _axes(x: Array, axis: Any) -> tuple[int, ...]:
     return tuple(one % x.ndim for one in ([axis] if isinstance(axis, int) else axis))
 
 
-def _counts_no_zero(elements: Callable[[Any], Array]) -> Any:
+def counts_no_zero(elements: Callable[[Any], Array]) -> Any:
     return because(
         "order 0 counts the elements that are not 0, and jumps at 0", lambda a: a.p != 0 or elements(a).all()
     )
@@ -92,7 +89,7 @@ def p_norm(x: Array, p: float, axis: Any, keepdim: bool = False) -> Array:
     return result if keepdim else result.squeeze(axes)
 
 
-def _numpy_p_norm(x: Array, p: float, axis: Any, keepdim: bool = False) -> Array:
+def numpy_p_norm(x: Array, p: float, axis: Any, keepdim: bool = False) -> Array:
     sizes, axes = np.abs(x), _axes(x, axis)
     if p == 0:
         return np.sum(sizes != 0, axes, float, keepdims=keepdim)
@@ -119,7 +116,7 @@ class _Wider(DType):
     axis=Axis("x", many=True),
     dtype=_Wider(("float64",)),
     undefined=_OF_NOTHING,
-    differentiable=_counts_no_zero(lambda a: a.x),
+    differentiable=counts_no_zero(lambda a: a.x),
     aliases=ALIASES,
 )
 def vector_norm(x: Array, p: Any = 2.0, axis: Any = None, keepdim: bool = False, *, dtype: Any = None) -> Array:
@@ -129,7 +126,7 @@ def vector_norm(x: Array, p: Any = 2.0, axis: Any = None, keepdim: bool = False,
 
 @vector_norm.numpy
 def _(x: Array, p: Any, axis: Any, keepdim: bool, dtype: Any) -> Array:
-    return _numpy_p_norm(x, 2 if p is None else p, axis, keepdim)
+    return numpy_p_norm(x, 2 if p is None else p, axis, keepdim)
 
 
 class _Plane(Axis):
@@ -159,7 +156,7 @@ def _numpy_matrix_norm(x: Array, p: Any, axis: Sequence[int], keepdim: bool) -> 
     if not x.size:
         return np.abs(x).sum(tuple(axis), keepdims=keepdim)
     if p in (None, "fro"):
-        return _numpy_p_norm(x, 2, axis, keepdim)
+        return numpy_p_norm(x, 2, axis, keepdim)
     return np.linalg.norm(x, p, (axis[0], axis[1]), keepdim)
 
 
@@ -206,7 +203,7 @@ def _is_plane(axis: Any) -> bool:
     axis=_AxisOrPlane(many=True),
     dtype=DType(("float64",)),
     undefined=_OF_NOTHING,
-    differentiable=_counts_no_zero(lambda a: a.x),
+    differentiable=counts_no_zero(lambda a: a.x),
     aliases=ALIASES,
 )
 def norm(x: Array, p: Any = None, axis: Any = None, keepdim: bool = False, *, dtype: Any = None) -> Array:
@@ -224,7 +221,7 @@ def norm(x: Array, p: Any = None, axis: Any = None, keepdim: bool = False, *, dt
 def _(x: Array, p: Any, axis: Any, keepdim: bool, dtype: Any) -> Array:
     if _is_plane(axis) or p == "nuc":
         return _numpy_matrix_norm(x, p, axis or (0, 1), keepdim)
-    return _numpy_p_norm(x, 2 if p in (None, "fro") else p, axis, keepdim)
+    return numpy_p_norm(x, 2 if p in (None, "fro") else p, axis, keepdim)
 
 
 @op(
@@ -253,88 +250,6 @@ cond.numpy(lambda x, p: np.linalg.cond(x, p) if x.size else x.sum((-2, -1)))
 
 
 @op(
-    "dist",
-    x=Tensor(FLOAT, "*", fills=FILLS),
-    y=Tensor(FLOAT, "*", fills=FILLS),
-    p=(*DISTANCE_ORDERS, -INF),
-    differentiable=_counts_no_zero(lambda a: a.x != a.y),
-)
-def dist(x: Array, y: Array, p: float = 2) -> Array:
-    require_broadcast(x.shape, y.shape)
-    return p_norm(torch.sub(*alike(x, y)), p, None)
-
-
-dist.numpy(lambda x, y, p: _numpy_p_norm(x - y, p, None))
-
-COMPUTE_MODES = ("use_mm_for_euclid_dist_if_necessary", "use_mm_for_euclid_dist", "donot_use_mm_for_euclid_dist")
-
-
-def _uses_products(x: Array, y: Array, p: float, compute_mode: str) -> bool:
-    many = max(x.shape[-2], y.shape[-2]) > 25
-    return p == 2 and (compute_mode == COMPUTE_MODES[1] or (compute_mode == COMPUTE_MODES[0] and many))
-
-
-def _cancelling_squares(a: Any) -> Array:
-    """By products, a distance is the root of |x|² + |y|² - 2xy, which magnifies the rounding of those squares."""
-    if not _uses_products(a.x, a.y, a.p, a.compute_mode):
-        return 0.0
-    squares = np.sum(a.x**2, -1)[..., :, None] + np.sum(a.y**2, -1)[..., None, :]
-    return squares / _numpy_p_norm(a.x[..., :, None, :] - a.y[..., None, :, :], 2, -1)
-
-
-def _cancelling_slopes(a: Any) -> Array:
-    """The gradient divides by that distance, and so shares its relative error."""
-    if not _uses_products(a.x, a.y, a.p, a.compute_mode):
-        return 0.0
-    relative = _cancelling_squares(a) / _numpy_p_norm(a.x[..., :, None, :] - a.y[..., None, :, :], 2, -1)
-    return relative[np.isfinite(relative)].max(initial=0.0)
-
-
-@op(
-    "cdist",
-    x=Tensor(WIDE, "* r m", fills=FILLS),
-    y=Tensor(WIDE, "* s m", fills=FILLS),
-    p=Choice(*DISTANCE_ORDERS, invalid=[-1.0]),
-    compute_mode=Drawn(
-        lambda d: COMPUTE_MODES[2] if d.aspect == "values" else d.pick("compute_mode", (OMIT, *COMPUTE_MODES)),
-        invalid=["fast"],
-    ),
-    formula_scale=because("the documented product form subtracts squares", _cancelling_squares),
-    gradient_scale=because("the gradient divides by a distance from the product form", _cancelling_slopes),
-    differentiable=_counts_no_zero(lambda a: a.x[..., :, None, :] != a.y[..., None, :, :]),
-)
-def cdist(x: Array, y: Array, p: float = 2.0, compute_mode: str = COMPUTE_MODES[0]) -> Array:
-    require_matrices(x, y)
-    require(x.shape[-1] == y.shape[-1], "the points differ in length")
-    require(p >= 0 and compute_mode in COMPUTE_MODES, "p is negative, or the mode is unknown")
-    require_broadcast(x.shape[:-2], y.shape[:-2])
-    x, y = alike(x, y)
-    return p_norm(x[..., :, None, :] - y[..., None, :, :], p, -1)
-
-
-cdist.numpy(lambda x, y, p, compute_mode: _numpy_p_norm(x[..., :, None, :] - y[..., None, :, :], p, -1))
-
-
-@op(
-    "pdist nn.functional.pdist",
-    x=Tensor(WIDE, lambda d: (min(d.dim("n"), 129), d.dim("m")), fills=("huge", "tiny", "ties", "constant")),
-    p=Choice(*DISTANCE_ORDERS, invalid=[-1.0]),
-    differentiable=_counts_no_zero(lambda a: np.diff(np.sort(a.x, 0), axis=0)),
-)
-def pdist(x: Array, p: float = 2.0) -> Array:
-    require(x.ndim == 2, "the input must be a matrix")
-    may_refuse(p < 0, "a negative order gives no distance")
-    first, second = torch.triu_indices(len(x), len(x), 1)
-    return p_norm(x[first] - x[second], p, -1)
-
-
-@pdist.numpy
-def _(x: Array, p: float) -> Array:
-    first, second = np.triu_indices(len(x), 1)
-    return _numpy_p_norm(x[first] - x[second], p, -1)
-
-
-@op(
     "renorm",
     x=Tensor(WIDE, "... m n", fills=("huge", "tiny", "ties", "constant")),
     p=[2.0, 1.0, 1.5, 3.0],
@@ -355,5 +270,5 @@ def renorm(x: Array, p: float, axis: int, max_norm: float) -> Array:
 @renorm.numpy
 def _(x: Array, p: float, axis: int, max_norm: float) -> Array:
     others = tuple(other for other in range(x.ndim) if other != axis % x.ndim)
-    norms = _numpy_p_norm(x, p, others, keepdim=True) if others else np.abs(x)
+    norms = numpy_p_norm(x, p, others, keepdim=True) if others else np.abs(x)
     return np.where(norms > max_norm, x * max_norm / norms, x)
