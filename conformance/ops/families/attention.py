@@ -1,5 +1,6 @@
 """Scaled dot-product attention, dense and under structured masks."""
 
+from collections.abc import Callable, Mapping
 from itertools import pairwise
 from typing import Any
 
@@ -12,21 +13,48 @@ from conformance.declare import (
     Array,
     Draw,
     Tensor,
-    Unspecified,
     Values,
+    because,
     may_refuse,
     op,
     require,
     require_broadcast,
     torch,
 )
+from conformance.ops.families.attention_dropout import OPERANDS, DroppedAttention
 from conformance.ops.families.dependent import MILD_FILLS, Dependent, require_rank, require_shape, size_of
+from conformance.ops.families.laws import limits_of, rounding
 
 HALF = ("float16", "bfloat16")
 
 
-def attend(query: Array, key: Array, value: Array, *, bias: Array = None, keep: Array = None, scale: Any = None) -> Any:
-    """On [batch, heads, positions, features]. Heads of the query may share a key's. Seeing no key gives zeros."""
+def _score_scale(query: Array, scale: float | None) -> float:
+    return max(query.shape[3], 1) ** -0.5 if scale is None else scale
+
+
+def _dropped(weights: Array, rate: float) -> Array:
+    """For torch and NumPy alike."""
+    require(0 <= rate <= 1, "the dropout rate must lie in [0, 1]")
+    if rate in (0, 1):
+        return weights * (1 - rate)
+    draws = np.random.random(weights.shape) if isinstance(weights, np.ndarray) else torch.rand(weights.shape)
+    return weights * (draws >= rate) / (1 - rate)
+
+
+def attend(
+    query: Array,
+    key: Array,
+    value: Array,
+    *,
+    bias: Array = None,
+    keep: Array = None,
+    scale: Any = None,
+    rate: float = 0,
+) -> Any:
+    """On [batch, heads, positions, features]. Heads of the query may share a key's. Seeing no key gives zeros.
+
+    `rate` is the share of the weights that are dropped.
+    """
     for name, tensor in (("query", query), ("key", key), ("value", value)):
         require_rank(tensor, name, 4)
     require(key.shape[:3] == value.shape[:3], "key and value differ before their last axis")
@@ -37,38 +65,76 @@ def attend(query: Array, key: Array, value: Array, *, bias: Array = None, keep: 
     may_refuse(len(query) != len(key) or key.shape != value.shape, "the three are documented with equal sizes")
     key, value = (x.repeat_interleave(heads // shared if shared else 1, 1) for x in (key, value))
     dtype, wide = query.dtype, torch.promote_types(query.dtype, torch.float32)
-    scores = query.to(wide) @ key.to(wide).mT * (max(query.shape[3], 1) ** -0.5 if scale is None else scale)
+    scores = query.to(wide) @ key.to(wide).mT * _score_scale(query, scale)
     for mask in (bias, keep):
         if mask is not None:
             require(require_broadcast(scores.shape, mask.shape) == scores.shape, "the mask is larger than the scores")
     scores = scores if bias is None else scores + bias.to(wide)
     if keep is None:
-        return (scores.softmax(-1) @ value.to(wide)).to(dtype)
-    sees = keep.any(-1, keepdim=True)
-    return ((scores.masked_fill(~keep & sees, -torch.inf).softmax(-1) * sees) @ value.to(wide)).to(dtype)
+        weights = scores.softmax(-1)
+    else:
+        sees = keep.any(-1, keepdim=True)
+        weights = scores.masked_fill(~keep & sees, -torch.inf).softmax(-1) * sees
+    return (_dropped(weights, rate) @ value.to(wide)).to(dtype)
 
 
-def numpy_attend(query: Array, key: Array, value: Array, bias: Any = None, keep: Any = True, scale: Any = None) -> Any:
+def numpy_attend(
+    query: Array, key: Array, value: Array, bias: Any = None, keep: Any = True, scale: Any = None, rate: float = 0
+) -> Any:
     owners = np.arange(query.shape[1]) * key.shape[1] // max(query.shape[1], 1)
-    scores = query @ key[:, owners].swapaxes(2, 3) * (1 / np.sqrt(max(query.shape[3], 1)) if scale is None else scale)
+    scores = query @ key[:, owners].swapaxes(2, 3) * _score_scale(query, scale)
     scores = np.where(keep, scores + (0 if bias is None else bias), -np.inf)
     weights = np.where(keep, np.exp(scores - scores.max(-1, keepdims=True, initial=-np.inf)), 0)
-    return np.where(keep, weights / weights.sum(-1, keepdims=True), 0) @ value[:, owners]
+    return _dropped(np.where(keep, weights / weights.sum(-1, keepdims=True), 0), rate) @ value[:, owners]
 
 
-def _heads_first(*tensors: Array) -> list[Array]:
+def heads_first(*tensors: Array) -> list[Array]:
     for tensor in tensors:
         require(tensor.ndim == tensors[0].ndim and tensor.ndim in (3, 4), "query, key and value are all 3-D or 4-D")
     return [(tensor[None] if tensor.ndim == 3 else tensor).swapaxes(1, 2) for tensor in tensors]
 
 
-def _causal(rows: int, columns: int) -> Any:
+def causal_mask(rows: int, columns: int) -> Any:
     return np.arange(rows)[:, None] >= np.arange(columns)
 
 
-def _largest_value(a: Any) -> float:
-    """The weights add up to 1, so each is good to a unit of roundoff, however small it is."""
-    return float(np.abs(a.value).max(initial=0.0))
+def dropout_law(rate: str, scale: str, masks: Callable[[Any], tuple[Any, Any]]) -> dict[str, Any]:
+    """The options of an API with positions before heads. It names two parameters, and gives the bias and the mask."""
+
+    def drops(a: Any) -> bool:
+        return bool(a.training and 0 < getattr(a, rate) < 1)
+
+    def has_law(a: Any) -> bool:
+        return drops(a) and bool(a.query.size and a.value.size)
+
+    def law(out: list[Array], a: Any) -> DroppedAttention:
+        q, k, v, output = heads_first(a.query, a.key, a.value, out[0])
+        bias, keep = masks(a)
+        factor = _score_scale(q, getattr(a, scale))
+        roundoff, smallest = rounding(out[0], 1.0), limits_of(a.query)[1]
+        return DroppedAttention(q, k, v, bias, keep, factor, getattr(a, rate), output, roundoff, smallest)
+
+    def properties(out: list[Array], a: Any) -> dict[str, Any]:
+        if has_law(a):
+            return law(out, a).properties()
+        return {"with no key the result is 0": out[0] == 0} if drops(a) and not a.value.size else {}
+
+    def gradient_properties(out: list[Array], cotangents: list[Array], found: Mapping[str, Array], a: Any) -> Any:
+        if not has_law(a):
+            return {}
+        operands = {name: heads_first(found[name])[0] for name in OPERANDS if name in found}
+        return law(out, a).gradient_properties(heads_first(cotangents[0])[0], {**found, **operands})
+
+    return dict(random=drops, properties=properties, gradient_properties=gradient_properties)
+
+
+def _given_masks(query: Array, key: Array, mask: Array, is_causal: bool) -> tuple[Any, Any]:
+    """With NumPy arrays and positions before heads: what is added to the scores, and which keys are seen."""
+    if is_causal:
+        return None, causal_mask(query.shape[-3], key.shape[-3])
+    if mask is not None and mask.dtype == bool:
+        return None, mask
+    return mask, True
 
 
 def _query_shape(d: Draw) -> list[int]:
@@ -95,6 +161,20 @@ def open_mask(v: Values) -> Any:
     return mask
 
 
+def three_tensors(shape: list[int], dtype: str) -> str:
+    return ", ".join([f'Tensor({shape},"{dtype}")'] * 3)
+
+
+# Few keys, so that the draw can be read back; many rows, to tell the rate; and many keys.
+DROPOUT_EXAMPLES = [
+    f"{three_tensors([2, 4, 2, 8], 'float32')}, dropout_p=0.25",
+    f"{three_tensors([2, 4, 2, 8], 'float32')}, dropout_p=0.5, is_causal=True",
+    f"{three_tensors([2, 4, 2, 8], 'float32')}, dropout_p=1.0",
+    f"{three_tensors([64, 4, 8, 4], 'float32')}, dropout_p=0.1",
+    f"{three_tensors([4, 64, 4, 8], 'float32')}, dropout_p=0.25",
+]
+
+
 @op(
     "nn.functional.scaled_dot_product_attention",
     query=Tensor(FLOAT, _query_shape, domain=(-1, 1), fills=("tiny", *MILD_FILLS)),
@@ -107,12 +187,11 @@ def open_mask(v: Values) -> Any:
         when=lambda d: not d.is_causal,
         values=open_mask,
         optional=True,
-        grad=False,
     ),
     dropout_p=lambda d: OMIT if d.training else 0.5,
     scale=lambda d: d.pick("scale", (OMIT, 0.25, 1.0, *([0.0] if d.aspect == "arguments" else []))),
-    random=lambda a: a.training and a.dropout_p > 0,
-    formula_scale=_largest_value,
+    examples=DROPOUT_EXAMPLES,
+    **dropout_law("dropout_p", "scale", lambda a: _given_masks(a.query, a.key, a.attn_mask, a.is_causal)),
 )
 def scaled_dot_product_attention(
     query: Array,
@@ -127,106 +206,32 @@ def scaled_dot_product_attention(
     enable_gqa: bool = True,
 ) -> Array:
     """Positions come before heads. is_causal overrides the mask, and aligns the first query with the first key."""
-    q, k, v = _heads_first(query, key, value)
+    q, k, v = heads_first(query, key, value)
     require(enable_gqa or q.shape[1] == k.shape[1], "without enable_gqa the numbers of heads must be equal")
-    mask = torch.from_numpy(_causal(q.shape[2], k.shape[2])) if is_causal else attn_mask
+    mask = torch.from_numpy(causal_mask(q.shape[2], k.shape[2])) if is_causal else attn_mask
     is_bool = mask is not None and mask.dtype == torch.bool
-    out = attend(q, k, v, bias=None if is_bool else mask, keep=mask if is_bool else None, scale=scale).swapaxes(1, 2)
+    bias, keep = (None, mask) if is_bool else (mask, None)
+    out = attend(q, k, v, bias=bias, keep=keep, scale=scale, rate=dropout_p * training).swapaxes(1, 2)
     return out if query.ndim == 4 else out[0]
 
 
 @scaled_dot_product_attention.numpy
 def _(
-    query: Array, key: Array, value: Array, mask: Array, p: float, causal: bool, _: bool, __: Any, scale: Any, gqa: bool
-) -> Array:
-    q, k, v = _heads_first(query, key, value)
-    mask = _causal(q.shape[2], k.shape[2]) if causal else mask
-    bias, keep = (None, mask) if mask is not None and mask.dtype == bool else (mask, True)
-    out = numpy_attend(q, k, v, bias, keep, scale).swapaxes(1, 2)
-    return out if query.ndim == 4 else out[0]
-
-
-def _row_bounds(v: Values) -> Any:
-    """Bands below and above the diagonal, which itself stays visible."""
-    if len(v.shape) != 4:
-        return 0
-    rows, column = size_of(v.args.query, 1), np.arange(v.shape[2])[:, None]
-    below = np.sort(v.rng.integers(np.minimum(column + 1, rows), rows + 1, (*v.shape[:3], 2)))
-    above = np.sort(v.rng.integers(0, np.minimum(column, rows) + 1, (*v.shape[:3], 2)))
-    both = np.concatenate([below, above], -1)
-    return both[..., [0, 3] if v.shape[3] == 2 and not v.args.causal else np.arange(v.shape[3]) % 4]
-
-
-def _flashmask(bounds: Any, rows: int, columns: int, causal: bool, window: Any) -> Any:
-    row, column = np.arange(rows)[:, None], np.arange(columns)
-    keep = (row + columns - rows >= column) | (not causal)
-    if window is not None:
-        require(bounds is None, "window_size and startend_row_indices exclude each other")
-        before, after = (window, window) if isinstance(window, int) else (window[0], window[-1])
-        return keep & (column >= row - before) & (column <= row + after)
-    if bounds is None:
-        return keep
-    require(bounds.ndim == 4 and bounds.shape[2] == columns, "startend_row_indices needs a row for each key")
-    require(bounds.shape[3] in ((1, 2) if causal else (2, 4)), "startend_row_indices has the wrong number of bounds")
-    edges = np.moveaxis(np.asarray(bounds), 3, 0)[:, :, :, None]
-    if len(edges) == 4:
-        lower, upper = (row >= edges[0]) & (row < edges[1]), (row >= edges[2]) & (row < edges[3])
-        return ~(lower | upper)
-    if causal:
-        return keep & ~((row >= edges[0]) & (row < (edges[1] if len(edges) == 2 else rows)))
-    return (row < edges[0]) & (row >= edges[1])
-
-
-FLASH = Tensor(HALF, "B S H 32", domain=(-1, 1), fills=MILD_FILLS)
-
-
-@op(
-    "nn.functional.flashmask_attention",
-    query=FLASH,
-    key=FLASH,
-    value=FLASH,
-    startend_row_indices=Tensor(
-        ["int32"],
-        lambda d: (d.dim("B"), 1, d.dim("S"), d.pick("bounds", (1, 2)) * (1 if d.causal else 2)),
-        values=_row_bounds,
-        optional=True,
-    ),
-    window_size=lambda d: d.pick("window", (OMIT, 1, (2, 1))) if d.startend_row_indices is None else OMIT,
-    return_softmax_lse=[False],
-    return_seed_offset=[False],
-    softmax_scale=[None],
-    random=lambda a: a.training and a.dropout > 0,
-    formula_scale=_largest_value,
-)
-def flashmask_attention(
     query: Array,
     key: Array,
     value: Array,
-    startend_row_indices: Array = None,
-    *,
-    dropout: float = 0.0,
-    causal: bool = False,
-    window_size: Any = None,
-    return_softmax_lse: bool = False,
-    return_seed_offset: bool = False,
-    fixed_seed_offset: Any = None,
-    rng_name: str = "",
-    training: bool = True,
-    softmax_scale: float | None = None,
-    block_mask: Any = None,
+    mask: Array,
+    p: float,
+    causal: bool,
+    training: bool,
+    _: Any,
+    scale: Any,
+    gqa: bool,
 ) -> Array:
-    """Positions come before heads. As in FlashAttention, causal aligns the last query with the last key."""
-    if block_mask is not None:
-        raise Unspecified("the declaration does not model block_mask")
-    if return_softmax_lse or return_seed_offset:
-        raise Unspecified("the documentation gives the extra outputs no shape")
-    require_rank(query, "query", 4)
-    may_refuse(not key.numel(), "there is no key")
-    q, k, v = _heads_first(query, key, value)
-    keep = torch.from_numpy(_flashmask(startend_row_indices, q.shape[2], k.shape[2], causal, window_size))
-    if keep.ndim == 4 and keep.shape[1]:
-        keep = keep.repeat_interleave(q.shape[1] // keep.shape[1], 1)
-    return attend(q, k, v, keep=keep, scale=softmax_scale).swapaxes(1, 2)
+    q, k, v = heads_first(query, key, value)
+    bias, keep = _given_masks(query, key, mask, causal)
+    out = numpy_attend(q, k, v, bias, keep, scale, p * training).swapaxes(1, 2)
+    return out if query.ndim == 4 else out[0]
 
 
 def _layout_offsets(v: Values) -> Any:
@@ -256,7 +261,8 @@ def unmasked(keep: Array, key_padding_mask: Array, attn_mask: Array) -> Array:
 
 
 def zero_one_mask(pattern: str) -> Tensor:
-    return Tensor(WIDE, pattern, values=lambda v: v.rng.random(v.shape) < 0.9, optional=True, grad=False)
+    no_gradient = because("the mask is only compared with 0", False)
+    return Tensor(WIDE, pattern, values=lambda v: v.rng.random(v.shape) < 0.9, optional=True, grad=no_gradient)
 
 
 def _csr_layout(offsets: Any, columns: Any, length: int) -> Any:
@@ -286,7 +292,7 @@ HEADS = Tensor(WIDE, "B H S D", domain=(-1, 1), fills=MILD_FILLS)
     ),
     key_padding_mask=zero_one_mask("B S"),
     attn_mask=zero_one_mask("S S"),
-    undefined=_sees_nothing,
+    undefined=because("a row that sees no key has the softmax 0/0", _sees_nothing),
 )
 def sparse_attention(
     query: Array,
@@ -309,61 +315,3 @@ def sparse_attention(
 @sparse_attention.numpy
 def _(query: Array, key: Array, value: Array, offsets: Array, columns: Array, padding: Array, mask: Array) -> Array:
     return numpy_attend(query, key, value, keep=unmasked(_csr_layout(offsets, columns, query.shape[2]), padding, mask))
-
-
-def _lengths_of(name: str) -> Tensor:
-    return Tensor(["int32"], "B 1", values=lambda v: v.integers(1, size_of(getattr(v.args, name), 2)))
-
-
-def _within(lengths: Any, size: int) -> Any:
-    return np.arange(size) < np.asarray(lengths).reshape(len(lengths), 1, 1, 1)
-
-
-def _padding_rows(a: Any) -> Any:
-    return np.broadcast_to(
-        ~_within(a.seq_lens, a.query.shape[2]).swapaxes(2, 3), (*a.query.shape[:3], a.value.shape[3])
-    )
-
-
-VARIABLE = Tensor((*HALF, "float32"), "B H S 32", domain=(-1, 1), fills=MILD_FILLS)
-
-
-@op(
-    "incubate.nn.functional.variable_length_memory_efficient_attention",
-    query=VARIABLE,
-    key=VARIABLE,
-    value=VARIABLE,
-    seq_lens=_lengths_of("query"),
-    kv_seq_lens=_lengths_of("key"),
-    mask=Tensor(VARIABLE.dtypes, "B 1 S S", fills=(), optional=True),
-    scale=[0.125],
-    grad=False,
-    undefined=_padding_rows,
-)
-def variable_length_attention(
-    query: Array,
-    key: Array,
-    value: Array,
-    seq_lens: Array,
-    kv_seq_lens: Array,
-    mask: Array = None,
-    scale: float | None = None,
-    causal: bool = False,
-    pre_cache_length: int = 0,
-) -> Array:
-    """Heads come before positions. The mask is added, and may be padded. Rows past a length may hold anything."""
-    if pre_cache_length:
-        raise Unspecified("the documentation does not say where a pre-cache lies")
-    for name, tensor, lengths in (("seq_lens", query, seq_lens), ("kv_seq_lens", key, kv_seq_lens)):
-        require_rank(tensor, "query and key", 4)
-        require_shape(lengths, name, (len(query), 1), (len(query),))
-    rows, columns = query.shape[2], key.shape[2]
-    keep = torch.from_numpy(_within(kv_seq_lens, columns) & (_causal(rows, columns) | (not causal)))
-    return attend(query, key, value, bias=None if mask is None else mask[..., :rows, :columns], keep=keep, scale=scale)
-
-
-@variable_length_attention.numpy
-def _(q: Array, k: Array, v: Array, _: Array, lengths: Array, mask: Array, scale: Any, causal: bool, pre: int) -> Array:
-    rows, columns = q.shape[2], k.shape[2]
-    keep = _within(lengths, columns) & (np.tri(rows, columns, dtype=bool) if causal else True)
-    return numpy_attend(q, k, v, None if mask is None else mask[..., :rows, :columns], keep, scale)

@@ -1,5 +1,6 @@
 """Residual blocks of a transformer: dropout, normalisation, feed-forward and self-attention."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,6 @@ from conformance.declare import (
     Draw,
     Tensor,
     Unspecified,
-    functional,
     may_refuse,
     op,
     require,
@@ -22,29 +22,34 @@ from conformance.declare import (
 )
 from conformance.ops.families.attention import attend, open_mask
 from conformance.ops.families.dependent import MILD_FILLS, Dependent, require_rank, require_shape
-from conformance.ops.families.fused.layers import FUSED, NARROW, activated, quantized
+from conformance.ops.families.fused import block_laws as laws
+from conformance.ops.families.fused.block_laws import DOWNSCALE, UPSCALE, kept_scale
+from conformance.ops.families.fused.layers import FUSED, activated
+from conformance.ops.families.fused.norms import biased, normalised
 
-UPSCALE, DOWNSCALE = "upscale_in_train", "downscale_in_infer"
 MODE = Choice(DOWNSCALE, invalid=["upscale"])
 BLOCK = (*WIDE, "float16")
 
 
-def _kept_scale(p: float, training: bool, mode: str) -> float:
-    """What multiplies an element that is not dropped."""
-    require(0 <= p <= 1, "a dropout rate must lie in [0, 1]")
-    require(mode in (UPSCALE, DOWNSCALE), f"{mode!r} is no dropout mode")
-    if training:
-        return 0 if p == 1 else 1 / (1 - p) if mode == UPSCALE else 1
-    return 1 if mode == UPSCALE else 1 - p
-
-
 def _dropped(x: Array, p: float, training: bool, mode: str) -> Array:
-    scale = _kept_scale(p, training, mode)
+    scale = kept_scale(p, training, mode)
     return x * scale * (torch.rand(x.shape) >= p) if training and p else x * scale
 
 
 def _drops(*rates: str) -> Any:
     return lambda a: a.training and any(0 < getattr(a, rate) < 1 for rate in rates)
+
+
+def _with_law(rates: tuple[str, ...], read: Callable[[Any], laws.Block]) -> dict[str, Any]:
+    drops = _drops(*rates)
+
+    def properties(out: list[Array], a: Any) -> dict[str, Any]:
+        return read(a).properties(out) if drops(a) and a.x.size else {}
+
+    def gradient(out: list[Array], cotangents: list[Array], a: Any) -> dict[str, Any]:
+        return read(a).gradients(out[0], cotangents[0]) if drops(a) and a.x.size else {}
+
+    return dict(random=drops, properties=properties, gradient=gradient)
 
 
 def _rate(d: Draw) -> float:
@@ -54,7 +59,7 @@ def _rate(d: Draw) -> float:
 
 def _outcomes(out: Any, a: Any) -> tuple[Any, Any]:
     """Which elements look dropped, and which look kept. Rounding can make both true."""
-    kept = a.x * _kept_scale(a.p, True, a.mode)
+    kept = a.x * kept_scale(a.p, True, a.mode)
     exact_in = next(bits for bits in (8, 11, 24, 53) if np.all(np.frexp(np.nan_to_num(out))[0] * 2.0**bits % 1 == 0))
     slack = 2.0 ** (2 - min(exact_in, 21)) * (np.abs(kept) + np.abs(a.y))
     return out == a.y, np.abs(out - (kept + a.y)) <= slack
@@ -74,7 +79,7 @@ def _dropout_properties(out: list[Any], a: Any) -> dict[str, Any]:
 
 def _dropout_gradient(out: list[Any], cotangents: list[Any], a: Any) -> dict[str, Any]:
     dropped, kept = _outcomes(out[0], a)
-    through = np.where(dropped & kept, np.nan, cotangents[0] * kept * _kept_scale(a.p, True, a.mode))
+    through = np.where(dropped & kept, np.nan, cotangents[0] * kept * kept_scale(a.p, True, a.mode))
     return {"x": through, "y": cotangents[0]} if a.x.shape == a.y.shape else {}
 
 
@@ -95,21 +100,9 @@ def fused_dropout_add(x: Array, y: Array, p: float = 0.5, training: bool = True,
     return _dropped(x, p, training, mode) + y
 
 
-def _biased(x: Array, bias: Array, name: str = "bias") -> Array:
-    require_shape(bias, name, x.shape[-1:])
-    return x if bias is None else x + bias.to(x.dtype)
-
-
-def _normalised(x: Array, scale: Array, bias: Array, epsilon: float) -> Array:
-    require(x.ndim, "x needs a last axis")
-    require_shape(scale, "a norm's scale", x.shape[-1:])
-    out = functional.layer_norm(x, x.shape[-1:], eps=epsilon)
-    return _biased(out if scale is None else out * scale, bias, "a norm's bias").to(x.dtype)
-
-
 def _projected(x: Array, weight: Array, bias: Array) -> Array:
     require(weight.ndim == 2 and len(weight) == x.shape[-1], "a weight does not fit its input")
-    return _biased(x @ weight, bias)
+    return biased(x @ weight, bias)
 
 
 def _data(pattern: Any, **options: Any) -> Tensor:
@@ -133,7 +126,7 @@ def _norm_parameter(pattern: Any, **options: Any) -> Tensor:
     dropout_rate=_rate,
     ln_epsilon=[0.125],
     mode=MODE,
-    random=_drops("dropout_rate"),
+    **_with_law(("dropout_rate",), laws.bias_dropout_residual),
 )
 def fused_bias_dropout_residual_layer_norm(
     x: Array,
@@ -147,9 +140,7 @@ def fused_bias_dropout_residual_layer_norm(
     mode: str = UPSCALE,
 ) -> Array:
     require_shape(residual, "residual", x.shape)
-    return _normalised(
-        residual + _dropped(_biased(x, bias), dropout_rate, training, mode), ln_scale, ln_bias, ln_epsilon
-    )
+    return normalised(residual + _dropped(biased(x, bias), dropout_rate, training, mode), ln_scale, ln_bias, ln_epsilon)
 
 
 def _require_one_process(ring_id: int) -> None:
@@ -174,7 +165,7 @@ def _require_one_process(ring_id: int) -> None:
     ln1_epsilon=[0.125],
     ln2_epsilon=[0.25],
     mode=MODE,
-    random=_drops("dropout1_rate", "dropout2_rate"),
+    **_with_law(("dropout1_rate", "dropout2_rate"), laws.feedforward),
 )
 def fused_feedforward(
     x: Array,
@@ -199,12 +190,12 @@ def fused_feedforward(
 ) -> Array:
     _require_one_process(ring_id)
     require(x.ndim, "x needs a last axis")
-    out = _normalised(x, ln1_scale, ln1_bias, ln1_epsilon) if pre_layer_norm else x
+    out = normalised(x, ln1_scale, ln1_bias, ln1_epsilon) if pre_layer_norm else x
     out = _dropped(activated(_projected(out, linear1_weight, linear1_bias), activation), dropout1_rate, training, mode)
     out = _dropped(_projected(out, linear2_weight, linear2_bias), dropout2_rate, training, mode)
     require_shape(out, "the second product", x.shape)
     out = x + out if add_residual else out
-    return out if pre_layer_norm else _normalised(out, ln2_scale, ln2_bias, ln2_epsilon)
+    return out if pre_layer_norm else normalised(out, ln2_scale, ln2_bias, ln2_epsilon)
 
 
 @op(
@@ -218,19 +209,18 @@ def fused_feedforward(
     ln_bias=_norm_parameter("H*D", when=lambda d: not d.pre_layer_norm),
     qkv_bias=_data(lambda d: d.shape_from("3*H*D" if d.transpose_qkv_wb else "3 H D"), optional=True),
     linear_bias=_data("H*D", optional=True),
-    cache_kv=_data("2 B H T D", optional=True, grad=False),
+    cache_kv=_data("2 B H T D", optional=True),
     attn_mask=_data(
         lambda d: d.shape_from("B H S S" if d.cache_kv is None else "B H S T+S"),
         values=open_mask,
         optional=True,
-        grad=False,
     ),
     dropout_rate=_rate,
     attn_dropout_rate=_rate,
     mode=MODE,
     num_heads=lambda d: d.dim("H") if d.transpose_qkv_wb else OMIT,
-    random=_drops("dropout_rate", "attn_dropout_rate"),
-    grad=(0,),
+    outputs=lambda a: 1 if a.cache_kv is None else 2,
+    **_with_law(("dropout_rate", "attn_dropout_rate"), laws.self_attention),
 )
 def fused_multi_head_attention(
     x: Array,
@@ -265,81 +255,16 @@ def fused_multi_head_attention(
     split = (3, heads, width // heads)
     require_shape(qkv_weight, "qkv_weight", (width, 3 * width), (*split, width))
     require_shape(linear_weight, "linear_weight", (width, width))
-    out = _normalised(x, pre_ln_scale, pre_ln_bias, pre_ln_epsilon) if pre_layer_norm else x
+    out = normalised(x, pre_ln_scale, pre_ln_bias, pre_ln_epsilon) if pre_layer_norm else x
     weight = qkv_weight if transpose_qkv_wb else qkv_weight.flatten(0, 2).T
     qkv = _projected(out, weight, None if qkv_bias is None else qkv_bias.flatten())
     qkv = qkv.unflatten(2, split).permute(2, 0, 3, 1, 4)
     memory = qkv[1:] if cache_kv is None else torch.cat([cache_kv, qkv[1:]], 3)
     adds = attn_mask is None or attn_mask.is_floating_point()
-    out = attend(qkv[0], *memory, bias=attn_mask if adds else None, keep=None if adds else attn_mask != 0)
-    out = out * _kept_scale(attn_dropout_rate, training, mode)  # where weights are really dropped, values go unjudged
+    rate = attn_dropout_rate if training else 0
+    out = attend(qkv[0], *memory, bias=attn_mask if adds else None, keep=None if adds else attn_mask != 0, rate=rate)
+    out = out * kept_scale(attn_dropout_rate, training, mode) * (1 - rate)  # `attend` has scaled the kept weights up
     out = _dropped(_projected(out.transpose(1, 2).flatten(2), linear_weight, linear_bias), dropout_rate, training, mode)
     out = x + out if add_residual else out
-    out = out if pre_layer_norm else _normalised(out, ln_scale, ln_bias, ln_epsilon)
+    out = out if pre_layer_norm else normalised(out, ln_scale, ln_bias, ln_epsilon)
     return out if cache_kv is None else (out, memory)
-
-
-def _norm_rows(x: Array, begin_norm_axis: int, bias: Array, residual: Array, alpha: float) -> Array:
-    """The sum that is normalised, as a matrix of at least float32."""
-    require(-x.ndim <= begin_norm_axis < x.ndim, "begin_norm_axis is out of range")
-    require_shape(residual, "residual", x.shape)
-    rows = x if residual is None else x + alpha * residual
-    rows = rows.reshape(x.shape[:begin_norm_axis].numel(), x.shape[begin_norm_axis:].numel())
-    return _biased(rows, None if bias is None else bias.flatten()).to(torch.promote_types(x.dtype, torch.float32))
-
-
-def _norm_inputs(weights: Any) -> dict[str, Any]:
-    return dict(
-        x=Tensor(NARROW, "M 16*E", fills=MILD_FILLS),
-        norm_weight=Tensor(weights, "16*E", fills=()),
-        norm_bias=Tensor(weights, "16*E", fills=(), optional=True),
-        epsilon=[1e-5, 0.125],
-        bias=Dependent(NARROW, "16*E", when=lambda d: d.residual is not None, fills=(), optional=True),
-        residual=Tensor(NARROW, "M 16*E", fills=(), optional=True),
-        grad=False,
-    )
-
-
-@op(f"{FUSED}.fused_layer_norm", residual_alpha=[0.5], **_norm_inputs(["float32"]))
-def fused_layer_norm(
-    x: Array,
-    norm_weight: Array,
-    norm_bias: Array,
-    epsilon: float,
-    residual_alpha: float = 1.0,
-    begin_norm_axis: int = 1,
-    bias: Array = None,
-    residual: Array = None,
-    quant_scale: float = -1,
-    quant_round_type: int = 0,
-    quant_max_bound: float = 0,
-    quant_min_bound: float = 0,
-) -> Any:
-    """With neither weight nor bias, the sum is not normalised. With a residual, the sum is a second output."""
-    out = rows = _norm_rows(x, begin_norm_axis, bias, residual, residual_alpha)
-    if norm_weight is not None or norm_bias is not None:
-        out = _normalised(rows, norm_weight, norm_bias, epsilon)
-    out = quantized(out.to(x.dtype).reshape(x.shape), quant_scale, quant_round_type, quant_max_bound, quant_min_bound)
-    return out if residual is None else (out, rows.to(x.dtype).reshape(x.shape))
-
-
-@op(f"{FUSED}.fused_rms_norm", **_norm_inputs(NARROW))
-def fused_rms_norm(
-    x: Array,
-    norm_weight: Array,
-    norm_bias: Array,
-    epsilon: float,
-    begin_norm_axis: int = 1,
-    bias: Array = None,
-    residual: Array = None,
-    quant_scale: float = -1,
-    quant_round_type: int = 0,
-    quant_max_bound: float = 0,
-    quant_min_bound: float = 0,
-) -> Any:
-    """With a residual, the sum that is normalised is a second output."""
-    rows = _norm_rows(x, begin_norm_axis, bias, residual, 1)
-    require_shape(norm_weight, "norm_weight", rows.shape[1:])
-    out = _biased(rows * (rows.square().mean(1, keepdim=True) + epsilon).rsqrt() * norm_weight, norm_bias, "norm_bias")
-    out = quantized(out.to(x.dtype).reshape(x.shape), quant_scale, quant_round_type, quant_max_bound, quant_min_bound)
-    return out if residual is None else (out, rows.to(x.dtype).reshape(x.shape))

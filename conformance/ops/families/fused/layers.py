@@ -13,6 +13,7 @@ from conformance.declare import (
     Draw,
     Tensor,
     Unspecified,
+    because,
     functional,
     may_refuse,
     op,
@@ -98,7 +99,7 @@ fused_linear.numpy(fused_linear.torch_answer)
     y=_operand("K", "N", "trans_y"),
     bias=Tensor(FLOAT, "N"),
     activation=Choice("relu", "gelu", invalid=["tanh"]),
-    formula_scale=lambda a: float(a.activation == "gelu"),  # 1 + erf(x) cancels
+    formula_scale=because("the 1 + erf(x) of gelu cancels below 0", lambda a: float(a.activation == "gelu")),
 )
 def fused_linear_activation(
     x: Array, y: Array, bias: Array, trans_x: bool = False, trans_y: bool = False, activation: str | None = None
@@ -152,7 +153,6 @@ def _is_smoothed(d: Draw) -> bool:
     smooth=Dependent(NARROW, "8*D", dtype=_computed_dtype, when=_is_smoothed, domain=(0.5, 2), fills=()),
     act_method=["swiglu", "geglu"],
     compute_dtype=lambda d: "fp32" if d.x.dtype == "int32" else OMIT,
-    grad=False,
 )
 def fused_bias_act(
     x: Array,
@@ -198,7 +198,7 @@ def _require_scores(x: Array) -> None:
 @op(
     "incubate.softmax_mask_fuse",
     x=Tensor(SCORES, "B H S T+32", fills=FINITE_FILLS),
-    mask=Tensor(SCORES, "B 1 S T+32", fills=FINITE_FILLS, grad=False),
+    mask=Tensor(SCORES, "B 1 S T+32", fills=FINITE_FILLS),
 )
 def softmax_mask_fuse(x: Array, mask: Array) -> Array:
     _require_scores(x)
@@ -233,7 +233,7 @@ LENGTHS = Tensor(["int32"], "B", values=lambda v: v.integers(0, 100))
     seq_lens_encoder=LENGTHS,
     seq_lens_decoder=LENGTHS,
     batch_size=Tensor(["float32", "int32", "int64"], "B", fills=()),
-    grad=False,
+    grad=because("the results are lengths", False),
 )
 def blha_get_max_len(seq_lens_encoder: Array, seq_lens_decoder: Array, batch_size: Array) -> Any:
     """The batch size is the length of that tensor. Each maximum has shape [1]."""

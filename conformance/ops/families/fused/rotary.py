@@ -25,7 +25,7 @@ def _table(function: Callable[[Any], Any], **options: Any) -> Dependent:
         angles = _angles(_positions_of(v.spec), width, v.args.rotary_emb_base, v.args.use_neox_rotary_style)
         return np.resize(function(angles), v.shape)
 
-    return Dependent(FLOAT, lambda d: d.shape_from("S 2*D | 1 S 1 2*D", "tables"), values=values, grad=False, **options)
+    return Dependent(FLOAT, lambda d: d.shape_from("S 2*D | 1 S 1 2*D", "tables"), values=values, **options)
 
 
 def _heads(d: Draw) -> tuple[int, ...]:

@@ -15,11 +15,13 @@ from conformance.declare import (
     Array,
     Declaration,
     Tensor,
+    because,
     functional,
     may_refuse,
     special,
     torch,
 )
+from conformance.ops.families.layers import precise
 from conformance.ops.families.layers.common import HALF, INPUT, ON_REQUEST, Checked, Declare, layer, one_of
 
 SELU_SCALE, SELU_ALPHA = 1.0507009873554805, 1.6732632423543772
@@ -42,17 +44,20 @@ def activation(
     return declare
 
 
-def _at_nan(a: Any) -> Array:
-    return np.isnan(a.x)
-
-
-def _at_minus_infinity(a: Any) -> Array:
-    """The formula gives NaN there, and its limit is 0."""
-    return a.x.real == -np.inf
+# The NumPy answers follow the formula there, and the torch answers give the limit.
+AT_MINUS_INFINITY = because("at -inf the formula gives NaN, and its limit is 0", lambda a: a.x.real == -np.inf)
+AT_NAN = because("NaN may stay, or fall under the formula's 'otherwise'", lambda a: np.isnan(a.x))
+EXP_MINUS_ONE = "the documented exp(x) - 1 cancels near 0"
+ONE_PLUS_EXP = "the documented 1 + exp() rounds its small term"
 
 
 def _negative_part(a: Any) -> Array:
     return np.where(a.x < 0, -a.x, 0)
+
+
+def _zero_at_minus_infinity(function: Callable[[Array], Array], x: Array) -> Array:
+    """For a function that is 0 at 0."""
+    return function(x.masked_fill(x.real == -np.inf, 0))
 
 
 def _expit(x: Array) -> Array:
@@ -84,7 +89,8 @@ def leaky_relu(x: Array, negative_slope: float = 0.01) -> Array:
     "elu",
     lambda x, alpha: np.where(x > 0, x, alpha * np.expm1(x)),
     alpha=[0.5, 2.0, 0.2],
-    formula_scale=lambda a: abs(a.alpha) * (a.x <= 0),
+    formula_scale=because(EXP_MINUS_ONE, lambda a: abs(a.alpha) * (a.x <= 0)),
+    precise=precise.elu,
     inplace=True,
 )
 def elu(x: Array, alpha: float = 1.0) -> Array:
@@ -96,7 +102,8 @@ def elu(x: Array, alpha: float = 1.0) -> Array:
     lambda x, alpha: np.maximum(0, x) + np.minimum(0, alpha * np.expm1(x / alpha)),
     HALF,
     alpha=Checked(0.5, 2.0, 0.2, valid=bool, rule="other than 0", invalid=[0.0]),
-    formula_scale=lambda a: abs(a.alpha) * (a.x <= 0),
+    formula_scale=because(EXP_MINUS_ONE, lambda a: abs(a.alpha) * (a.x <= 0)),
+    precise=precise.celu,
 )
 def celu(x: Array, alpha: float = 1.0) -> Array:
     return torch.where(x > 0, x, alpha * torch.expm1(x.clamp(max=0) / alpha))
@@ -107,7 +114,8 @@ def celu(x: Array, alpha: float = 1.0) -> Array:
     lambda x, scale, alpha: scale * np.where(x > 0, x, alpha * np.expm1(x)),
     scale=Checked(1.5, valid=lambda scale: scale > 1, rule="above 1", invalid=[0.5]),
     alpha=Checked(2.0, 0.0, valid=lambda alpha: alpha >= 0, rule="at least 0", invalid=[-1.0]),
-    formula_scale=lambda a: a.scale * a.alpha * (a.x <= 0),
+    formula_scale=because(EXP_MINUS_ONE, lambda a: a.scale * a.alpha * (a.x <= 0)),
+    precise=precise.selu,
 )
 def selu(x: Array, scale: float = SELU_SCALE, alpha: float = SELU_ALPHA) -> Array:
     return scale * functional.elu(x, alpha)
@@ -123,8 +131,9 @@ def _numpy_gelu(x: Array, approximate: bool | str) -> Array:
     "gelu",
     _numpy_gelu,
     approximate=one_of(True, False, "tanh", "none"),
-    formula_scale=_negative_part,
-    undefined=_at_minus_infinity,
+    formula_scale=because("the documented 1 + erf(x), or 1 + tanh(), cancels below 0", _negative_part),
+    either=AT_MINUS_INFINITY,
+    precise=precise.gelu,
     aliases=INPUT,
 )
 def gelu(x: Array, approximate: bool | str = False) -> Array:
@@ -135,63 +144,83 @@ def gelu(x: Array, approximate: bool | str = False) -> Array:
     return torch.where(far, torch.relu(x), near)
 
 
-@activation("sigmoid", _expit, NUMERIC, aliases=INPUT)
+@activation("sigmoid", _expit, NUMERIC, precise=precise.sigmoid, aliases=INPUT)
 def sigmoid(x: Array) -> Array:
     """Integers give float32."""
     return torch.sigmoid(x)
 
 
-@activation("tanh", lambda x: np.tanh(x * 1.0 if x.dtype.kind in "fc" else x.astype(float)), REAL, aliases=INPUT)
+@activation(
+    "tanh",
+    lambda x: np.tanh(x * 1.0 if x.dtype.kind in "fc" else x.astype(float)),
+    REAL,
+    precise=precise.tanh,
+    aliases=INPUT,
+)
 def tanh(x: Array) -> Array:
     """Integers give float32."""
     return torch.tanh(x)
 
 
-@activation("tanh_", np.tanh, FLOAT, writes="x")
+@activation("tanh_", np.tanh, FLOAT, precise=precise.tanh, writes="x")
 def tanh_(x: Array) -> Array:
     return torch.tanh(x)
 
 
 @activation(
-    "silu", lambda x, inplace: x * _expit(x), INEXACT, undefined=_at_minus_infinity, aliases=INPUT, **ON_REQUEST
+    "silu",
+    lambda x, inplace: x * _expit(x),
+    INEXACT,
+    either=AT_MINUS_INFINITY,
+    precise=precise.silu,
+    aliases=INPUT,
+    **ON_REQUEST,
 )
 def silu(x: Array, inplace: bool = False) -> Array:
-    return functional.silu(x)
+    return _zero_at_minus_infinity(functional.silu, x)
 
 
-@activation("swish", lambda x: x * _expit(x), undefined=_at_minus_infinity)
+@activation("swish", lambda x: x * _expit(x), either=AT_MINUS_INFINITY, precise=precise.silu)
 def swish(x: Array) -> Array:
-    return functional.silu(x)
+    return _zero_at_minus_infinity(functional.silu, x)
 
 
 @activation(
-    "mish", lambda x: x * np.tanh(np.logaddexp(0, x)), formula_scale=_negative_part, undefined=_at_minus_infinity
+    "mish",
+    lambda x: x * np.tanh(np.logaddexp(0, x)),
+    formula_scale=because(ONE_PLUS_EXP, _negative_part),
+    either=AT_MINUS_INFINITY,
+    precise=precise.mish,
 )
 def mish(x: Array) -> Array:
-    return functional.mish(x)
+    return _zero_at_minus_infinity(functional.mish, x)
 
 
 @activation(
     "hardsigmoid",
-    lambda x, slope, offset: np.clip(slope * x + offset, 0, 1),
+    lambda x, slope, offset: np.select([x <= -3, x >= 3], [0, 1], slope * x + offset),
     domain=PAST_THE_KINKS,
     slope=[0.25, 0.2],
     offset=[0.25],
-    formula_scale=lambda a: abs(a.offset),
+    formula_scale=because("slope * x and the offset cancel", lambda a: abs(a.offset) * (np.abs(a.x) < 3)),
 )
 def hardsigmoid(x: Array, slope: float = 0.1666667, offset: float = 0.5) -> Array:
-    """The line is clipped to [0, 1]; the documented corners at -3 and 3 are those of the default line."""
-    return torch.clamp(slope * x + offset, 0, 1)
+    """As documented, the corners lie at -3 and 3 whatever the slope and the offset are."""
+    return (slope * x + offset).masked_fill(x <= -3, 0).masked_fill(x >= 3, 1)
 
 
 @activation(
     "hardswish",
     lambda x: np.where(x <= -3, 0, np.where(x >= 3, x, x * (x + 3) / 6)),
     domain=PAST_THE_KINKS,
-    undefined=_at_minus_infinity,
 )
 def hardswish(x: Array) -> Array:
-    return torch.where(x >= 3, x, functional.hardswish(x))
+    return torch.where(x >= 3, x, functional.hardswish(x.masked_fill(x <= -3, 0)))
+
+
+@hardswish.as_torch_does("the result is 0 for every x up to -3, and so for -inf")
+def _(x: Array) -> Array:
+    return functional.hardswish(x)
 
 
 @activation(
@@ -199,7 +228,7 @@ def hardswish(x: Array) -> Array:
     lambda x, low, high: np.where(x < low, low, np.where(x > high, high, x)),
     min=[-2.5, 0.0],
     max=[0.0, 2.0, 1.3],
-    either=lambda a: (a.x < a.min) & (a.x > a.max),
+    either=because("where the bounds cross, two documented cases apply", lambda a: (a.x < a.min) & (a.x > a.max)),
     exact=True,
     inplace=True,
 )
@@ -213,7 +242,7 @@ def hardtanh(x: Array, min: float = -1.0, max: float = 1.0) -> Array:
     "hardshrink",
     lambda x, threshold: np.where(np.abs(x) > threshold, x, 0),
     threshold=[0.0, 1.5],
-    either=_at_nan,
+    either=AT_NAN,
     exact=True,
     aliases=SHRINK_ALIASES,
 )
@@ -226,7 +255,7 @@ def hardshrink(x: Array, threshold: float = 0.5) -> Array:
     "softshrink",
     lambda x, threshold: np.where(np.abs(x) > threshold, x - np.sign(x) * threshold, 0),
     threshold=Checked(0.0, 1.5, 0.3, valid=lambda threshold: threshold >= 0, rule="at least 0", invalid=[-1.0]),
-    either=_at_nan,
+    either=AT_NAN,
     aliases=SHRINK_ALIASES,
 )
 def softshrink(x: Array, threshold: float = 0.5) -> Array:
@@ -239,7 +268,7 @@ def softshrink(x: Array, threshold: float = 0.5) -> Array:
     lambda x, threshold, value: np.where(x > threshold, x, value),
     threshold=[0.0, -1.5],
     value=[2.5, -0.1],
-    either=_at_nan,
+    either=AT_NAN,
     exact=True,
     inplace=True,
 )
@@ -248,14 +277,28 @@ def thresholded_relu(x: Array, threshold: float = 1.0, value: float = 0.0) -> Ar
     return functional.threshold(x, threshold, value)
 
 
-@activation("tanhshrink", lambda x: x - np.tanh(x), formula_scale=lambda a: np.maximum(np.abs(a.x), 1))
+@activation(
+    "tanhshrink",
+    lambda x: x - np.tanh(x),
+    formula_scale=because("x and tanh(x) cancel near 0", lambda a: np.abs(a.x)),
+    gradient_scale=because("the derivatives of x and tanh(x) cancel near 0", lambda a: 4.0),
+    precise=precise.tanhshrink,
+)
 def tanhshrink(x: Array) -> Array:
     return functional.tanhshrink(x)
 
 
-@activation("softsign", lambda x: x / (1 + np.abs(x)), (*WIDE, *COMPLEX), undefined=lambda a: np.isinf(a.x))
+@activation(
+    "softsign",
+    lambda x: x / (1 + np.abs(x)),
+    (*WIDE, *COMPLEX),
+    either=because("at an infinity the formula gives NaN, and its limit is the sign", lambda a: np.isinf(a.x)),
+    precise=precise.softsign,
+)
 def softsign(x: Array) -> Array:
-    return functional.softsign(x)
+    if x.is_complex():
+        return functional.softsign(x)
+    return torch.where(x.isinf(), x.sign(), functional.softsign(x.masked_fill(x.isinf(), 0)))
 
 
 @activation(
@@ -264,7 +307,8 @@ def softsign(x: Array) -> Array:
     (*WIDE, *COMPLEX),
     beta=[2.0, 0.5, 0.3],
     threshold=[1.25, 15],
-    formula_scale=lambda a: 1 / abs(a.beta),
+    formula_scale=because(ONE_PLUS_EXP, lambda a: 1 / abs(a.beta)),
+    precise=precise.softplus,
 )
 def softplus(x: Array, beta: float = 1, threshold: float = 20) -> Array:
     """Linear where beta * x, or its real part, exceeds the threshold."""
@@ -274,7 +318,12 @@ def softplus(x: Array, beta: float = 1, threshold: float = 20) -> Array:
 
 
 @activation(
-    "log_sigmoid logsigmoid", lambda x: -_log1p_exp(-x), (*WIDE, *COMPLEX), formula_scale=lambda a: 1.0, aliases=INPUT
+    "log_sigmoid logsigmoid",
+    lambda x: -_log1p_exp(-x),
+    (*WIDE, *COMPLEX),
+    formula_scale=because(ONE_PLUS_EXP, lambda a: 1.0),
+    precise=precise.log_sigmoid,
+    aliases=INPUT,
 )
 def log_sigmoid(x: Array) -> Array:
     return torch.log(torch.sigmoid(x)) if x.is_complex() else functional.logsigmoid(x)

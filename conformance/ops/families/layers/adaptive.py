@@ -1,11 +1,12 @@
 """Pooling to a given output size."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from conformance.declare import FLOAT, INDEX, OMIT, WIDE, Array, Draw, Drawn, Tensor, may_refuse, require
+from conformance.declare import FLOAT, INDEX, OMIT, WIDE, Array, Draw, Drawn, Tensor, because, may_refuse, require
 from conformance.ops.families.layers.common import (
     FORMATS,
     HALF,
@@ -62,7 +63,7 @@ def _adaptive(rank: int, dtypes: Sequence[str] = WIDE) -> dict[str, Any]:
     return dict(
         x=Tensor(dtypes, shape),
         output_size=Drawn(lambda d: d.pick("output_size", forms), invalid=[-1, [2] * (rank + 1)]),
-        undefined=lambda a: is_empty(a.x),  # regions without an element
+        undefined=because("an empty region has no mean and no largest element", lambda a: is_empty(a.x)),
     )
 
 
@@ -149,12 +150,16 @@ def _fractional_properties(out: list[Array], a: Any) -> dict[str, Any]:
 
 def _fractional_gradient(out: list[Array], cotangents: list[Array], a: Any) -> dict[str, Any]:
     indices = members(a.x.shape[2:], _fractional_limits(a.x.shape[2:], a.output_size, a.kernel_size)[1])
-    chosen = gathered(a.x, indices, np.nan) == out[0][..., None]
-    if np.any(chosen.sum(-1) != 1):
-        return {}  # ties hide which element was taken
+    near, y = gathered(a.x, indices, np.nan), out[0][..., None]
+    count = math.prod(a.x.shape[2:])
+    chosen = ((near == y) | (np.isnan(near) & np.isnan(y))) & (indices < count)
+    if a.return_mask:
+        chosen &= indices == out[1][..., None]
+    # A tie hides which element was taken, so the gradients of the tied elements cannot be told.
+    shares = np.where(chosen.sum(-1) == 1, cotangents[0], np.nan)
     batch, channel, *place = np.nonzero(chosen)
-    gradient = np.zeros((*a.x.shape[:2], int(np.prod(a.x.shape[2:]))))
-    np.add.at(gradient, (batch, channel, indices[tuple(place)]), cotangents[0].ravel())
+    gradient = np.zeros((*a.x.shape[:2], count))
+    np.add.at(gradient, (batch, channel, indices[tuple(place)]), shares[(batch, channel, *place[:-1])])
     return {"x": gradient.reshape(a.x.shape)}
 
 

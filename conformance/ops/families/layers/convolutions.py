@@ -157,12 +157,12 @@ def _least_sizes(a: Any, rank: int) -> list[int]:
 def _extra_sizes(a: Any, rank: int) -> list[int]:
     """What output_size or output_padding adds after each axis."""
     strides, extras = per_axis(a.stride, rank, "stride"), per_axis(a.output_padding, rank, "output_padding", 0)
+    may_refuse(any(extra >= step for extra, step in zip(extras, strides)), "output_padding is a whole stride")
     if a.output_size is not None:
         may_refuse(any(extras), "output_size and output_padding are both given")
         wanted = per_axis(a.output_size, rank, "output_size")
         extras = [size - least for size, least in zip(wanted, _least_sizes(a, rank))]
         require(all(0 <= extra <= step for extra, step in zip(extras, strides)), "output_size is out of range")
-    may_refuse(any(extra >= step for extra, step in zip(extras, strides)), "the output grows by a whole stride")
     return extras
 
 
@@ -212,7 +212,9 @@ def _transposed(rank: int) -> dict[str, Any]:
     def output_size(d: Draw) -> Any:
         if growth(d) != "output_size" or 0 in spatial_shape(d.x.shape, d.data_format):
             return OMIT
-        return [size + offset for size, offset in zip(_least_sizes(d, rank), last_offsets(d))]
+        # The documented range of sizes includes its end, a whole stride above the least.
+        to_the_end = d.aspect == "arguments" and d.pick("largest output_size", (False, True))
+        return [size + offset + to_the_end for size, offset in zip(_least_sizes(d, rank), last_offsets(d))]
 
     def made_size(v: Values) -> Any:
         sizes = _least_sizes(v.args, rank)

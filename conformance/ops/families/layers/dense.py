@@ -18,6 +18,7 @@ from conformance.declare import (
     DType,
     Tensor,
     Values,
+    because,
     functional,
     may_refuse,
     require,
@@ -25,8 +26,9 @@ from conformance.declare import (
     torch,
     typed,
 )
+from conformance.ops.families.laws import rounding
 from conformance.ops.families.layers.common import HALF, INPUT, forked, is_empty, is_numpy, zeros_from
-from conformance.ops.families.layers.normalisation import DATA_FILLS, vector_norm
+from conformance.ops.families.layers.normalisation import DATA_FILLS, at_least, vector_norm
 
 
 @forked(
@@ -150,13 +152,20 @@ def one_hot(x: Array, num_classes: Any = -1) -> Array:
 @forked(
     "label_smooth",
     label=Tensor(HALF, "...+ classes", domain=(0, 1), fills=("ties",)),
-    prior_dist=Tensor(HALF, "1 classes", domain=(0, 1), fills=("ties",), optional=True, grad=False),
-    epsilon=Choice(0.25, 0.0, 1.0, invalid=[-0.5, 1.5]),
+    prior_dist=Tensor(
+        HALF,
+        "1 classes",
+        domain=(0, 1),
+        fills=("ties",),
+        optional=True,
+        grad=because("the prior is documented as a fixed distribution", False),
+    ),
+    epsilon=[0.25, 0.0, 1.0],
 )
 def label_smooth(label: Array, prior_dist: Array | None = None, epsilon: float = 0.1) -> Array:
     """The prior is uniform over the last axis unless it is given."""
     require(label.ndim, "label must have a dimension")
-    require(0 <= epsilon <= 1, "epsilon must be in [0, 1]")
+    may_refuse(not 0 <= epsilon <= 1, "epsilon is no share")
     classes = label.shape[-1]
     require(prior_dist is None or math.prod(prior_dist.shape) == classes, "prior_dist must have one item a class")
     return (1 - epsilon) * label + epsilon * (1 / max(classes, 1) if prior_dist is None else prior_dist.flatten())
@@ -169,11 +178,11 @@ def _lengths(v: Values) -> Array:
 
 @forked(
     "sequence_mask",
-    x=Tensor(INDEX, "...+", values=_lengths, grad=False),
+    x=Tensor(INDEX, "...+", values=_lengths, grad=because("a length is a whole number", False)),
     maxlen=Choice(1, 7, tensor=True),
     dtype=DType((*INDEX, *WIDE, "bool", "int8")),
     exact=True,
-    grad=False,
+    grad=because("the result is a mask", False),
 )
 def sequence_mask(x: Array, maxlen: Any = None, dtype: Any = "int64") -> Array:
     """Without a maxlen, or with a negative one, the longest length is used."""
@@ -219,9 +228,22 @@ def _short_vectors(a: Any) -> Array:
     return (np.minimum(*norms) < a.eps) | (norms[0] * norms[1] < a.eps)
 
 
-def _short_but_not_zero(a: Any) -> Array:
-    first, second = (np.any(x, a.axis if x.ndim else None) for x in np.broadcast_arrays(a.x1, a.x2))
-    return _short_vectors(a) & first & second
+def _short_vector_properties(out: list[Array], a: Any) -> dict[str, Any]:
+    """However eps bounds the norms, it can only make the divisor larger."""
+    short = _short_vectors(a)
+    if not np.any(short):
+        return {}
+    first, second = (_directions(x, a.axis) for x in np.broadcast_arrays(a.x1, a.x2))
+    cosine = np.sum(first * second, a.axis if first.ndim else None)
+    slack = rounding(a.x1, 1.0)
+    between = (out[0] >= np.minimum(cosine, 0) - slack) & (out[0] <= np.maximum(cosine, 0) + slack)
+    return {"for short vectors the result lies between 0 and the cosine": between | ~short | np.isnan(cosine)}
+
+
+def _directions(x: Array, axis: int) -> Array:
+    """Vectors of length 1, or of zeros."""
+    norms = vector_norm(x, 2, axis, True)
+    return x / (norms + (norms == 0))
 
 
 @forked(
@@ -230,20 +252,19 @@ def _short_but_not_zero(a: Any) -> Array:
     x2=Tensor(WIDE, _partner_shape, fills=DATA_FILLS),
     axis=Axis("x1"),
     eps=[2.0**-20],
-    either=_short_vectors,
-    undefined=_short_but_not_zero,
-    formula_scale=lambda a: 1.0,
+    undefined=because("how eps bounds a norm below it is not documented", _short_vectors),
+    properties=_short_vector_properties,
+    formula_scale=because("the products of the two directions cancel", lambda a: 1.0),
     aliases={"dim": "axis"},
 )
 def cosine_similarity(x1: Array, x2: Array, axis: int = 1, eps: float = 1e-8) -> Array:
-    """How eps bounds the norms is not documented, so vectors that short are compared only where one is zero."""
+    """How eps bounds the norms is not documented, so vectors that short may give less than their cosine."""
     require_broadcast(x1.shape, x2.shape)
     may_refuse(x1.ndim != x2.ndim, "x1 and x2 differ in rank")
-    if not is_numpy(x1):
-        return functional.cosine_similarity(x1, x2, axis, eps)
-    x1, x2 = np.broadcast_arrays(x1, x2)
-    norms = vector_norm(x1, 2, axis, False) * vector_norm(x2, 2, axis, False)
-    return np.sum(x1 * x2, axis if x1.ndim else None) / np.maximum(norms, eps)
+    x1, x2 = np.broadcast_arrays(x1, x2) if is_numpy(x1) else torch.broadcast_tensors(x1, x2)
+    # Each vector is divided first, since the product of two norms may overflow.
+    products = x1 / at_least(vector_norm(x1, 2, axis, True), eps) * (x2 / at_least(vector_norm(x2, 2, axis, True), eps))
+    return products.sum(axis) if products.ndim else products
 
 
 @forked(
@@ -252,7 +273,7 @@ def cosine_similarity(x1: Array, x2: Array, axis: int = 1, eps: float = 1e-8) ->
     y=Tensor(HALF, lambda d: d.x.shape),
     p=[1.0, 3.0, 0.0, 0.5, -1.0, math.inf, -math.inf],
     epsilon=[0.0, 0.125],
-    undefined=lambda a: a.p < 0 and is_empty(a.x),
+    undefined=because("an empty vector has no negative norm", lambda a: a.p < 0 and is_empty(a.x)),
     aliases={"x1": "x", "x2": "y", "eps": "epsilon"},
 )
 def pairwise_distance(x: Array, y: Array, p: float = 2.0, epsilon: float = 1e-6, keepdim: bool = False) -> Array:

@@ -13,6 +13,7 @@ from conformance.declare import (
     Draw,
     DType,
     Tensor,
+    because,
     functional,
     may_refuse,
     op,
@@ -23,6 +24,7 @@ from conformance.declare import (
 from conformance.ops.families.layers.common import (
     EVERY_FORMAT,
     HALF,
+    LOG_OF_SUM,
     Checked,
     drawn_batch,
     drawn_in_format,
@@ -71,7 +73,9 @@ torch_style_softmax.numpy(lambda input, dim, dtype: numpy_softmax(input, _usual_
 layer("softmax_", x=Tensor(FLOAT), axis=Axis("x"), writes="x")(softmax.torch_answer).numpy(numpy_softmax)
 
 
-@layer("log_softmax", x=Tensor(WIDE), axis=Axis("x"), dtype=DType(WIDE), formula_scale=lambda a: 1.0)
+@layer(
+    "log_softmax", x=Tensor(WIDE), axis=Axis("x"), dtype=DType(WIDE), formula_scale=because(LOG_OF_SUM, lambda a: 1.0)
+)
 def log_softmax(x: Array, axis: int = -1, dtype: Any = None) -> Array:
     """The input is cast to dtype first."""
     return torch.log_softmax(x, axis, dtype=dtype)

@@ -15,6 +15,7 @@ from conformance.declare import (
     Drawn,
     Tensor,
     Unspecified,
+    because,
     functional,
     may_refuse,
     require,
@@ -36,9 +37,11 @@ from conformance.ops.families.layers.common import (
 )
 from conformance.ops.families.layers.windows import torch_padded
 
-DATA_FILLS = ("special", "tiny", "ties", "constant")  # the documented formulas overflow on huge values
+DATA_FILLS = ("special", "tiny", "ties", "constant")
 EPSILONS = [2.0**-10, 0.5]
 ALIASES = {"input": "x", "eps": "epsilon"}
+OBSOLETE = because("it is documented as obsolete, and takes no part", False)
+RUNNING = because("a running statistic is tracked by the call, and not trained", False)
 
 
 def _channels(d: Draw) -> list[int]:
@@ -64,10 +67,26 @@ def _moments(x: Array, axes: tuple[int, ...]) -> tuple[Array, Array]:
     return mean, (x - mean).square().mean(axes, keepdim=True)
 
 
+def _magnitudes(x: Array, axis: int | tuple[int, ...]) -> Array:
+    """A power of two near the largest element. Dividing by it is exact, and keeps the squares within range."""
+    if is_numpy(x):
+        largest = np.nan_to_num(np.abs(x).max(axis, keepdims=True), nan=1, posinf=1)
+        return np.ldexp(1.0, np.frexp(largest)[1] - 1)
+    largest = x.detach().abs().amax(axis, keepdim=True).nan_to_num(nan=1, posinf=1)
+    return torch.exp2(largest.frexp().exponent.double() - 1).to(largest.dtype)
+
+
+def at_least(x: Array, least: float) -> Array:
+    return np.maximum(x, least) if is_numpy(x) else x.clamp(min=least)
+
+
 def _standardised_rows(x: Array, rows: int, epsilon: float) -> Array:
     if is_empty(x):
         return x * 1
     flat = x.reshape(rows, -1)
+    safe_exponent = 300 if flat.itemsize == 8 else 50
+    # Rows whose squares could overflow are scaled down, though only so far that epsilon still counts for nothing.
+    flat = flat / at_least(_magnitudes(flat, 1) * 2.0**-safe_exponent, 1)
     if not is_numpy(x):
         return functional.layer_norm(flat, flat.shape[1:], eps=epsilon).reshape(x.shape)
     mean, variance = _moments(flat, (1,))
@@ -170,8 +189,8 @@ class _Obsolete(Tensor):
 @forked(
     "instance_norm",
     x=Tensor(WIDE, drawn_in_format, fills=DATA_FILLS),
-    running_mean=_Obsolete(WIDE, grad=False),
-    running_var=_Obsolete(WIDE, grad=False, domain=(0.5, 2)),
+    running_mean=_Obsolete(WIDE, grad=OBSOLETE),
+    running_var=_Obsolete(WIDE, grad=OBSOLETE, domain=(0.5, 2)),
     weight=_affine_tensor(),
     bias=_affine_tensor(),
     eps=EPSILONS[:1],
@@ -199,8 +218,8 @@ def instance_norm(
 @forked(
     "batch_norm",
     x=Tensor(WIDE, drawn_in_format, fills=DATA_FILLS),
-    running_mean=Tensor(WIDE, _channels, grad=False, fills=("ties",)),
-    running_var=Tensor(WIDE, _channels, grad=False, domain=(0.25, 3), fills=("tiny", "huge")),
+    running_mean=Tensor(WIDE, _channels, grad=RUNNING, fills=("ties",)),
+    running_var=Tensor(WIDE, _channels, grad=RUNNING, domain=(0.25, 3), fills=("tiny", "huge")),
     weight=_affine_tensor(),
     bias=_affine_tensor(),
     momentum=[0.75, 0.0],
@@ -249,7 +268,7 @@ def batch_norm(
 def local_response_norm(
     x: Array, size: int, alpha: float = 1e-4, beta: float = 0.75, k: float = 1.0, data_format: str = "NCHW"
 ) -> Array:
-    """Alpha scales the sum of the squares, where torch has it scale their mean."""
+    """Alpha scales the sum of the squares, as documented. In torch it scales their mean."""
     require(x.ndim > 2, "x must have at least 3 dimensions")
     may_refuse(x.ndim > 5, "x has more than 5 dimensions")
     x = channels_first(x, data_format)
@@ -264,13 +283,23 @@ def local_response_norm(
     return restored(x / (k + alpha * totals) ** beta, data_format)
 
 
+@local_response_norm.as_torch_does("alpha scales the sum of the squares, and not their mean")
+def _(x: Array, size: int, alpha: float, beta: float, k: float, data_format: str) -> Array:
+    return local_response_norm(x, size, alpha / size, beta, k, data_format)
+
+
 def vector_norm(x: Array, p: float, axis: int, keepdim: bool) -> Array:
     if not x.ndim:
         return abs(x)
     if not x.shape[axis]:
         may_refuse(p < 0 or math.isinf(p), "an empty vector has no such norm")
         return x.sum(axis, keepdims=keepdim) + (math.inf if p < 0 else 0)
-    return np.linalg.norm(x, p, axis, keepdim) if is_numpy(x) else torch.linalg.vector_norm(x, p, axis, keepdim)
+    norm = np.linalg.norm if is_numpy(x) else torch.linalg.vector_norm
+    if not 1 < p < math.inf:
+        return norm(x, p, axis, keepdim)
+    scale = _magnitudes(x, axis)
+    norms = norm(x / scale, p, axis, True) * scale
+    return norms if keepdim else norms.squeeze(axis)
 
 
 @forked(
@@ -285,5 +314,4 @@ def normalize(x: Array, p: float = 2, axis: int = 1, epsilon: float = 1e-12) -> 
     """Divides by the norm or by epsilon, whichever is larger."""
     if is_empty(x):
         return x * 1
-    norm = vector_norm(x, p, axis, True)
-    return x / (np.maximum(norm, epsilon) if is_numpy(x) else norm.clamp(min=epsilon))
+    return x / at_least(vector_norm(x, p, axis, True), epsilon)

@@ -6,7 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import INDEX, OMIT, WIDE, Array, Draw, Drawn, Tensor, Values, may_refuse, require, torch
+from conformance.declare import (
+    INDEX,
+    OMIT,
+    WIDE,
+    Array,
+    Draw,
+    Drawn,
+    Tensor,
+    Values,
+    because,
+    may_refuse,
+    require,
+    torch,
+)
 from conformance.ops.families.layers.common import (
     FORMATS,
     HALF,
@@ -28,8 +41,15 @@ from conformance.ops.families.layers.common import (
 from conformance.ops.families.layers.regions import divided, mask_properties, maxima, sums, volumes
 from conformance.ops.families.layers.windows import Sliding, drawn_padding, drawn_room, read_padding, steps
 
-# The documentation gives a mask no dtype.
-MASKED: dict[str, Any] = dict(exact=True, selects=True, loose=(1,), grad=(0,), also_dtypes=lambda a: ("int32",))
+
+def _mask_dtypes(a: Any) -> tuple[str, ...]:
+    return ("int32",) if a.return_mask else ()
+
+
+MASKED: dict[str, Any] = dict(
+    exact=True, selects=True, loose=(1,), also_dtypes=because("the documentation gives the mask no dtype", _mask_dtypes)
+)
+NO_LARGEST = "a window that holds padding alone has no largest element"
 
 
 def _format(a: Any) -> str | None:
@@ -68,7 +88,6 @@ def _pooling(rank: int, dtypes: Sequence[str] = WIDE, formats: bool = True, **te
         kernel_size=steps("kernel_size", rank, required=True, numbers=(2, 3)),
         stride=steps("stride", rank),
         padding=Drawn(padding, invalid=["full", [1] * (2 * rank + 1)]),
-        undefined=_vacant,
         **({"data_format": one_of(*FORMATS[rank])} if formats else {}),
     )
 
@@ -77,6 +96,7 @@ def _max_pooling(rank: int) -> dict[str, Any]:
     return dict(
         return_mask=lambda d: OMIT if is_last(_format(d)) else d.pick("return_mask", (OMIT, True)),
         properties=lambda out, a: mask_properties(out, channels_first(a.x, _format(a)), _windows_of(a).bounds()),
+        undefined=because(NO_LARGEST, _vacant),
         **_pooling(rank, formats=rank > 1),
         **MASKED,
     )
@@ -118,7 +138,8 @@ def _means(x: Array, windows: Sliding, exclusive: bool) -> Array:
 def avg_pool1d(
     x: Array, kernel_size: Any, stride: Any = None, padding: Any = 0, exclusive: bool = True, ceil_mode: bool = False
 ) -> Array:
-    """Padding counts in the divisor unless `exclusive`; the overhang of ceil_mode never does."""
+    """Padding counts in the divisor unless `exclusive`; the overhang of ceil_mode never does. A window that holds
+    padding alone gives 0, since the padding is zeros."""
     x = images(x, 1)
     return _means(x, _sliding(x.shape[2:], kernel_size, stride, padding, ceil_mode, None), exclusive)
 
@@ -137,7 +158,8 @@ def _declare_avg_pool(rank: int) -> None:
         divisor_override: float | None = None,
         data_format: str = FORMATS[rank][0],
     ) -> Array:
-        """Padding counts in the divisor unless `exclusive`; the overhang of ceil_mode never does."""
+        """Padding counts in the divisor unless `exclusive`; the overhang of ceil_mode never does. A window that
+        holds padding alone gives 0, since the padding is zeros."""
         x = images(x, rank, data_format)
         windows = _sliding(x.shape[2:], kernel_size, stride, padding, ceil_mode, data_format)
         if divisor_override is None:
@@ -155,6 +177,10 @@ def _declare_lp_pool(rank: int) -> None:
         f"lp_pool{rank}d",
         norm_type=Checked(2, 1, 3.0, 1.5, math.inf, valid=bool, rule="other than 0", invalid=[0]),
         aliases=INPUT,
+        undefined=because(
+            "a window that holds padding alone has no infinite or negative norm",
+            lambda a: _vacant(a) & (not 0 < a.norm_type < math.inf),
+        ),
         **_pooling(rank, HALF if rank == 1 else WIDE, values=_bases, fills=("special", "constant")),
     )
     def lp_pool(

@@ -1,5 +1,6 @@
 """Resizing by interpolation."""
 
+import itertools
 import math
 from dataclasses import dataclass
 from types import SimpleNamespace
@@ -16,6 +17,7 @@ from conformance.declare import (
     Drawn,
     Tensor,
     Unspecified,
+    because,
     functional,
     may_refuse,
     require,
@@ -38,6 +40,7 @@ from conformance.ops.families.layers.common import (
     spatial_shape,
     zeros_from,
 )
+from conformance.ops.families.layers.sampling import ROUNDED_PLACE, place_rounding
 
 RANKS = {"nearest": (2, 3, 1), "linear": (1,), "bilinear": (2,), "trilinear": (3,), "bicubic": (2,), "area": (2, 1, 3)}
 LAYOUTS = FORMATS | {1: ("NCW", "NWC")}
@@ -67,7 +70,7 @@ class _Resize:
         may_refuse(0 in self.sizes, "a spatial axis is empty")
         self.scales: list[float] | None = None
         if self.size is not None:
-            may_refuse(self.scale_factor is not None, "size and scale_factor are both given")
+            may_refuse(self.recompute, "with a size there is no scale_factor to recompute")
             may_refuse(rank > 1 and not isinstance(self.size, list | tuple), "size is one number")
             self.counts = per_axis(self.size, rank, "size", least=0)
         else:
@@ -92,6 +95,12 @@ class _Resize:
 
     def nearest(self, axis: int) -> Array:
         return np.minimum(np.floor(self.places(axis) + 1e-9), self.sizes[axis] - 1).astype(np.int64)
+
+    def nearest_choices(self, axis: int) -> list[Array]:
+        """The nearest inputs by exact places, and by places that are rounded to float32 and to float64."""
+        steps = np.arange(self.counts[axis])
+        places = [np.multiply(steps, self.ratio(axis), dtype=dtype) for dtype in (np.float32, np.float64)]
+        return [self.nearest(axis), *(np.minimum(at.astype(np.int64), self.sizes[axis] - 1) for at in places)]
 
 
 def _cubic(distance: Array, a: float) -> Array:
@@ -174,19 +183,29 @@ def _undefined(a: Any) -> Any:
     if call.mode != "nearest" or is_empty(a.x) or 0 in call.counts:
         return is_empty(a.x)
     unsure = np.zeros((1, 1, *call.counts), bool)
-    for axis, count in enumerate(call.counts):
-        for dtype in (np.float32, np.float64):
-            rounded = np.minimum(
-                np.floor(np.multiply(np.arange(count), call.ratio(axis), dtype=dtype)), call.sizes[axis] - 1
-            )
-            unsure |= along(rounded != call.nearest(axis), axis + 2, a.x.ndim)
+    for axis in range(len(call.counts)):
+        exact, *rounded = call.nearest_choices(axis)
+        unsure |= along(np.any(rounded != exact, 0), axis + 2, a.x.ndim)
     return restored(unsure, data_format)
 
 
-def _place_rounding(a: Any) -> float:
-    """A weight is what is left of a place, which may be as large as the axis, after its whole part."""
-    call, _ = _read(a)
-    return 0.0 if call.mode in ("nearest", "area") else np.max(np.abs(a.x), initial=0) * max(call.sizes)
+def _neighbour_properties(out: list[Array], a: Any) -> dict[str, Any]:
+    if is_empty(a.x) or not np.any(_undefined(a)):
+        return {}
+    call, data_format = _read(a)
+    x, y = channels_first(a.x, data_format), channels_first(out[0], data_format)
+    found = np.zeros(y.shape, bool)
+    for indices in itertools.product(*map(call.nearest_choices, range(len(call.counts)))):
+        neighbours = x[(..., *np.ix_(*indices))]
+        found |= (y == neighbours) | (np.isnan(y) & np.isnan(neighbours))
+    return {"each result is an input on one side of its place": found}
+
+
+def _place_rounding(a: Any) -> Any:
+    call, data_format = _read(a)
+    if call.mode in ("nearest", "area"):
+        return 0.0
+    return restored(place_rounding(channels_first(a.x, data_format)), data_format)
 
 
 def _rank(d: Draw) -> int:
@@ -204,7 +223,8 @@ def _drawn_size(d: Draw) -> Any:
 
 def _drawn_scale(d: Draw) -> Any:
     if _by_size(d):
-        return OMIT
+        has_both = d.aspect == "arguments" and d.pick("scale_factor beside size", (False, True))
+        return 2 if has_both else OMIT
     shrinks = min(spatial_shape(d.x.shape, d.data_format)) > 1
     return d.pick("scale_factor", (2, 1.5, [2.5, 2.0, 1.0][: _rank(d)], 0.5 if shrinks else 3.0))
 
@@ -222,8 +242,9 @@ RESIZE: dict[str, Any] = dict(
     align_corners=lambda d: OMIT if d.mode in ("nearest", "area") else d.pick("align_corners", (OMIT, True)),
     align_mode=Drawn(lambda d: d.pick("align_mode", (OMIT, 1)) if "linear" in d.mode else OMIT, invalid=[2]),
     data_format=Drawn(lambda d: d.pick("data_format", (OMIT, *LAYOUTS[_rank(d)])), invalid=["unknown"]),
-    undefined=_undefined,
-    formula_scale=_place_rounding,
+    undefined=because("a rounded place may pick either neighbour, and an empty axis has none", _undefined),
+    properties=_neighbour_properties,
+    formula_scale=because(ROUNDED_PLACE, _place_rounding),
 )
 
 
@@ -251,7 +272,8 @@ def interpolate(
     antialias: bool = False,
 ) -> Array:
     """Output i lies at ratio * (i + 0.5) - 0.5, or at ratio * i for nearest, align_corners and align_mode 1. The
-    ratio is 1 / scale_factor unless that is recomputed or changes no size. Also takes torch's order of arguments."""
+    ratio is 1 / scale_factor unless that is recomputed or changes no size. A size overrides a scale_factor. Also
+    takes torch's order of arguments."""
     return _answer(SimpleNamespace(**locals()))
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import WIDE, Array, Draw, Drawn, Tensor, Values, functional, may_refuse, require
+from conformance.declare import WIDE, Array, Draw, Drawn, Tensor, Values, because, functional, may_refuse, require
 from conformance.ops.families.layers.common import (
     FINITE_FILLS,
     INPUT,
@@ -17,6 +17,9 @@ from conformance.ops.families.layers.common import (
     one_of,
     zeros_from,
 )
+
+ROUNDED_PLACE = "a weight is the fraction of a rounded place, which may be as large as the axis"
+PLACE_ERROR = 2.0**-21  # of a place in float32, for each element of its axis
 
 
 def _rank(d: Draw) -> int:
@@ -57,12 +60,29 @@ def _halfway(a: Any) -> Any:
         return is_empty(a.x)
     sizes = a.x.shape[2:]
     places = _places(a.grid, sizes, a.padding_mode, a.align_corners)
-    return np.any([np.abs(place % 1 - 0.5) < size * 2.0**-21 for place, size in zip(places, sizes)], 0)[:, None]
+    return np.any([np.abs(place % 1 - 0.5) < size * PLACE_ERROR for place, size in zip(places, sizes)], 0)[:, None]
 
 
-def _place_rounding(a: Any) -> float:
-    """A weight is what is left of a place, which may be as large as the axis, after its whole part."""
-    return 0.0 if a.mode == "nearest" else np.max(np.abs(a.x), initial=0) * max(a.x.shape[2:])
+def _halfway_properties(out: list[Array], a: Any) -> dict[str, Any]:
+    if is_empty(a.x) or not np.any(_halfway(a)):
+        return {}
+    sizes = a.x.shape[2:]
+    places = _places(a.grid, sizes, a.padding_mode, a.align_corners)
+    sides = [(place - 2 * size * PLACE_ERROR, place + 2 * size * PLACE_ERROR) for place, size in zip(places, sizes)]
+    found = ~np.broadcast_to(_halfway(a), out[0].shape)
+    for moved in itertools.product(*sides):
+        neighbours = _numpy_sampled(a.x, list(moved), "nearest")
+        found |= (out[0] == neighbours) | np.isnan(neighbours)
+    return {"a point halfway between elements takes one of them": found}
+
+
+def place_rounding(x: Array) -> Array:
+    """For each channel of each sample, with channels first: the size of the terms that a place's rounding moves."""
+    return np.max(np.abs(x), tuple(range(2, x.ndim)), keepdims=True, initial=0) * max(x.shape[2:])
+
+
+def _place_rounding(a: Any) -> Any:
+    return 0.0 if a.mode == "nearest" else place_rounding(a.x)
 
 
 @forked(
@@ -76,8 +96,9 @@ def _place_rounding(a: Any) -> float:
     ),
     mode=one_of("bilinear", "nearest"),
     padding_mode=one_of("zeros", "border", "reflection"),
-    undefined=_halfway,
-    formula_scale=_place_rounding,
+    undefined=because("a point halfway has two nearest elements, and an empty axis has none", _halfway),
+    properties=_halfway_properties,
+    formula_scale=because(ROUNDED_PLACE, _place_rounding),
     aliases=INPUT,
 )
 def grid_sample(
@@ -99,8 +120,12 @@ def _made_shape(v: Values) -> Array:
 
 
 def _lone_points(a: Any) -> bool:
-    """With aligned corners, an axis of one element would have to lie at both -1 and 1."""
     return bool(a.align_corners and 1 in a.out_shape[2:])
+
+
+def _row_sizes(a: Any) -> Array:
+    largest = np.max(np.abs(a.theta), -1)
+    return 4 * np.expand_dims(largest, tuple(range(1, len(a.out_shape) - 1)))
 
 
 @forked(
@@ -109,8 +134,8 @@ def _lone_points(a: Any) -> bool:
     out_shape=Drawn(
         lambda d: [d.dim("n"), 2, *drawn_sizes(d, _rank(d))], tensor=True, values=_made_shape, invalid=[[2, 3, 4]]
     ),
-    either=_lone_points,
-    formula_scale=lambda a: np.max(np.abs(a.theta), initial=0) * 4,
+    either=because("with aligned corners, a lone point would have to lie at both -1 and 1", _lone_points),
+    formula_scale=because("the points are rounded before a row of theta multiplies them", _row_sizes),
 )
 def affine_grid(theta: Array, out_shape: Any, align_corners: bool = True) -> Array:
     """Corners are aligned by default, unlike in torch. A lone aligned point lies at 0 or -1."""

@@ -12,17 +12,14 @@ from conformance.declare import (
     Array,
     Axis,
     Tensor,
-    dtype_of,
-    functional,
+    because,
     may_refuse,
     require,
-    special,
     torch,
 )
-from conformance.model.arrays import limits, numpy_dtype
+from conformance.ops.families.laws import is_plausible, limits_of, rounding
 from conformance.ops.families.layers.activations import SELU_ALPHA, SELU_SCALE
 from conformance.ops.families.layers.common import (
-    FINITE_FILLS,
     FORMATS,
     HALF,
     INPUT,
@@ -33,12 +30,8 @@ from conformance.ops.families.layers.common import (
     is_last,
     is_numpy,
     one_of,
-    positive,
 )
-from conformance.ops.families.layers.gates import numpy_softmax
 
-UNLIKELY = 1e-9  # how often a right sampler fails one check
-DEVIATIONS = 6.2  # the same, for a normal statistic
 SATURATED = -SELU_ALPHA * SELU_SCALE
 PLENTY = 'Tensor([100, 300],"float32")'  # enough draws to tell a rate to about 2 %
 
@@ -47,20 +40,6 @@ Line = tuple[float, float, float]  # a kept x becomes scale * x + shift, and a d
 
 def _uniform(x: Array, shape: Sequence[int]) -> Array:
     return np.random.random(tuple(shape)) if is_numpy(x) else torch.rand(tuple(shape))
-
-
-def _limits(x: Array) -> tuple[float, float, float]:
-    return limits(numpy_dtype(dtype_of(x)))
-
-
-def _rounding(x: Array, size: Array) -> Array:
-    """What a few operations may lose on numbers of this size. Random results are judged no finer than float32."""
-    roundoff, smallest, _ = _limits(x)
-    return 32 * max(roundoff / 4, 2.0**-24) * np.abs(size) + smallest
-
-
-def _is_plausible(hits: Any, trials: Any, rate: float) -> bool:
-    return not trials or min(special.bdtr(hits, trials, rate), special.bdtr(trials - hits, trials, 1 - rate)) > UNLIKELY
 
 
 def _dropped(x: Array, p: float, line: Line, axes: Sequence[int]) -> Array:
@@ -73,10 +52,10 @@ def _explanations(y: Array, x: Array, line: Line) -> tuple[Array, Array]:
     """Where the output may be a kept element, and where a dropped one."""
     scale, shift, vacant = line
     kept = scale * x + shift
-    overflows = np.isinf(y) & (y * kept > 0) & (np.abs(kept) + _rounding(x, kept) > _limits(x)[2])
-    near = np.isfinite(kept) & (np.abs(y - kept) <= _rounding(x, np.abs(scale * x) + abs(shift)))
+    overflows = np.isinf(y) & (y * kept > 0) & (np.abs(kept) + rounding(x, kept) > limits_of(x)[2])
+    near = np.isfinite(kept) & (np.abs(y - kept) <= rounding(x, np.abs(scale * x) + abs(shift)))
     lost = np.isnan(y) & ~np.isfinite(x)  # the documented product with a mask of 0
-    gone = np.abs(y - vacant) <= (_rounding(x, abs(vacant) + 2 * abs(shift)) if vacant else 0)
+    gone = np.abs(y - vacant) <= (rounding(x, abs(vacant) + 2 * abs(shift)) if vacant else 0)
     return near | overflows | (y == kept) | (np.isnan(y) & np.isnan(x)), gone | lost
 
 
@@ -92,27 +71,34 @@ def _dropping(line_of: Callable[[Any], Line], axes_of: Callable[[Any], Sequence[
         return np.all(kept, shared, keepdims=True), np.all(gone, shared, keepdims=True)
 
     def properties(out: list[Array], a: Any) -> dict[str, Any]:
-        if not is_random(a):
+        if not a.training or not a.p:
             return {}
         kept, gone = units(out, a)
+        if a.p == 1:
+            return {"every element is dropped": gone}
         # A NaN shows that it was dropped but not that it was kept, which would bias the count.
         told = (kept ^ gone) & np.all(np.isfinite(a.x), shared_axes(a), keepdims=True)
         return {
             "what shares a draw is all kept and scaled, or all dropped": np.all(kept | gone),
-            "about p of the draws drop": _is_plausible(np.sum(gone & told), np.sum(told), a.p),
+            "about p of the draws drop": is_plausible(np.sum(gone & told), np.sum(told), a.p),
         }
 
     def gradient(out: list[Array], cotangents: list[Array], a: Any) -> dict[str, Any]:
+        if not is_random(a):
+            return {}
         kept, gone = units(out, a)
-        return {} if np.any(kept == gone) else {"x": cotangents[0] * kept * line_of(a)[0]}
+        # A zero or a NaN looks the same whether it was kept or dropped.
+        return {"x": np.where(kept == gone, np.nan, cotangents[0] * kept * line_of(a)[0])}
 
     def is_random(a: Any) -> bool:
         return bool(a.training and 0 < a.p < 1)
 
     rate = Checked(0.25, 0.875, 0, 1.0, valid=lambda p: 0 <= p <= 1, rule="in [0, 1]", invalid=[-0.5, 1.5])
-    # Dropping everything is a product with 0 by the documented formula, and a plain 0 in effect.
-    open_ = lambda a: ~np.isfinite(a.x) & (a.p == 1)  # noqa: E731
-    return dict(p=rate, random=is_random, properties=properties, gradient=gradient, undefined=open_)
+    undefined = because(
+        "a dropped infinity or NaN is 0, or NaN by the documented product with a mask",
+        lambda a: ~np.isfinite(a.x) & bool(a.training and a.p == 1),
+    )
+    return dict(p=rate, random=is_random, properties=properties, gradient=gradient, undefined=undefined)
 
 
 def _plain_line(p: float, mode: str = "upscale_in_train") -> Line:
@@ -226,27 +212,31 @@ def _slope_properties(out: list[Array], a: Any) -> dict[str, Any]:
         return {}
     x, y = a.x, out[0]
     negative = np.isfinite(x) & (x < 0)
-    x, y, slack = x[negative], y[negative], _rounding(a.x, x[negative])
+    x, y, slack = x[negative], y[negative], rounding(a.x, x[negative])
     slopes, width = y / x, a.upper - a.lower
     # Slopes that rounding blurs say nothing of their distribution.
     sharp = slopes[slack < -x * width / 1000]
     below = [(share, np.sum(sharp < a.lower + share * width)) for share in (0.25, 0.5, 0.75)]
     return {
         "other elements are unchanged": np.all((out[0] == a.x) | (a.x < 0) | (np.isnan(a.x) & np.isnan(out[0]))),
+        "-inf stays infinite": np.all((out[0] == a.x) | (a.x != -np.inf) | (a.lower <= 0)),
         "slopes lie between lower and upper": np.all((y >= a.upper * x - slack) & (y <= a.lower * x + slack)),
-        "slopes are uniform": all(_is_plausible(count, len(sharp), share) for share, count in below),
+        "slopes are uniform": all(is_plausible(count, len(sharp), share) for share, count in below),
     }
 
 
 def _slope_gradient(out: list[Array], cotangents: list[Array], a: Any) -> dict[str, Any]:
-    readable = np.all(np.isfinite(a.x) & (np.abs(out[0]) > 2 * _rounding(a.x, 0)))
-    return {"x": cotangents[0] * out[0] / a.x} if readable else {}
+    if not a.training:
+        return {}
+    readable = np.isfinite(a.x) & (np.abs(out[0]) > 2 * rounding(a.x, 0))
+    slopes = np.divide(out[0], a.x, out=np.full(a.x.shape, np.nan), where=readable)
+    return {"x": cotangents[0] * np.where(a.x > 0, 1, slopes)}
 
 
 @forked(
     "rrelu",
     x=Tensor(HALF),
-    lower=Checked(0.0625, 0.25, valid=lambda lower: 0 <= lower <= 1, rule="in [0, 1]"),
+    lower=[0.0625, 0.25],
     upper=[0.5, 0.875],
     random=lambda a: a.training,
     properties=_slope_properties,
@@ -256,63 +246,6 @@ def _slope_gradient(out: list[Array], cotangents: list[Array], a: Any) -> dict[s
 def rrelu(x: Array, lower: float = 0.125, upper: float = 1 / 3, training: bool = True) -> Array:
     """Outside training the slope is the mean of its bounds."""
     require(lower <= upper, "lower must not be above upper")
-    may_refuse(upper > 1, "the slope may be above 1")
+    may_refuse(lower < 0 or upper > 1, "the slope may lie outside [0, 1]")
     slope = lower + (upper - lower) * _uniform(x, x.shape) if training else (lower + upper) / 2
     return np.where(x >= 0, x, slope * x) if is_numpy(x) else torch.where(x >= 0, x, (slope * x).to(x.dtype))
-
-
-def _rows(x: Array, axis: int) -> Array:
-    x = np.moveaxis(np.atleast_1d(x), axis, -1)
-    return x.reshape(-1, x.shape[-1])
-
-
-def _gumbel_properties(out: list[Array], a: Any) -> dict[str, Any]:
-    if not a.x.size:
-        return {}
-    y, chances = _rows(out[0], a.axis), numpy_softmax(_rows(a.x, a.axis), -1)
-    slack = _rounding(a.x, 2 + math.sqrt(y.shape[1]))
-    clear = np.sum(y == y.max(-1, keepdims=True), -1) == 1
-    # Whatever the temperature, the largest sample falls on each class with the softmax of x.
-    favourite, wins = chances.max(-1)[clear], (y.argmax(-1) == chances.argmax(-1))[clear]
-    spread = DEVIATIONS * math.sqrt(np.sum(favourite * (1 - favourite))) + DEVIATIONS**2 / 3
-    found = {
-        "samples are probabilities that sum to 1": np.all(y >= -slack) & np.all(np.abs(y.sum(-1) - 1) <= slack),
-        "the likeliest class wins as often as it should": abs(wins.sum() - favourite.sum()) <= spread,
-    }
-    if a.hard:
-        return found | {"samples are one-hot": np.all(np.abs(y - y.round()) <= slack)}
-    if y.shape[1] > 1 and np.all(y[:, :2] > 2 * _rounding(a.x, 0)) and np.abs(a.x).max() < 10:
-        # The difference of two Gumbel draws is logistic, and lies within log(3) of 0 half of the time.
-        gap = np.diff(_rows(a.x, a.axis)[:, :2])[:, 0]
-        noise = a.temperature * np.log(y[:, 0] / y[:, 1]) + gap
-        leaning = noise * gap  # a wrong temperature leaves a part of x in the noise
-        found["the noise is independent of x"] = _is_plausible(np.sum(leaning > 0), np.count_nonzero(leaning), 0.5)
-        found["the noise is Gumbel"] = _is_plausible(np.sum(np.abs(noise) < math.log(3)), len(noise), 0.5)
-    return found
-
-
-def _gumbel_gradient(out: list[Array], cotangents: list[Array], a: Any) -> dict[str, Any]:
-    if a.hard:
-        return {}  # the soft sample that is differentiated cannot be seen
-    y, cotangent = out[0], cotangents[0]
-    return {"x": y * (cotangent - np.sum(y * cotangent, a.axis if y.ndim else None, keepdims=True)) / a.temperature}
-
-
-@forked(
-    "gumbel_softmax",
-    x=Tensor(HALF, fills=FINITE_FILLS[1:]),
-    temperature=positive(0.5, 4.0),
-    axis=Axis("x"),
-    random=True,
-    properties=_gumbel_properties,
-    gradient=_gumbel_gradient,
-    examples=['Tensor([5000, 3],"float32"), 2.0', 'Tensor([5000, 3],"float32"), hard=True'],
-)
-def gumbel_softmax(x: Array, temperature: float = 1.0, hard: bool = False, axis: int = -1) -> Array:
-    """The softmax of x plus Gumbel noise, over the temperature."""
-    if 0 in x.shape or not x.ndim:
-        return x * 0 + 1
-    if not is_numpy(x):
-        return functional.gumbel_softmax(x, temperature, hard, dim=axis)
-    y = numpy_softmax((x + np.random.gumbel(size=x.shape)) / temperature, axis)
-    return (y == y.max(axis, keepdims=True)) * 1.0 if hard else y

@@ -1,5 +1,6 @@
 """Losses in which each element is a two-way decision."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from conformance.declare import (
     WIDE,
     Array,
     Tensor,
+    because,
     dtype_of,
     functional,
     may_refuse,
@@ -28,7 +30,7 @@ from conformance.ops.families.dependent import (
     require_shape,
     size_of,
 )
-from conformance.ops.families.losses.common import REDUCTION, bits, cancelling, reduced, signs
+from conformance.ops.families.losses.common import IS_A_SIGN, NEAR_ONE, REDUCTION, bits, cancelling, reduced, signs
 
 PROBABILITY = (0.02, 0.98)
 WEIGHT = (0.25, 2.0)
@@ -47,66 +49,97 @@ def _softplus(x: Array) -> Array:
     return np.logaddexp(0, x)
 
 
-def _logit_terms(logit: Any) -> Any:
-    """The documented formulas take the logarithm of 1 plus a small number, and subtract logits."""
-    return 1 + np.abs(logit)
+def _logit_terms(a: Any) -> Any:
+    # Past 40 the small term is below float64's roundoff, so a larger logit has nothing more to round away.
+    return 1 + np.minimum(np.abs(a.logit), 40)
+
+
+LOGIT_TERMS = cancelling("the documented formula adds the logarithm of 1 + exp() to logits that cancel", _logit_terms)
+
+
+def _by_sample(weight: Array, input: Array) -> Array:
+    """A vector with one weight for each sample, shaped to broadcast along the batch."""
+    if weight is None or weight.ndim != 1 or tuple(weight.shape) != tuple(input.shape[:1]):
+        return weight
+    return weight.reshape((len(weight), *[1] * (input.ndim - 1)))
+
+
+def _times_log(factor: Array, logarithm: Callable[[Array], Array], x: Array, pole: float) -> Array:
+    """A factor of 0 gives 0 at the logarithm's pole too, and no NaN in the gradient."""
+    return factor * logarithm(x.masked_fill((factor == 0) & (x == pole), 0.5))
 
 
 @op(
     "nn.functional.binary_cross_entropy",
     input=Tensor(HALF_TOO, domain=PROBABILITY, fills=MILD_FILLS),
-    label=Tensor(HALF_TOO, domain=(0, 1), fills=MILD_FILLS, grad=False),
-    weight=Tensor(HALF_TOO, "*", domain=WEIGHT, fills=MILD_FILLS, optional=True, grad=False),
+    label=Tensor(HALF_TOO, domain=(0, 1), fills=MILD_FILLS),
+    weight=Tensor(HALF_TOO, "*", domain=WEIGHT, fills=MILD_FILLS, optional=True),
     reduction=REDUCTION,
-    formula_scale=cancelling(lambda a: np.ones_like(a.input)),
+    formula_scale=cancelling(NEAR_ONE, lambda a: np.ones_like(a.input)),
 )
 def binary_cross_entropy(input: Array, label: Array, weight: Array = None, reduction: str = "mean") -> Array:
-    """The weight broadcasts against the input. As in torch, a logarithm is at least -100, so 0 and 1 are usable."""
+    """A weight of shape [N] weighs each sample, and any other broadcasts. A sure prediction that is wrong costs inf."""
     require_shape(label, "label", input.shape)
     require(not ((input < 0) | (input > 1)).any(), "the input must be a probability")
+    label = label.to(input.dtype)
+    loss = -_times_log(label, torch.log, input, 0) - _times_log(1 - label, torch.log1p, -input, -1)
+    return reduced(_weighted(loss, _by_sample(weight, input)), reduction)
+
+
+@binary_cross_entropy.as_torch_does("a weight of shape [N] weighs each sample, and log(0) is not cut off at -100")
+def _(input: Array, label: Array, weight: Array, reduction: str) -> Array:
     loss = functional.binary_cross_entropy(input, label.to(input.dtype), reduction="none")
     return reduced(_weighted(loss, weight), reduction)
 
 
 @binary_cross_entropy.numpy
 def _(input: Array, label: Array, weight: Array, reduction: str) -> Array:
-    loss = -label * np.maximum(np.log(input), -100) - (1 - label) * np.maximum(np.log1p(-input), -100)
-    return reduced(_weighted(loss, weight), reduction)
+    loss = -special.xlogy(label, input) - special.xlog1py(1 - label, -input)
+    return reduced(_weighted(loss, _by_sample(weight, input)), reduction)
 
 
-@op(
-    "nn.functional.binary_cross_entropy_with_logits",
-    logit=Tensor(WIDE, fills=FINITE_FILLS),
-    label=Tensor(WIDE, domain=(0, 1), fills=MILD_FILLS, grad=False),
-    weight=Tensor(WIDE, "*", domain=WEIGHT, fills=MILD_FILLS, optional=True, grad=False),
-    reduction=REDUCTION,
-    pos_weight=Tensor(WIDE, lambda d: d.logit.shape[-1:], domain=WEIGHT, fills=MILD_FILLS, optional=True, grad=False),
-    formula_scale=cancelling(lambda a: _logit_terms(a.logit)),
-)
-def binary_cross_entropy_with_logits(
-    logit: Array, label: Array, weight: Array = None, reduction: str = "mean", pos_weight: Array = None
-) -> Array:
-    """Both weights broadcast against the logits. `pos_weight` scales the positive label's term alone."""
+def _logit_loss(logit: Array, label: Array, weight: Array, reduction: str, pos_weight: Array) -> Array:
+    """Both weights broadcast against the logits."""
     require_shape(label, "label", logit.shape)
     positive = _weighted(label * functional.logsigmoid(logit), pos_weight)
     return reduced(_weighted(-positive - (1 - label) * functional.logsigmoid(-logit), weight), reduction)
 
 
+@op(
+    "nn.functional.binary_cross_entropy_with_logits",
+    logit=Tensor(WIDE, fills=FINITE_FILLS),
+    label=Tensor(WIDE, domain=(0, 1), fills=MILD_FILLS),
+    weight=Tensor(WIDE, "*", domain=WEIGHT, fills=MILD_FILLS, optional=True),
+    reduction=REDUCTION,
+    pos_weight=Tensor(WIDE, lambda d: d.logit.shape[-1:], domain=WEIGHT, fills=MILD_FILLS, optional=True),
+    formula_scale=LOGIT_TERMS,
+)
+def binary_cross_entropy_with_logits(
+    logit: Array, label: Array, weight: Array = None, reduction: str = "mean", pos_weight: Array = None
+) -> Array:
+    """A weight of shape [N] weighs each sample, and any other broadcasts. `pos_weight` broadcasts, and scales the
+    positive label's term alone."""
+    return _logit_loss(logit, label, _by_sample(weight, logit), reduction, pos_weight)
+
+
+binary_cross_entropy_with_logits.as_torch_does("a weight of shape [N] weighs each sample")(_logit_loss)
+
+
 @binary_cross_entropy_with_logits.numpy
 def _(logit: Array, label: Array, weight: Array, reduction: str, pos_weight: Array) -> Array:
     loss = _weighted(label * _softplus(-logit), pos_weight) + (1 - label) * _softplus(logit)
-    return reduced(_weighted(loss, weight), reduction)
+    return reduced(_weighted(loss, _by_sample(weight, logit)), reduction)
 
 
 @op(
     "nn.functional.sigmoid_focal_loss",
     logit=Tensor(WIDE, fills=FINITE_FILLS),
-    label=Tensor(WIDE, values=bits, grad=False),
-    normalizer=Tensor(WIDE, "1 | ", domain=(1, 8), fills=(), optional=True, grad=False),
+    label=Tensor(WIDE, values=bits),
+    normalizer=Tensor(WIDE, "1 | ", domain=(1, 8), fills=(), optional=True),
     alpha=[0.5, 0, 1],
     gamma=[0.0, 1, 3, 1.5],
     reduction=REDUCTION,
-    formula_scale=cancelling(lambda a: _logit_terms(a.logit)),
+    formula_scale=LOGIT_TERMS,
 )
 def sigmoid_focal_loss(
     logit: Array,
@@ -134,10 +167,10 @@ def _(logit: Array, label: Array, normalizer: Array, alpha: float, gamma: float,
 @op(
     "nn.functional.log_loss",
     input=Tensor(["float32"], "N 1", domain=(0, 1), fills=("tiny", *MILD_FILLS)),
-    label=Tensor(["float32"], "N 1", domain=(0, 1), fills=MILD_FILLS, grad=False),
+    label=Tensor(["float32"], "N 1", domain=(0, 1), fills=MILD_FILLS),
     epsilon=[1e-7, 0.125],
     elementwise=True,
-    formula_scale=lambda a: 1.0,
+    formula_scale=because(NEAR_ONE, lambda a: 1.0),
 )
 def log_loss(input: Array, label: Array, epsilon: float = 1e-4) -> Array:
     require_shape(label, "label", input.shape)
@@ -153,10 +186,10 @@ def _(input: Array, label: Array, epsilon: float) -> Array:
 @op(
     "nn.functional.soft_margin_loss",
     input=Tensor(WIDE),
-    label=Tensor((*WIDE, *INDEX), values=signs, grad=False),
+    label=Tensor((*WIDE, *INDEX), values=signs, grad=IS_A_SIGN),
     reduction=REDUCTION,
     promotes=True,
-    formula_scale=cancelling(lambda a: np.ones_like(a.input)),
+    formula_scale=cancelling(NEAR_ONE, lambda a: np.ones_like(a.input)),
 )
 def soft_margin_loss(input: Array, label: Array, reduction: str = "mean") -> Array:
     """The result has the input's dtype, whatever the label has."""
@@ -172,15 +205,17 @@ def _(input: Array, label: Array, reduction: str) -> Any:
 @op(
     "nn.functional.multi_label_soft_margin_loss",
     input=Tensor(WIDE, "N C", fills=FINITE_FILLS),
-    label=Tensor(WIDE, "N C", values=bits, grad=False),
-    weight=Tensor(WIDE, "C", domain=WEIGHT, fills=MILD_FILLS, optional=True, grad=False),
+    label=Tensor(
+        WIDE, "N C", values=bits, grad=because("the label is documented as 0 or 1, so it has no derivative", False)
+    ),
+    weight=Tensor(WIDE, "C", domain=WEIGHT, fills=MILD_FILLS, optional=True),
     reduction=REDUCTION,
-    formula_scale=cancelling(lambda a: np.ones(a.input.shape[:-1])),
+    formula_scale=cancelling(NEAR_ONE, lambda a: np.ones(a.input.shape[:-1])),
 )
 def multi_label_soft_margin_loss(input: Array, label: Array, weight: Array = None, reduction: str = "mean") -> Array:
     """Classes lie along the last axis, and even the unreduced loss is their mean."""
     may_refuse(not input.ndim, "a 0-d tensor has no classes")
-    return reduced(binary_cross_entropy_with_logits(input, label, weight, "none").mean(-1), reduction)
+    return reduced(_logit_loss(input, label, weight, "none", None).mean(-1), reduction)
 
 
 @multi_label_soft_margin_loss.numpy
@@ -210,7 +245,7 @@ def _custom_nodes(v: Any) -> Any:
     path_table=Tensor(["int64"], "N 3", values=_custom_nodes, optional=True),
     path_code=Dependent(["int64"], "N 3", values=bits, when=lambda d: d.path_table is not None),
     is_sparse=[False],
-    formula_scale=lambda a: 1.0,
+    formula_scale=because(NEAR_ONE, lambda a: 1.0),
 )
 def hsigmoid_loss(
     input: Array,
@@ -263,7 +298,7 @@ def _(
     input=Tensor(WIDE, "N C | N M C", domain=PROBABILITY, fills=("tiny", *MILD_FILLS)),
     label=Tensor(INDEX, lambda d: (*d.input.shape[:-1], 1), values=lambda v: v.indices(size_of(v.args.input, -1))),
     epsilon=[0.0, 0.5],
-    formula_scale=lambda a: 1.0,
+    formula_scale=because("1 - dice cancels for a good prediction", lambda a: 1.0),
 )
 def dice_loss(input: Array, label: Array, epsilon: float = 1e-5) -> Array:
     """The mean over the batch of 1 - dice. Epsilon is added to both the numerator and the denominator."""

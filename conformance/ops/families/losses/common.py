@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import Array, Choice, Values, require
+from conformance.declare import Array, Choice, Values, because, require
 
 REDUCTION = Choice("none", "sum", "mean", invalid=["max"])
+IS_A_SIGN = because("the label is documented as 1 or -1, so it has no derivative", False)
+NEAR_ONE = "the logarithm of a number near 1 is good to a unit of roundoff, and no better"
 
 
 def reduced(loss: Array, reduction: str) -> Array:
@@ -17,19 +19,19 @@ def reduced(loss: Array, reduction: str) -> Array:
 
 
 def weighted_mean(loss: Array, weights: Array) -> Array:
-    """Where samples exist but all are ignored, the gradient is 0 and not NaN."""
+    """Where samples exist but all are ignored, the mean and its gradient are 0 and not NaN."""
     total = weights.sum()
     return loss.sum() / (total + (total == 0) if all(weights.shape) else total)
 
 
-def cancelling(terms: Callable[[Any], Any]) -> Callable[[Any], Any]:
+def cancelling(reason: str, terms: Callable[[Any], Any]) -> Any:
     """A `formula_scale` from the size of each loss's cancelling terms, which is reduced as the losses are."""
 
     def scale(a: Any) -> Any:
         sizes = np.nan_to_num(np.abs(terms(a)), nan=0.0, posinf=0.0)
         return reduced(sizes, getattr(a, "reduction", "none")) if sizes.size else 0.0
 
-    return scale
+    return because(reason, scale)
 
 
 def signs(v: Values) -> Any:

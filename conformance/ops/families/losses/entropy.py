@@ -14,6 +14,7 @@ from conformance.declare import (
     Drawn,
     Tensor,
     Values,
+    because,
     dtype_of,
     functional,
     may_refuse,
@@ -31,7 +32,14 @@ from conformance.ops.families.dependent import (
     require_shape,
     size_of,
 )
-from conformance.ops.families.losses.common import REDUCTION, class_labels, distributions, reduced, weighted_mean
+from conformance.ops.families.losses.common import (
+    NEAR_ONE,
+    REDUCTION,
+    class_labels,
+    distributions,
+    reduced,
+    weighted_mean,
+)
 
 SCORES = "N C | N M C | N L M C"
 
@@ -74,7 +82,7 @@ def _label(scores: str, *, squeezed: bool) -> Dependent:
         masses = distributions(v, a.axis)
         return masses if is_inexact(v.dtype) or not v.size else masses == masses.max(a.axis, keepdims=True)
 
-    return Dependent((*INDEX, *WIDE), shape, dtype=dtype, values=values, grad=False)
+    return Dependent((*INDEX, *WIDE), shape, dtype=dtype, values=values)
 
 
 def _ignore_index(d: Draw) -> Any:
@@ -102,8 +110,19 @@ def _all_ignored(a: Any) -> bool:
     return bool(a.reduction == "mean" and a.label.size and np.all(a.label == a.ignore_index))
 
 
+# The torch answers give 0 there, and the NumPy answers NaN.
+ALL_IGNORED = because("with every sample ignored the mean is 0/0, which may be NaN or 0", _all_ignored)
+
+
+def _numpy_reduced(loss: Array, weights: Array, reduction: str) -> Array:
+    return loss.sum() / weights.sum() if reduction == "mean" else reduced(loss, reduction)
+
+
+def _output_count(a: Any) -> int:
+    return 2 if a.return_softmax else 1
+
+
 def _samples(a: Any) -> float:
-    """Each loss holds the logarithm of a sum near 1, which is good to a unit of roundoff and no better."""
     return max(a.input.size / max(a.input.shape[a.axis], 1), 1) if a.reduction == "sum" else 1.0
 
 
@@ -116,14 +135,15 @@ def _samples(a: Any) -> float:
         fills=EVERY_FILL,
     ),
     label=_label("input", squeezed=True),
-    weight=Tensor(WIDE, lambda d: [d.input.shape[d.axis]], domain=(0.25, 2), fills=(), optional=True, grad=False),
+    weight=Tensor(WIDE, lambda d: [d.input.shape[d.axis]], domain=(0.25, 2), fills=(), optional=True),
     ignore_index=_ignore_index,
     reduction=REDUCTION,
     axis=_class_axis("input"),
     label_smoothing=lambda d: d.pick("smoothing", (OMIT, 0.0, 0.125, 1.0)) if d.aspect == "arguments" else OMIT,
     aliases={"target": "label"},
-    undefined=lambda a: _all_ignored(a) or not a.input.shape[a.axis],
-    formula_scale=_samples,
+    undefined=because("with no classes there is no distribution", lambda a: not a.input.shape[a.axis]),
+    either=ALL_IGNORED,
+    formula_scale=because(NEAR_ONE, _samples),
 )
 def cross_entropy(
     input: Array,
@@ -138,7 +158,7 @@ def cross_entropy(
 ) -> Array:
     """Classes lie along the last axis by default. A soft or smoothed label weighs its sample by its mean class
     weight. Unreduced, the loss has a hard label's shape, or for a soft one size 1 along the axis. A mean leaves
-    ignored samples out of its count, but a negative ignore_index does not change an unweighted mean's count.
+    ignored samples out of its count.
     """
     require(-input.ndim <= axis < input.ndim, f"axis {axis} is out of range for rank {input.ndim}")
     may_refuse(axis < -1 or input.ndim < 2, "the axis is documented from -1, and the rank from 2")
@@ -162,7 +182,7 @@ def cross_entropy(
     else:
         loss = _picked(log_probs, classes, counted, axis)
         share = 1 if weight is None or not count else weight[classes]
-    weights = (counted | (weight is None and ignore_index < 0)).to(input.dtype) * share
+    weights = counted.to(input.dtype) * share
     loss = (loss * weights).to(input.dtype)
     if reduction == "mean":
         return weighted_mean(loss.double(), weights.double()).to(input.dtype)
@@ -204,9 +224,9 @@ def _(
     if weight is not None:
         weights = np.expand_dims(np.moveaxis(target, axis, -1) @ weight, axis)
     else:
-        weights = np.ones(loss.shape) if soft or ignore_index < 0 else (label != ignore_index).reshape(loss.shape)
+        weights = np.ones(loss.shape) if soft else (label != ignore_index).reshape(loss.shape)
     loss = loss * weights if soft else (loss * weights).reshape(label.shape)
-    return typed(weighted_mean(loss, weights) if reduction == "mean" else reduced(loss, reduction), dtype_of(input))
+    return typed(_numpy_reduced(loss, weights, reduction), dtype_of(input))
 
 
 @op(
@@ -215,8 +235,8 @@ def _(
     label=_label("logits", squeezed=False),
     ignore_index=_ignore_index,
     axis=_class_axis("logits"),
-    grad=(0,),
-    formula_scale=lambda a: [1.0, 0.0],
+    outputs=_output_count,
+    formula_scale=because(NEAR_ONE, lambda a: [1.0, 0.0]),
 )
 def softmax_with_cross_entropy(
     logits: Array,
@@ -227,7 +247,7 @@ def softmax_with_cross_entropy(
     return_softmax: bool = False,
     axis: int = -1,
 ) -> Any:
-    """The loss has size 1 along the axis. The softmax is a by-product, with no gradient."""
+    """The loss has size 1 along the axis."""
     loss = cross_entropy(logits, label, None, ignore_index, "none", soft_label, axis)
     may_refuse(label.ndim != logits.ndim, "the label is documented with the rank of the logits")
     loss = loss.reshape(_with_size(logits.shape, axis, 1))
@@ -250,10 +270,10 @@ def _(logits: Array, label: Array, soft: bool, ignore_index: int, stable: bool, 
         lambda d: _with_size(d.input.shape, 1),
         values=lambda v: class_labels(v, size_of(v.args.input, 1), v.args.ignore_index),
     ),
-    weight=Tensor(WIDE, "C", domain=(0.25, 2), fills=MILD_FILLS, optional=True, grad=False),
+    weight=Tensor(WIDE, "C", domain=(0.25, 2), fills=MILD_FILLS, optional=True),
     ignore_index=[0, 1, 255],
     reduction=REDUCTION,
-    undefined=_all_ignored,
+    either=ALL_IGNORED,
 )
 def nll_loss(
     input: Array, label: Array, weight: Array = None, ignore_index: int = -100, reduction: str = "mean"
@@ -273,7 +293,7 @@ def _(input: Array, label: Array, weight: Array, ignore_index: int, reduction: s
     target = np.moveaxis(_one_hot(np.where(label == ignore_index, -1, label), input.shape, 1), 1, -1)
     target = target * (1.0 if weight is None else weight)
     loss = _numpy_entropy(np.moveaxis(input, 1, -1), target, -1)[..., 0]
-    return weighted_mean(loss, target.sum(-1)) if reduction == "mean" else reduced(loss, reduction)
+    return _numpy_reduced(loss, target.sum(-1), reduction)
 
 
 @op(
@@ -286,7 +306,7 @@ def _(input: Array, label: Array, weight: Array, ignore_index: int, reduction: s
     scale=[2.0],
     group=[False],
     reduction=Choice("none", "sum", None, invalid=["max"]),
-    grad=(0,),
+    outputs=_output_count,
 )
 def margin_cross_entropy(
     logits: Array,

@@ -12,6 +12,7 @@ from conformance.declare import (
     Tensor,
     Unspecified,
     Values,
+    because,
     dtype_of,
     functional,
     may_refuse,
@@ -30,9 +31,9 @@ from conformance.ops.families.dependent import (
     require_shape,
     size_of,
 )
-from conformance.ops.families.losses.common import REDUCTION, cancelling, reduced, signs
+from conformance.ops.families.losses.common import IS_A_SIGN, NEAR_ONE, REDUCTION, cancelling, reduced, signs
 
-SIGNS = Tensor(WIDE, values=signs, grad=False)
+SIGNS = Tensor(WIDE, values=signs, grad=IS_A_SIGN)
 DISTANCE_EPSILON = 1e-6  # PairwiseDistance's default
 
 
@@ -78,37 +79,51 @@ def _(input: Array, other: Array, label: Array, margin: float, reduction: str) -
     label=Tensor(INDEX, "N", values=lambda v: v.indices(size_of(v.args.input, 1))),
     p=[2],
     margin=[0.5, 2.0],
-    weight=Tensor(WIDE, "C", domain=(0.25, 2), fills=MILD_FILLS, optional=True, grad=False),
+    weight=Tensor(WIDE, "C", domain=(0.25, 2), fills=MILD_FILLS, optional=True),
     reduction=REDUCTION,
-    formula_scale=cancelling(lambda a: np.full(len(a.input), a.margin**a.p)),
 )
 def multi_margin_loss(
     input: Array, label: Array, p: int = 1, margin: float = 1.0, weight: Array = None, reduction: str = "mean"
 ) -> Array:
-    """As in torch, the weight multiplies the loss after the power is taken."""
+    """As documented, the weight multiplies each hinge before the power is taken. In torch it comes after."""
     require_rank(input, "input", 2)
     require_shape(label, "label", input.shape[:1], (len(input), 1))
     require_shape(weight, "weight", input.shape[1:])
     require_indices(label, input.shape[1], "labels")
     may_refuse(label.ndim == 2 or not input.shape[1], "the label is documented as [N], among at least one class")
     classes = label.long().reshape(len(input), 1)
-    hinges = (margin - input.gather(1, classes) + input).relu() ** p
-    loss = hinges.scatter(1, classes, 0).mean(1)
-    return reduced(loss if weight is None else loss * weight[classes[:, 0]], reduction)
+    gaps = margin - input.gather(1, classes) + input
+    if weight is not None:
+        gaps = gaps * weight[classes]
+    return reduced((gaps.relu() ** p).scatter(1, classes, 0).mean(1), reduction)
+
+
+@multi_margin_loss.as_torch_does("the weight multiplies each hinge before the power is taken")
+def _(input: Array, label: Array, p: int, margin: float, weight: Array, reduction: str) -> Array:
+    loss = multi_margin_loss(input, label, p, margin, None, "none")
+    if weight is not None:
+        loss = loss * weight[label.long().flatten()]
+    return reduced(loss, reduction)
 
 
 @multi_margin_loss.numpy
 def _(input: Array, label: Array, p: int, margin: float, weight: Array, reduction: str) -> Array:
     loss = np.zeros(len(input))
     for row, (scores, right) in enumerate(zip(input, label.ravel())):
-        hinges = np.maximum(margin - scores[right] + np.delete(scores, right), 0) ** p
-        loss[row] = hinges.sum() / len(scores) * (1 if weight is None else weight[right])
+        share = 1 if weight is None else weight[right]
+        hinges = np.maximum(share * (margin - scores[right] + np.delete(scores, right)), 0) ** p
+        loss[row] = hinges.sum() / len(scores)
     return reduced(loss, reduction)
 
 
 def _nonzero(v: Values) -> Any:
     values = v.filled()
     return np.where(values == 0, 1, values)
+
+
+def _cosine(first: Array, second: Array) -> Array:
+    lengths = first.norm(dim=-1) * second.norm(dim=-1)
+    return (first * second).sum(-1) / (lengths + (lengths == 0))
 
 
 EMBEDDING = Tensor(WIDE, "N D", values=_nonzero, fills=MILD_FILLS)
@@ -118,22 +133,28 @@ EMBEDDING = Tensor(WIDE, "N D", values=_nonzero, fills=MILD_FILLS)
     "nn.functional.cosine_embedding_loss",
     input1=EMBEDDING,
     input2=EMBEDDING,
-    label=Tensor((*INDEX, *WIDE), "N", values=signs, grad=False),
+    label=Tensor((*INDEX, *WIDE), "N", values=signs, grad=IS_A_SIGN),
     margin=[0.5, -0.25],
     reduction=REDUCTION,
     promotes=True,
-    formula_scale=cancelling(lambda a: np.ones(a.label.shape)),
+    formula_scale=cancelling("1 - cos cancels for vectors that point the same way", lambda a: np.ones(a.label.shape)),
 )
 def cosine_embedding_loss(
     input1: Array, input2: Array, label: Array, margin: float = 0, reduction: str = "mean"
 ) -> Array:
-    """For a label of -1 the loss is max(0, cos - margin). A zero vector has a cosine of 0 with any other."""
+    """For a label of -1 the loss is max(0, cos) - margin, as documented. In torch it is max(0, cos - margin).
+    A zero vector has a cosine of 0 with any other."""
     require_rank(input1, "input1", 1, 2)
     require_shape(input2, "input2", input1.shape)
     require_shape(label, "label", input1.shape[:-1], (1,))
     may_refuse(input1.dtype != input2.dtype or not label.ndim, "the inputs differ in dtype, or the label is 0-d")
-    lengths = input1.norm(dim=-1) * input2.norm(dim=-1)
-    cosine = (input1 * input2).sum(-1) / (lengths + (lengths == 0))
+    cosine = _cosine(input1, input2)
+    return reduced(torch.where(label > 0, 1 - cosine, cosine.relu() - margin), reduction)
+
+
+@cosine_embedding_loss.as_torch_does("for a label of -1 the loss is max(0, cos) - margin")
+def _(input1: Array, input2: Array, label: Array, margin: float, reduction: str) -> Array:
+    cosine = _cosine(input1, input2)
     return reduced(torch.where(label > 0, 1 - cosine, (cosine - margin).relu()), reduction)
 
 
@@ -141,7 +162,7 @@ def cosine_embedding_loss(
 def _(input1: Array, input2: Array, label: Array, margin: float, reduction: str) -> Any:
     first, second = (np.nan_to_num(x / np.linalg.norm(x, axis=-1, keepdims=True)) for x in (input1, input2))
     cosine = (first * second).sum(-1)
-    loss = reduced(np.where(label > 0, 1 - cosine, np.maximum(cosine - margin, 0)), reduction)
+    loss = reduced(np.where(label > 0, 1 - cosine, np.maximum(cosine, 0) - margin), reduction)
     return typed(loss, max(dtype_of(input1), dtype_of(input2)))
 
 
@@ -226,7 +247,6 @@ def _label_lists(v: Values) -> Any:
     input=Tensor(WIDE, "N C", fills=MILD_FILLS),
     label=Tensor(INDEX, "N C", values=_label_lists),
     reduction=REDUCTION,
-    formula_scale=lambda a: 1.0,
 )
 def multi_label_margin_loss(input: Array, label: Array, reduction: str = "mean") -> Array:
     """A row of labels ends at its first -1."""
@@ -252,10 +272,12 @@ def _(input: Array, label: Array, reduction: str) -> Array:
     "nn.functional.npair_loss",
     anchor=Tensor(WIDE, "N D", domain=(-1, 1), fills=MILD_FILLS),
     positive=Tensor(WIDE, "N D", domain=(-1, 1), fills=MILD_FILLS),
-    labels=Tensor((*WIDE, "int64"), "N", values=lambda v: v.integers(0, 2), grad=False),
+    labels=Tensor(
+        (*WIDE, "int64"), "N", values=lambda v: v.integers(0, 2), grad=because("a label names a class", False)
+    ),
     l2_reg=[0.0, 0.5],
     promotes=True,
-    formula_scale=lambda a: 1.0,
+    formula_scale=because(NEAR_ONE, lambda a: 1.0),
 )
 def npair_loss(anchor: Array, positive: Array, labels: Array, l2_reg: float = 0.002) -> Array:
     """Pairs with equal labels share the target evenly. The penalty is l2_reg / 4 of the mean squared norms."""

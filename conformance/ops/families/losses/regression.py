@@ -64,7 +64,8 @@ def _(input: Array, label: Array) -> Array:
 )
 def l1_loss(input: Array, label: Array, reduction: str = "mean") -> Array:
     """The sum of integers is int64."""
-    may_refuse(input.dtype != label.dtype and not (input.is_floating_point() and label.is_floating_point()), "mixed")
+    both_float = input.is_floating_point() and label.is_floating_point()
+    may_refuse(input.dtype != label.dtype and not both_float, "integers are mixed with another dtype")
     input, label = _paired(input, label)
     if reduction == "mean" and not input.is_floating_point():
         raise Unspecified("the documentation gives the mean of integers no dtype")
@@ -111,7 +112,7 @@ def _batch_reduced(loss: Array, reduction: str) -> Array:
 @op(
     "nn.functional.kl_div",
     input=Tensor(WIDE, domain=(-4, 0)),
-    label=Tensor(WIDE, values=_divergence_label, fills=["ties"], grad=False),
+    label=Tensor(WIDE, values=_divergence_label, fills=["ties"]),
     reduction=Choice("none", "sum", "mean", "batchmean", invalid=["max"]),
     promotes=True,
 )
@@ -130,11 +131,11 @@ def _(input: Array, label: Array, reduction: str, log_target: bool) -> Array:
 @op(
     "nn.functional.poisson_nll_loss",
     input=Tensor(FLOAT, values=lambda v: v.filled() if v.args.log_input else abs(v.filled()), fills=EVERY_FILL),
-    label=Tensor(FLOAT, domain=(0, 6), fills=MILD_FILLS, grad=False),
+    label=Tensor(FLOAT, domain=(0, 6), fills=MILD_FILLS),
     epsilon=Choice(0.125, invalid=[0.0, -1.0]),
     reduction=REDUCTION,
     promotes=True,
-    formula_scale=cancelling(lambda a: a.full * (a.label > 1) * a.label),
+    formula_scale=cancelling("the terms of Stirling's formula cancel", lambda a: a.full * (a.label > 1) * a.label),
 )
 def poisson_nll_loss(
     input: Array,

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import WIDE, Array, Choice, Tensor, Values, functional, may_refuse, op, require, torch
+from conformance.declare import WIDE, Array, Choice, Tensor, Values, because, functional, may_refuse, op, require, torch
 from conformance.ops.families.dependent import (
     MILD_FILLS,
     Dependent,
@@ -14,7 +14,7 @@ from conformance.ops.families.dependent import (
     require_shape,
     size_of,
 )
-from conformance.ops.families.losses.common import REDUCTION, distributions, reduced
+from conformance.ops.families.losses.common import NEAR_ONE, REDUCTION, distributions, reduced
 
 
 def _symbols(scores: str) -> Callable[[Values], Any]:
@@ -63,7 +63,7 @@ def _with_gradient_scaled(x: Array, factor: Any) -> Array:
     label_lengths=Tensor(["int64"], "N", values=_ctc_label_lengths),
     blank=Choice(1, invalid=[-1, 10_000]),
     reduction=REDUCTION,
-    formula_scale=lambda a: 1.0,
+    formula_scale=because(NEAR_ONE, lambda a: 1.0),
 )
 def ctc_loss(
     log_probs: Array,
