@@ -111,8 +111,8 @@ def dropout_law(rate: str, scale: str, masks: Callable[[Any], tuple[Any, Any]]) 
         q, k, v, output = heads_first(a.query, a.key, a.value, out[0])
         bias, keep = masks(a)
         factor = _score_scale(q, getattr(a, scale))
-        roundoff, smallest = rounding(out[0], 1.0), limits_of(a.query)[1]
-        return DroppedAttention(q, k, v, bias, keep, factor, getattr(a, rate), output, roundoff, smallest)
+        roundoff, (_, smallest, largest) = rounding(out[0], 1.0), limits_of(a.query)
+        return DroppedAttention(q, k, v, bias, keep, factor, getattr(a, rate), output, roundoff, smallest, largest)
 
     def properties(out: list[Array], a: Any) -> dict[str, Any]:
         if has_law(a):

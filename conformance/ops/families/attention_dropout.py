@@ -45,6 +45,11 @@ class DroppedAttention:
     output: Array
     roundoff: float  # the relative error of a few operations
     smallest: float  # the least normal number
+    largest: float
+
+    def _bounded(self, sizes: Array) -> Array:
+        """A size that may overflow the dtype bounds nothing."""
+        return np.where(sizes <= self.largest / 2, sizes, np.inf)
 
     def _for_each_head(self, x: Array) -> Array:
         return np.repeat(x, self.query.shape[1] // x.shape[1], 1)
@@ -63,7 +68,15 @@ class DroppedAttention:
         if self.bias is not None:
             scores = scores + self.bias
         scores = np.where(self.keep, scores, -np.inf)
-        return np.where(self.keep, scores - np.logaddexp.reduce(scores, -1, keepdims=True), -np.inf)
+        scores = scores - scores.max(-1, keepdims=True)
+        log_weights = np.where(self.keep, scores - np.log(np.exp(scores).sum(-1, keepdims=True)), -np.inf)
+        # A row with a score that is not finite has no weights, and so no law.
+        is_finite = np.isfinite(self._bounded(self._product_sizes)) & ~np.isnan(log_weights)
+        return np.where(is_finite.all(-1, keepdims=True), log_weights, np.nan)
+
+    @cached_property
+    def _product_sizes(self) -> Array:
+        return np.abs(self.query) @ _transposed(np.abs(self._keys))
 
     @cached_property
     def _weights(self) -> Array:
@@ -72,7 +85,7 @@ class DroppedAttention:
     @cached_property
     def _weight_limits(self) -> tuple[Array, Array]:
         """The least and the most that a weight may be after the rounding of the scores, and of all that follows."""
-        sizes = np.abs(self.query) @ _transposed(np.abs(self._keys)) * abs(self.scale)
+        sizes = self._product_sizes * abs(self.scale)
         if self.bias is not None:
             sizes = sizes + np.abs(self.bias)
         # A key whose weight vanishes however its score is rounded, such as a masked one, does not move the others.
@@ -88,7 +101,8 @@ class DroppedAttention:
     @cached_property
     def _slack(self) -> Array:
         least, most = self._weight_limits
-        return (most - least) @ np.abs(self._values) / (1 - self.rate) + self.smallest
+        values = np.abs(self._values) / (1 - self.rate)
+        return self._bounded(most @ values) - least @ values + self.smallest
 
     @cached_property
     def _draws(self) -> tuple[Array, Array, Array]:
@@ -166,13 +180,15 @@ class DroppedAttention:
     def _gradient_sizes(self, weights: Array, cotangent: Array) -> dict[str, Array]:
         """The same sums with every term positive and every weight kept, which no draw's gradient exceeds."""
         kept_weights = weights / (1 - self.rate)
-        shares = kept_weights * (np.abs(cotangent) @ _transposed(np.abs(self._values)))
+        shares = weights * self._bounded(np.abs(cotangent) @ _transposed(np.abs(self._values)) / (1 - self.rate))
         scores = shares + weights * shares.sum(-1, keepdims=True) + self.smallest * (weights > 0)
         return self._pulled_back(scores, kept_weights, np.abs(cotangent), np.abs)
 
     def gradient_properties(self, cotangent: Array, found: Mapping[str, Array]) -> dict[str, Any]:
         least, most = (self._gradient_sizes(weights, cotangent) for weights in self._weight_limits)
-        slack = {name: most[name] - least[name] + self.roundoff * most[name] + self.smallest for name in most}
+        slack = {
+            name: self._bounded(most[name]) - least[name] + self.roundoff * most[name] + self.smallest for name in most
+        }
         statements = {}
         for name, expected in self._gradients(cotangent).items():
             if name in found:

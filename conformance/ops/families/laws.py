@@ -39,4 +39,5 @@ def is_within(found: Array, centre: Array, radius: Array) -> Array:
 
 def hoeffding_bound(squared_ranges: Array, sums: int = 1) -> Array:
     """How far any of several sums of independent terms may lie from its mean, given the terms' squared ranges."""
-    return np.sqrt(squared_ranges / 2 * math.log(2 * max(sums, 1) / UNLIKELY))
+    underflow = 1e-300  # what squaring may have lost
+    return np.sqrt((squared_ranges + underflow) / 2 * math.log(2 * max(sums, 1) / UNLIKELY))

@@ -19,10 +19,17 @@ def _rows(x: Array, axis: int) -> Array:
     return x.reshape(-1, x.shape[-1])
 
 
+def _lawful_rows(a: Any, *arrays: Array) -> list[Array]:
+    """Each array's rows, less those where the largest logit is not finite and so no softmax exists."""
+    largest = _rows(a.x, a.axis).max(-1) / a.temperature
+    return [_rows(array, a.axis)[np.abs(largest) < limits_of(a.x)[2]] for array in arrays]
+
+
 def _gumbel_properties(out: list[Array], a: Any) -> dict[str, Any]:
     if not a.x.size:
         return {}
-    y, chances = _rows(out[0], a.axis), numpy_softmax(_rows(a.x, a.axis), -1)
+    x, y = _lawful_rows(a, a.x, out[0])
+    chances = numpy_softmax(x, -1)
     slack = rounding(a.x, 2 + math.sqrt(y.shape[1]))
     clear = np.sum(y == y.max(-1, keepdims=True), -1) == 1
     # Whatever the temperature, the largest sample falls on each class with the softmax of x.
@@ -33,12 +40,12 @@ def _gumbel_properties(out: list[Array], a: Any) -> dict[str, Any]:
         "the likeliest class wins as often as it should": abs(wins.sum() - favourite.sum()) <= spread,
     }
     rarest_winner = np.min(chances, where=(y == y.max(-1, keepdims=True)) & clear[:, None], initial=1)
-    found["no class wins that has next to no chance"] = rarest_winner >= UNLIKELY / y.size
+    found["no class wins that has next to no chance"] = rarest_winner >= UNLIKELY / a.x.size
     if a.hard:
         return found | {"samples are one-hot": np.all(np.abs(y - y.round()) <= slack)}
     if y.shape[1] > 1 and np.all(y[:, :2] > 2 * rounding(a.x, 0)) and np.abs(a.x).max() < 10:
         # The difference of two Gumbel draws is logistic, and lies within log(3) of 0 half of the time.
-        gap = np.diff(_rows(a.x, a.axis)[:, :2])[:, 0]
+        gap = np.diff(x[:, :2])[:, 0]
         noise = a.temperature * np.log(y[:, 0] / y[:, 1]) + gap
         leaning = noise * gap  # a wrong temperature leaves a part of x in the noise
         found["the noise is independent of x"] = is_plausible(np.sum(leaning > 0), np.count_nonzero(leaning), 0.5)
@@ -69,8 +76,7 @@ def _straight_through_properties(
     """With s the unseen soft sample and c the cotangent, the gradient times the temperature is s * (c - sum(s * c))."""
     if not a.hard or not a.x.size or "x" not in gradients:
         return {}
-    finite = np.all(np.isfinite(_rows(a.x, a.axis)), -1)
-    x, cotangent, found = (_rows(item, a.axis)[finite] for item in (a.x, cotangents[0], gradients["x"]))
+    x, cotangent, found = _lawful_rows(a, a.x, cotangents[0], gradients["x"])
     found, classes = found * a.temperature, x.shape[1]
     slack = rounding(a.x, np.abs(cotangent).max(-1, keepdims=True) * (1 + math.sqrt(classes) / 8))
     lowest, highest = cotangent.min(-1, keepdims=True), cotangent.max(-1, keepdims=True)
