@@ -95,7 +95,9 @@ class DroppedAttention:
         longest_sum = max(*self.query.shape[2:], *self.value.shape[2:])
         summing = self.roundoff * (1 + math.sqrt(longest_sum) / 8)
         least = np.exp(self._log_weights - error) * (1 - summing)
-        most = np.exp(np.minimum(self._log_weights + error, 0)) * (1 + summing) + self.smallest * self.keep
+        most = np.exp(np.minimum(self._log_weights + error, 0)) * (1 + summing)
+        # A law cannot rank an error, so it leaves vanishing weights to the calls without dropout.
+        most = most + max(self.roundoff**2, self.smallest)
         return least, most
 
     @cached_property
@@ -181,7 +183,7 @@ class DroppedAttention:
         """The same sums with every term positive and every weight kept, which no draw's gradient exceeds."""
         kept_weights = weights / (1 - self.rate)
         shares = weights * self._bounded(np.abs(cotangent) @ _transposed(np.abs(self._values)) / (1 - self.rate))
-        scores = shares + weights * shares.sum(-1, keepdims=True) + self.smallest * (weights > 0)
+        scores = shares + weights * shares.sum(-1, keepdims=True) + self.smallest
         return self._pulled_back(scores, kept_weights, np.abs(cotangent), np.abs)
 
     def gradient_properties(self, cotangent: Array, found: Mapping[str, Array]) -> dict[str, Any]:
