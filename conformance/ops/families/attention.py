@@ -98,18 +98,26 @@ def causal_mask(rows: int, columns: int) -> Any:
     return np.arange(rows)[:, None] >= np.arange(columns)
 
 
-def dropout_law(rate: str, scale: str, masks: Callable[[Any], tuple[Any, Any]]) -> dict[str, Any]:
-    """The options of an API with positions before heads. It names two parameters, and gives the bias and the mask."""
+def dropout_law(
+    rate: str,
+    scale: str,
+    masks: Callable[[Any, int, int], tuple[Any, Any]],
+    arranged: Callable[..., list[Array]] = heads_first,
+) -> dict[str, Any]:
+    """The options of an API whose parameters have these names.
+
+    `masks` gives the bias and the keys that are seen, for so many queries and keys. `arranged` puts heads first.
+    """
 
     def drops(a: Any) -> bool:
         return bool(a.training and 0 < getattr(a, rate) < 1)
 
     def has_law(a: Any) -> bool:
-        return drops(a) and bool(a.query.size and a.value.size)
+        return drops(a) and a.query.ndim in (3, 4) and bool(a.query.size and a.value.size)
 
     def law(out: list[Array], a: Any) -> DroppedAttention:
-        q, k, v, output = heads_first(a.query, a.key, a.value, out[0])
-        bias, keep = masks(a)
+        q, k, v, output = arranged(a.query, a.key, a.value, out[0])
+        bias, keep = masks(a, q.shape[2], k.shape[2])
         factor = _score_scale(q, getattr(a, scale))
         roundoff, (_, smallest, largest) = rounding(out[0], 1.0), limits_of(a.query)
         return DroppedAttention(q, k, v, bias, keep, factor, getattr(a, rate), output, roundoff, smallest, largest)
@@ -122,19 +130,23 @@ def dropout_law(rate: str, scale: str, masks: Callable[[Any], tuple[Any, Any]]) 
     def gradient_properties(out: list[Array], cotangents: list[Array], found: Mapping[str, Array], a: Any) -> Any:
         if not has_law(a):
             return {}
-        operands = {name: heads_first(found[name])[0] for name in OPERANDS if name in found}
-        return law(out, a).gradient_properties(heads_first(cotangents[0])[0], {**found, **operands})
+        operands = {name: arranged(found[name])[0] for name in OPERANDS if name in found}
+        return law(out, a).gradient_properties(arranged(cotangents[0])[0], {**found, **operands})
 
     return dict(random=drops, properties=properties, gradient_properties=gradient_properties)
 
 
-def _given_masks(query: Array, key: Array, mask: Array, is_causal: bool) -> tuple[Any, Any]:
-    """With NumPy arrays and positions before heads: what is added to the scores, and which keys are seen."""
+def _given_masks(mask: Array, is_causal: bool, rows: int, columns: int) -> tuple[Any, Any]:
+    """With NumPy arrays: what is added to the scores, and which keys are seen."""
     if is_causal:
-        return None, causal_mask(query.shape[-3], key.shape[-3])
+        return None, causal_mask(rows, columns)
     if mask is not None and mask.dtype == bool:
         return None, mask
     return mask, True
+
+
+def masks_of_call(a: Any, rows: int, columns: int) -> tuple[Any, Any]:
+    return _given_masks(a.attn_mask, a.is_causal, rows, columns)
 
 
 def _query_shape(d: Draw) -> list[int]:
@@ -165,14 +177,17 @@ def three_tensors(shape: list[int], dtype: str) -> str:
     return ", ".join([f'Tensor({shape},"{dtype}")'] * 3)
 
 
-# Few keys, so that the draw can be read back; many rows, to tell the rate; and many keys.
+# Enough rows to tell the rate: with few keys, so that the draw can be read back, and with many.
 DROPOUT_EXAMPLES = [
-    f"{three_tensors([2, 4, 2, 8], 'float32')}, dropout_p=0.25",
-    f"{three_tensors([2, 4, 2, 8], 'float32')}, dropout_p=0.5, is_causal=True",
-    f"{three_tensors([2, 4, 2, 8], 'float32')}, dropout_p=1.0",
     f"{three_tensors([64, 4, 8, 4], 'float32')}, dropout_p=0.1",
     f"{three_tensors([4, 64, 4, 8], 'float32')}, dropout_p=0.25",
 ]
+
+
+def _drawn_rate(d: Draw) -> Any:
+    if not d.training:
+        return 0.5
+    return d.pick("dropout_p", (OMIT, 0.25, 0.75, 1.0)) if d.aspect == "arguments" else OMIT
 
 
 @op(
@@ -188,10 +203,10 @@ DROPOUT_EXAMPLES = [
         values=open_mask,
         optional=True,
     ),
-    dropout_p=lambda d: OMIT if d.training else 0.5,
+    dropout_p=_drawn_rate,
     scale=lambda d: d.pick("scale", (OMIT, 0.25, 1.0, *([0.0] if d.aspect == "arguments" else []))),
     examples=DROPOUT_EXAMPLES,
-    **dropout_law("dropout_p", "scale", lambda a: _given_masks(a.query, a.key, a.attn_mask, a.is_causal)),
+    **dropout_law("dropout_p", "scale", masks_of_call),
 )
 def scaled_dot_product_attention(
     query: Array,
@@ -229,7 +244,7 @@ def _(
     gqa: bool,
 ) -> Array:
     q, k, v = heads_first(query, key, value)
-    bias, keep = _given_masks(query, key, mask, causal)
+    bias, keep = _given_masks(mask, causal, q.shape[2], k.shape[2])
     out = numpy_attend(q, k, v, bias, keep, scale, p * training).swapaxes(1, 2)
     return out if query.ndim == 4 else out[0]
 

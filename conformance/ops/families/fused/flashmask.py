@@ -65,7 +65,7 @@ def _flash_keys(query: Array, key: Array, bounds: Any, causal: bool, window: Any
     return keep
 
 
-def _flash_masks(a: Any) -> tuple[Any, Any]:
+def _flash_masks(a: Any, rows: int, columns: int) -> tuple[Any, Any]:
     return None, _flash_keys(a.query, a.key, a.startend_row_indices, a.causal, a.window_size)
 
 
