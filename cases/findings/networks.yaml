@@ -93,6 +93,10 @@ cases:
     api: paddle.nn.functional.normalize
     args: [{values: [[3.0e+200, 4.0e+200]], dtype: float64}]
 
+  - name: pairwise-distance-overflows
+    api: paddle.nn.functional.pairwise_distance
+    args: [{values: [3.0e+20, 4.0e+20]}, {values: [0.0, 0.0]}]
+
   - name: weight-quantize-scale-is-not-float32
     api: paddle.nn.quant.weight_quantize
     args: [{shape: [64, 32], dtype: float16}]

@@ -261,6 +261,10 @@ def test_a_tie_hides_only_its_own_gradient_in_fractional_pooling():
     x[0, 0] = 1
     sample = Sample("fractional_max_pool2d", dict(x=x, output_size=3))
     np.testing.assert_allclose(sample.told_gradients()["x"][0, 1], sample.gradients["x"][0, 1], 1e-6)
+    assert not sample.gradient_faults()
+    tied_and_wrong = sample.gradients["x"].copy()
+    tied_and_wrong[0, 0, 3, 3] += 0.01
+    assert sample.gradient_faults(x=tied_and_wrong)
 
 
 RESIDUAL = dict(x=uniform(4, 8, 6), residual=uniform(4, 8, 6, seed=1), ln_scale=uniform(6), ln_bias=uniform(6, seed=1))

@@ -1,19 +1,35 @@
 """torch.nn.functional: activations, layers and losses."""
 
+from dataclasses import replace
 from typing import Any
 
-from conformance.declare import FLOAT, Tensor, because
+from conformance.declare import FLOAT, Array, Tensor, because
+from conformance.ops.families.attention import dropout_law, masks_of_call
 from conformance.ops.torch_api.mirror import mirror
+from conformance.spec.borrowing import family_of
 
 
 def _layer(name: str, signature: Any, family: str = "", **options: Any) -> None:
     mirror(f"nn.functional.{name}", f"nn.functional.{family or name}", signature, **options)
 
 
+def _constant_weights(family: str, *names: str) -> dict[str, Any]:
+    """The family's descriptions of these tensors, which torch refuses to differentiate."""
+    no_gradient = because("torch does not differentiate a loss by its weights", False)
+    described: dict[str, Any] = family_of(f"nn.functional.{family}").described
+    return {name: replace(described[name], grad=no_gradient) for name in names}
+
+
+def _with_batch(*tensors: Array) -> list[Array]:
+    """In torch, heads come first already."""
+    return [tensor[None] if tensor.ndim == 3 else tensor for tensor in tensors]
+
+
+# The families' precise functions take no `inplace`.
 for _name in ("relu", "relu6", "silu", "mish", "hardswish", "hardsigmoid", "selu"):
-    _layer(_name, lambda input, inplace=False: ...)
+    _layer(_name, lambda input, inplace=False: ..., precise=None)
 for _name in ("elu", "celu"):
-    _layer(_name, lambda input, alpha=1.0, inplace=False: ...)
+    _layer(_name, lambda input, alpha=1.0, inplace=False: ..., precise=None)
 _layer("leaky_relu", lambda input, negative_slope=0.01, inplace=False: ...)
 _layer(
     "hardtanh", lambda input, min_val=-1.0, max_val=1.0, inplace=False: ..., names={"min_val": "min", "max_val": "max"}
@@ -45,7 +61,7 @@ _layer(
     key=Tensor(FLOAT, "b h m e"),
     value=Tensor(FLOAT, "b h m e"),
     attn_mask=Tensor(FLOAT, "n m", optional=True, fills=()),
-    formula_scale=None,
+    **dropout_law("dropout_p", "scale", masks_of_call, _with_batch),
 )
 _layer(
     "linear",
@@ -106,7 +122,11 @@ for _name in ("mse_loss", "l1_loss", "soft_margin_loss"):
     _layer(_name, lambda input, target, *, reduction="mean": ...)
 _layer("smooth_l1_loss", lambda input, target, *, reduction="mean", beta=1.0: ..., beta=[0.3])
 _layer("kl_div", lambda input, target, *, reduction="mean", log_target=False: ...)
-_layer("nll_loss", lambda input, target, weight=None, *, ignore_index=-100, reduction="mean": ...)
+_layer(
+    "nll_loss",
+    lambda input, target, weight=None, *, ignore_index=-100, reduction="mean": ...,
+    **_constant_weights("nll_loss", "weight"),
+)
 _layer(
     "cross_entropy",
     lambda input, target, weight=None, *, ignore_index=-100, reduction="mean", label_smoothing=0.0: ...,
@@ -115,10 +135,23 @@ _layer(
     formula_scale=because(
         "a logit is subtracted from the log-sum-exp of its row", lambda a: 1 + abs(a.input).max(initial=0)
     ),
+    **_constant_weights("nll_loss", "weight"),
 )
-_layer("binary_cross_entropy", lambda input, target, weight=None, *, reduction="mean": ...)
-_layer("binary_cross_entropy_with_logits", lambda input, target, weight=None, *, reduction="mean", pos_weight=None: ...)
-_layer("multi_margin_loss", lambda input, target, p=1, margin=1.0, weight=None, *, reduction="mean": ...)
+_layer(
+    "binary_cross_entropy",
+    lambda input, target, weight=None, *, reduction="mean": ...,
+    **_constant_weights("binary_cross_entropy", "weight"),
+)
+_layer(
+    "binary_cross_entropy_with_logits",
+    lambda input, target, weight=None, *, reduction="mean", pos_weight=None: ...,
+    **_constant_weights("binary_cross_entropy_with_logits", "weight", "pos_weight"),
+)
+_layer(
+    "multi_margin_loss",
+    lambda input, target, p=1, margin=1.0, weight=None, *, reduction="mean": ...,
+    **_constant_weights("multi_margin_loss", "weight"),
+)
 _layer("gaussian_nll_loss", lambda input, target, var, full=False, eps=1e-6, reduction="mean": ...)
 _layer(
     "ctc_loss",

@@ -177,6 +177,8 @@ def tanh_(x: Array) -> Array:
     **ON_REQUEST,
 )
 def silu(x: Array, inplace: bool = False) -> Array:
+    if x.is_complex():  # torch's own function has no gradient for these
+        return _zero_at_minus_infinity(lambda z: z * torch.sigmoid(z), x)
     return _zero_at_minus_infinity(functional.silu, x)
 
 

@@ -1,12 +1,13 @@
 """Pooling to a given output size."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from conformance.declare import FLOAT, INDEX, OMIT, WIDE, Array, Draw, Drawn, Tensor, because, may_refuse, require
+from conformance.ops.families.laws import rounding
 from conformance.ops.families.layers.common import (
     FORMATS,
     HALF,
@@ -148,19 +149,46 @@ def _fractional_properties(out: list[Array], a: Any) -> dict[str, Any]:
     }
 
 
-def _fractional_gradient(out: list[Array], cotangents: list[Array], a: Any) -> dict[str, Any]:
+def _taken_from(out: list[Array], a: Any) -> tuple[Array, Array]:
+    """The flat indices near each window, and which of them hold its result."""
     indices = members(a.x.shape[2:], _fractional_limits(a.x.shape[2:], a.output_size, a.kernel_size)[1])
     near, y = gathered(a.x, indices, np.nan), out[0][..., None]
-    count = math.prod(a.x.shape[2:])
-    chosen = ((near == y) | (np.isnan(near) & np.isnan(y))) & (indices < count)
+    holds = ((near == y) | (np.isnan(near) & np.isnan(y))) & (indices < math.prod(a.x.shape[2:]))
     if a.return_mask:
-        chosen &= indices == out[1][..., None]
-    # A tie hides which element was taken, so the gradients of the tied elements cannot be told.
-    shares = np.where(chosen.sum(-1) == 1, cotangents[0], np.nan)
-    batch, channel, *place = np.nonzero(chosen)
-    gradient = np.zeros((*a.x.shape[:2], count))
-    np.add.at(gradient, (batch, channel, indices[tuple(place)]), shares[(batch, channel, *place[:-1])])
-    return {"x": gradient.reshape(a.x.shape)}
+        holds &= indices == out[1][..., None]
+    return indices, holds
+
+
+def _sent_back(amounts: Array, indices: Array, holds: Array, shape: tuple[int, ...]) -> Array:
+    """Adds each window's amount to every input element that holds its result."""
+    batch, channel, *place = np.nonzero(holds)
+    totals = np.zeros((*shape[:2], math.prod(shape[2:])))
+    np.add.at(totals, (batch, channel, indices[tuple(place)]), amounts[(batch, channel, *place[:-1])])
+    return totals.reshape(shape)
+
+
+def _fractional_gradient(out: list[Array], cotangents: list[Array], a: Any) -> dict[str, Any]:
+    indices, holds = _taken_from(out, a)
+    # A tie hides which element was taken, so only `_tied_gradient_properties` judges the tied elements.
+    shares = np.where(holds.sum(-1) == 1, cotangents[0], np.nan)
+    return {"x": _sent_back(shares, indices, holds, a.x.shape)}
+
+
+def _tied_gradient_properties(
+    out: list[Array], cotangents: list[Array], gradients: Mapping[str, Array], a: Any
+) -> dict[str, Any]:
+    if "x" not in gradients or is_empty(a.x) or not np.all(np.isfinite(out[0])):
+        return {}
+    found, cotangent, spatial = gradients["x"], cotangents[0], tuple(range(2, a.x.ndim))
+    taken = _taken_from(out, a)
+    least, most = (_sent_back(part(cotangent, 0), *taken, a.x.shape) for part in (np.minimum, np.maximum))
+    slack = rounding(a.x, most - least)
+    is_shared_out = np.abs(found.sum(spatial) - cotangent.sum(spatial)) <= rounding(a.x, np.abs(cotangent).sum(spatial))
+    return {
+        "an element gets only shares of the windows whose result it holds": (least - slack <= found)
+        & (found <= most + slack),
+        "the gradient of a channel adds up to its cotangents": is_shared_out,
+    }
 
 
 def _declare_fractional(rank: int) -> None:
@@ -181,6 +209,7 @@ def _declare_fractional(rank: int) -> None:
         random=lambda a: _fixed_windows(a) is None,
         properties=_fractional_properties,
         gradient=_fractional_gradient,
+        gradient_properties=_tied_gradient_properties,
         **MASKED,
     )
     def fractional_max_pool(

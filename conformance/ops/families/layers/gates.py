@@ -21,6 +21,7 @@ from conformance.declare import (
     special,
     torch,
 )
+from conformance.model.arrays import rounded, widen
 from conformance.ops.families.layers.common import (
     EVERY_FORMAT,
     HALF,
@@ -49,7 +50,18 @@ def numpy_softmax(x: Array, axis: int, dtype: Any = None) -> Array:
     return powers / np.sum(powers, axis if x.ndim else None, keepdims=True)
 
 
-@layer("softmax", x=Tensor(FLOAT), axis=Axis("x"), dtype=DType(FLOAT), aliases=ALIASES)
+def _overflowing_rows(x: Array, axis: int, dtype: str | None) -> Array:
+    if dtype is None or not x.size:
+        return False
+    largest = np.max(x, axis if x.ndim else None, keepdims=True)
+    return np.isfinite(largest) & np.isinf(widen(rounded(largest, dtype)))
+
+
+CAST_OVERFLOWS = "the documented cast to dtype makes the row's largest element infinite"
+OVERFLOWING_ROWS = because(CAST_OVERFLOWS, lambda a: _overflowing_rows(a.x, a.axis, a.dtype))
+
+
+@layer("softmax", x=Tensor(FLOAT), axis=Axis("x"), dtype=DType(FLOAT), undefined=OVERFLOWING_ROWS, aliases=ALIASES)
 def softmax(x: Array, axis: int = -1, dtype: Any = None) -> Array:
     """The input is cast to dtype first."""
     return torch.softmax(x, axis, dtype=dtype)
@@ -63,7 +75,13 @@ def _usual_dim(rank: int, dim: int | None) -> int:
     return int(rank not in (0, 1, 3)) if dim is None else dim
 
 
-@op("softmax special.softmax compat.nn.functional.softmax", input=Tensor(FLOAT), dim=Axis("input"), dtype=DType(FLOAT))
+@op(
+    "softmax special.softmax compat.nn.functional.softmax",
+    input=Tensor(FLOAT),
+    dim=Axis("input"),
+    dtype=DType(FLOAT),
+    undefined=because(CAST_OVERFLOWS, lambda a: _overflowing_rows(a.input, _usual_dim(a.input.ndim, a.dim), a.dtype)),
+)
 def torch_style_softmax(input: Array, dim: int | None = None, dtype: Any = None) -> Array:
     """As in PyTorch, the default axis is 0 at ranks 0, 1 and 3, and otherwise 1."""
     return softmax(input, _usual_dim(input.ndim, dim), dtype)
@@ -74,7 +92,12 @@ layer("softmax_", x=Tensor(FLOAT), axis=Axis("x"), writes="x")(softmax.torch_ans
 
 
 @layer(
-    "log_softmax", x=Tensor(WIDE), axis=Axis("x"), dtype=DType(WIDE), formula_scale=because(LOG_OF_SUM, lambda a: 1.0)
+    "log_softmax",
+    x=Tensor(WIDE),
+    axis=Axis("x"),
+    dtype=DType(WIDE),
+    undefined=OVERFLOWING_ROWS,
+    formula_scale=because(LOG_OF_SUM, lambda a: 1.0),
 )
 def log_softmax(x: Array, axis: int = -1, dtype: Any = None) -> Array:
     """The input is cast to dtype first."""

@@ -78,7 +78,8 @@ def _times_log(factor: Array, logarithm: Callable[[Array], Array], x: Array, pol
     formula_scale=cancelling(NEAR_ONE, lambda a: np.ones_like(a.input)),
 )
 def binary_cross_entropy(input: Array, label: Array, weight: Array = None, reduction: str = "mean") -> Array:
-    """A weight of shape [N] weighs each sample, and any other broadcasts. A sure prediction that is wrong costs inf."""
+    """A weight of shape [N] weighs each sample, and any other broadcasts. A sure prediction that is wrong costs inf.
+    Both are as documented. In torch every weight broadcasts, and that cost is 100."""
     require_shape(label, "label", input.shape)
     require(not ((input < 0) | (input > 1)).any(), "the input must be a probability")
     label = label.to(input.dtype)
@@ -117,8 +118,8 @@ def _logit_loss(logit: Array, label: Array, weight: Array, reduction: str, pos_w
 def binary_cross_entropy_with_logits(
     logit: Array, label: Array, weight: Array = None, reduction: str = "mean", pos_weight: Array = None
 ) -> Array:
-    """A weight of shape [N] weighs each sample, and any other broadcasts. `pos_weight` broadcasts, and scales the
-    positive label's term alone."""
+    """A weight of shape [N] weighs each sample, as documented, and any other broadcasts; in torch all do.
+    `pos_weight` broadcasts, and scales the positive label's term alone."""
     return _logit_loss(logit, label, _by_sample(weight, logit), reduction, pos_weight)
 
 
