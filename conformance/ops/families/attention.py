@@ -192,7 +192,7 @@ def _drawn_rate(d: Draw) -> Any:
 
 @op(
     "nn.functional.scaled_dot_product_attention",
-    query=Tensor(FLOAT, _query_shape, domain=(-1, 1), fills=("tiny", *MILD_FILLS)),
+    query=Tensor(FLOAT, _query_shape, domain=(-1, 1), last_block=1024, fills=("tiny", *MILD_FILLS)),
     key=Tensor(FLOAT, _key_shape, domain=(-1, 1), fills=("huge", "tiny", *MILD_FILLS)),
     value=Tensor(FLOAT, _key_shape, fills=("huge", "tiny", *MILD_FILLS)),
     attn_mask=Dependent(
@@ -301,7 +301,7 @@ HEADS = Tensor(WIDE, "B H S D", domain=(-1, 1), fills=MILD_FILLS)
     query=HEADS,
     key=HEADS,
     value=HEADS,
-    sparse_csr_offset=Tensor(["int32"], "B H S+1", values=_layout_offsets),
+    sparse_csr_offset=Tensor(["int32"], "B H S+1", values=_layout_offsets, last_block=32),
     sparse_csr_columns=Tensor(
         ["int32"], lambda d: d.shape_from("B H 2*S" if d.dim("S") > 1 else "B H S"), values=_layout_columns
     ),

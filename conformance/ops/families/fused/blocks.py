@@ -200,7 +200,7 @@ def fused_feedforward(
 
 @op(
     f"{FUSED}.fused_multi_head_attention",
-    x=_data("B S H*D"),
+    x=_data("B S H*D", last_block=1024),
     qkv_weight=_data(lambda d: d.shape_from("H*D 3*H*D" if d.transpose_qkv_wb else "3 H D H*D")),
     linear_weight=_data("H*D H*D"),
     pre_ln_scale=_norm_parameter("H*D", when=lambda d: d.pre_layer_norm),

@@ -73,7 +73,7 @@ FROM_ROUNDED_OUTPUT = because(
     "FlashAttention's backward pass subtracts the rounded output from each value",
     lambda a: np.abs(a.value).sum(-1).max(initial=0),
 )
-FLASH = Tensor(HALF, "B S H 32", domain=(-1, 1), fills=MILD_FILLS)
+FLASH = Tensor(HALF, "B S H 32", domain=(-1, 1), fills=MILD_FILLS, last_block=1024)
 
 
 @op(

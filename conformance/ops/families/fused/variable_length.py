@@ -35,7 +35,7 @@ def _padding_rows(a: Any) -> Any:
     )
 
 
-VARIABLE = Tensor((*HALF, "float32"), "B H S 32", domain=(-1, 1), fills=MILD_FILLS)
+VARIABLE = Tensor((*HALF, "float32"), "B H S 32", domain=(-1, 1), fills=MILD_FILLS, last_block=1024)
 
 
 @op(

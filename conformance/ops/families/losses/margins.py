@@ -270,7 +270,7 @@ def _(input: Array, label: Array, reduction: str) -> Array:
 
 @op(
     "nn.functional.npair_loss",
-    anchor=Tensor(WIDE, "N D", domain=(-1, 1), fills=MILD_FILLS),
+    anchor=Tensor(WIDE, "N D", domain=(-1, 1), fills=MILD_FILLS, last_block=1024),
     positive=Tensor(WIDE, "N D", domain=(-1, 1), fills=MILD_FILLS),
     labels=Tensor(
         (*WIDE, "int64"), "N", values=lambda v: v.integers(0, 2), grad=because("a label names a class", False)

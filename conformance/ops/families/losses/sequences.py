@@ -127,7 +127,7 @@ def _rnnt_lengths(most: Callable[[Any], int]) -> Dependent:
 
 @op(
     "nn.functional.rnnt_loss",
-    input=Tensor(WIDE, "N T L+1 C+2", values=lambda v: np.log(distributions(v))),
+    input=Tensor(WIDE, "N T L+1 C+2", values=lambda v: np.log(distributions(v)), last_block=32),
     label=Tensor(["int32"], "N L", values=_symbols("input")),
     input_lengths=_rnnt_lengths(lambda a: size_of(a.input, 1)),
     label_lengths=_rnnt_lengths(lambda a: min(size_of(a.label, 1), max(size_of(a.input, 2) - 1, 0))),
