@@ -2,11 +2,12 @@
 
 import re
 
+from conformance.checks.check import Fault
 from conformance.checks.judgement import Judgement, inconclusive
 from conformance.generate.call import Call
 from conformance.generate.usage import mixes_dtypes, why_refusable
 from conformance.model.reason import Reason
-from conformance.model.records import Error
+from conformance.model.records import Error, Finding
 from conformance.oracles.numpy_oracle import NUMPY
 from conformance.oracles.opinion import Opinion
 from conformance.oracles.oracle import Refusal
@@ -14,9 +15,21 @@ from conformance.wire.messages import Failure, Phase, Trouble
 
 _TERABYTES = re.compile(r"\d{13}")  # in a framework's message about an allocation
 _MOST_BYTES_FOR_NUMPY = 1 << 28
+_IN_PHASE = {
+    Phase.BACKWARD: " in the backward pass",
+    Phase.SECOND_ORDER: " in the second-order gradient",
+    Phase.INFERRED: " while inferring shapes",
+}
 
 
 def judge_failure(call: Call, opinion: Opinion, failure: Failure, ask_numpy: bool) -> Judgement:
+    judgement = _verdict(call, opinion, failure, ask_numpy)
+    if judgement.error is not None and failure.phase > Phase.BACKWARD:
+        judgement.faults.append(Fault(Finding("error", failure.phase.label, judgement.reason)))
+    return judgement
+
+
+def _verdict(call: Call, opinion: Opinion, failure: Failure, ask_numpy: bool) -> Judgement:
     trouble, said = failure.trouble, _describe(failure)
     if trouble in (Trouble.CRASH, Trouble.TIMEOUT):
         return Judgement(trouble.value, said, error=_record(failure))
@@ -60,7 +73,7 @@ def _excuse(call: Call, opinion: Opinion, failure: Failure, said: str) -> Judgem
     if answer is None:
         assert refusal is not None
         return inconclusive(refusal.reason, f"{refusal.why}; the target raised {said}")
-    if not forward and answer.outcome.gradients is None and not call.random:
+    if failure.phase in (Phase.BACKWARD, Phase.SECOND_ORDER) and answer.outcome.gradients is None and not call.random:
         why = answer.backward_error or "NumPy has no gradients"
         return inconclusive(Reason.NO_ORACLE_GRADIENT, f"the gradients have no oracle: {why}; the target raised {said}")
     return None
@@ -72,9 +85,7 @@ def _describe(failure: Failure) -> str:
         said = f"{failure.type}: {said}"
     if failure.inside:
         said += f" (in {failure.inside})"
-    if failure.phase == Phase.BACKWARD:
-        said += " in the backward pass"
-    return said
+    return said + _IN_PHASE.get(failure.phase, "")
 
 
 def _record(failure: Failure) -> Error:

@@ -31,7 +31,7 @@ def rank(judgement: Judgement, call: Call) -> None:
 
 def _of_fault(fault: Fault, call: Call) -> str:
     finding = fault.finding
-    is_missing_gradient = finding.kind == "structure" and fault.subject is not None
+    is_missing_gradient = finding.kind == "structure" and finding.phase in ("backward", "second-order")
     if finding.kind in ("structure", "dtype", "shape", "error") and not is_missing_gradient:
         return MAJOR
     if fault.wrong is not None and _only_late_digits(fault.wrong, fault.expected, call):

@@ -8,21 +8,23 @@ from conformance.checks.documentation import DOCUMENTATION
 from conformance.checks.errors import judge_failure
 from conformance.checks.expect import EXPECT
 from conformance.checks.gradients import GRADIENTS
+from conformance.checks.inferred import INFERRED
 from conformance.checks.judgement import Judgement
 from conformance.checks.mutation import MUTATION
 from conformance.checks.outputs import OUTPUTS
 from conformance.checks.second_opinion import SECOND_OPINION
+from conformance.checks.second_order import SECOND_ORDER
 from conformance.checks.severity import rank
 from conformance.generate.call import Call
 from conformance.model.case import Tolerance
 from conformance.model.errors import first_line
 from conformance.model.outcome import Outcome, outcome_of
 from conformance.model.reason import Reason
-from conformance.model.records import Finding
+from conformance.model.records import FAILING, Finding
 from conformance.oracles.opinion import Opinion
 from conformance.wire.messages import Failure, Phase, Reply
 
-CHECKS = (OUTPUTS, SECOND_OPINION, GRADIENTS, DOCUMENTATION, MUTATION, EXPECT)
+CHECKS = (OUTPUTS, SECOND_OPINION, GRADIENTS, DOCUMENTATION, MUTATION, EXPECT, SECOND_ORDER, INFERRED)
 
 
 @dataclass
@@ -123,7 +125,10 @@ def _conclude(report: Report, actual: Outcome) -> Judgement:
 
 def _combined(earlier: Judgement, later: Judgement, call: Call, failure: Failure) -> Judgement:
     """Of the phases that gave results, and of a later one that raised."""
-    if later.verdict == "unsupported" and failure.phase == Phase.BACKWARD:
+    if failure.phase == Phase.INFERRED and later.verdict not in FAILING:
+        earlier.notes.append(f"no shapes were inferred: {later.reason}")
+        return earlier
+    if later.verdict == "unsupported" and failure.phase == Phase.BACKWARD and call.case.order == 1:
         earlier.notes.append(f"the gradients were not compared, since the target has none: {later.reason}")
         forward = sum(output.size for output in earlier.actual.outputs) if earlier.actual else 0
         backward = sum(call.inputs[position].spec.size for position in call.tracked)

@@ -25,6 +25,7 @@ def admit(case: Case, assignment: Assignment, progress: Progress) -> Call | Decl
         return Declined(case, Judgement("invalid", why, Reason.NOT_ALLOWED, severity="major"))
     gradients = assignment.gradients and settings.oracle != "numpy"
     call = bind_case(case, find_declaration(case.api), settings.seed, gradients)
+    call.infer = case.infer or settings.infer or settings.mode == "compiled"
     mishap = progress.turn_to(case)
     if mishap.fallback == Fallback.GIVE_UP:
         return Declined(case, inconclusive(mishap.reason, mishap.text), call)

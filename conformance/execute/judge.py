@@ -6,6 +6,7 @@ import socket
 import time
 from collections.abc import Container, Iterable, Iterator, Sequence
 
+from conformance.checks.second_order import why_not_twice
 from conformance.execute.admission import admit, give_inputs, memory_needed
 from conformance.execute.assignment import Assignment
 from conformance.execute.confirmation import check_stability, confirm
@@ -17,9 +18,11 @@ from conformance.generate.call import Call
 from conformance.model.case import Case
 from conformance.model.reason import Reason
 from conformance.model.records import Result
+from conformance.spec.declaration import REQUIRED
 from conformance.wire.marker import Marker
 
 _BATCH_BYTES = 1 << 23
+_ASKED_FOR_SECOND_ORDER = 2  # cases of an API; if the target has none for these, a sweep asks no more
 _BIG_BYTES = 1 << 29  # a case that needs this much waits until no other lane has one
 
 
@@ -39,7 +42,28 @@ class Judge:
         return [by_id[case.id] for case in cases]
 
     def screenings(self, cases: Sequence[Case]) -> list[Screening]:
-        return [self._screen(case) for case in cases]
+        screenings = [self._screen(case) for case in cases]
+        twice = [at for at, case in enumerate(cases) if case.order == 2 and screenings[at].validity == "valid"]
+        asked, rest = twice[:_ASKED_FOR_SECOND_ORDER], twice[_ASKED_FOR_SECOND_ORDER:]
+        if rest and all(self._lacks_second_order(cases[at]) for at in asked):
+            for at in rest:
+                screenings[at] = Screening("pointless")
+        return screenings
+
+    def lacking_keywords(self, case: Case) -> tuple[str, ...]:
+        call = admit(case, self.assignment, self.progress)
+        if isinstance(call, Declined):
+            return ()
+        declaration = call.declaration
+        optional = [name for name, default in declaration.signature.defaults.items() if default is not REQUIRED]
+        job = self.runner.limits.job(call)
+        job.request.keywords = tuple(filter(None, (declaration.calling.renamed.get(name, name) for name in optional)))
+        if not job.request.keywords:
+            return ()
+        return self.runner.target.run([job])[0].reply.lacking
+
+    def _lacks_second_order(self, case: Case) -> bool:
+        return self.probe(case).judgement.verdict == "unsupported"
 
     def probe(self, case: Case, hurry: float | None = None) -> Trial | Declined:
         """One try of a case, with no repeat. `hurry` is a shorter timeout."""
@@ -105,6 +129,9 @@ class Judge:
         call = admit(case, self.assignment, self.progress)
         if isinstance(call, Declined) or call.nbytes > _BATCH_BYTES or give_inputs(call, self.progress):
             return Screening("valid")
+        # With no gradients on the target, as when a sweep is only written out, nothing is known of this.
+        if case.order == 2 and self.assignment.gradients and why_not_twice(call):
+            return Screening("pointless")
         call.tracked = []
         answer, refusal = self.runner.consult(call)
         if refusal is None or refusal.reason in (Reason.ORACLE_FAILED, Reason.NO_INPUTS):

@@ -31,13 +31,22 @@ class JudgeTask(Task[Result]):
 
 
 class Screening(NamedTuple):
-    validity: Literal["valid", "invalid", "unknown"]  # unknown: one oracle refuses, and there is no other
+    # unknown: one oracle refuses, and there is no other. pointless: the case asks for what cannot be compared.
+    validity: Literal["valid", "invalid", "unknown", "pointless"]
     rule: str = ""  # the same for two calls that are refused for the same reason
 
 
 @dataclass
 class ScreenTask(Task[Screening]):
-    """Asks the oracles whether calls are valid. The target does not run."""
+    """Asks the oracles whether calls are valid. The target runs only to say whether it has second-order gradients."""
 
     def run(self, judge: "Judge") -> list[Screening]:
         return judge.screenings(self.cases)
+
+
+@dataclass
+class KeywordsTask(Task[tuple[str, ...]]):
+    """For each case's API: the declared keywords that the target's release lacks."""
+
+    def run(self, judge: "Judge") -> list[tuple[str, ...]]:
+        return [judge.lacking_keywords(case) for case in self.cases]

@@ -14,12 +14,6 @@ from conformance.model.outcome import Outcome, Part, Subject
 
 _MOST_FAULTS = 3
 _MOST_OUTPUTS = 4
-_STRUCTURE_OF = [
-    "def structure(value):",
-    "    if isinstance(value, (list, tuple)):",
-    "        return '[' + ','.join(map(structure, value)) + ']'",
-    "    return 'None' if value is None else 'T'",
-]
 
 
 class Assertions:
@@ -28,8 +22,9 @@ class Assertions:
         self._actual, self._expected = actual, expected
 
     def lines(self) -> list[str]:
+        faults = [fault for fault in self._trial.judgement.faults if fault.finding.phase in ("forward", "backward")]
         # An error needs no assertion: the script raises it too.
-        if faults := [fault for fault in self._trial.judgement.faults if fault.finding.kind != "error"]:
+        if faults := [fault for fault in faults if fault.finding.kind != "error"]:
             return list(dict.fromkeys(line for fault in faults[:_MOST_FAULTS] for line in self._of_fault(fault)))
         if self._expected is None:
             return []
@@ -45,7 +40,7 @@ class Assertions:
             want = expected.outputs[index]
             if index in expected.python:
                 continue
-            lines.append(_same_shape(path, want))
+            lines.append(same_shape(path, want))
             if comparable and want.size and index not in call.declaration.choices.loose:
                 lines.append(_about_equal(self._dialect.to_numpy(path, is_narrow(want)), want))
         return lines
@@ -53,8 +48,7 @@ class Assertions:
     def _of_fault(self, fault: Fault) -> list[str]:
         subject, kind, want = fault.subject, fault.finding.kind, fault.expected
         if subject is None:
-            structure = self._expected.structure if self._expected else "T"
-            return [*_STRUCTURE_OF, f"assert structure(out) == {structure!r}, structure(out)"]
+            return self._write.same_structure(self._expected.structure if self._expected else "T")
         assert self._actual is not None
         if subject.part is Part.INVARIANT:
             return self._not_the_same_answer(zip(self._write.outputs(self._actual), self._actual.outputs))
@@ -72,13 +66,13 @@ class Assertions:
         if kind == "dtype" or (kind == "mutation" and got.dtype != want.dtype):
             return [f"assert {path}.dtype == {self._dialect.dtype(dtype_name(want.dtype))}, {path}.dtype"]
         if fault.wrong is None:
-            return [_same_shape(path, want)]
+            return [same_shape(path, want)]
         if self._write.huge:
             why = "the inputs are too large to write out; to check, rerun the case with conformance"
             return [f"raise SystemExit({why!r})"]
         return [
-            _same_shape(path, want),
-            _worst_is_right(self._dialect.to_numpy(path, is_narrow(got)), got, fault.wrong),
+            same_shape(path, want),
+            worst_is_right(self._dialect.to_numpy(path, is_narrow(got)), got, fault.wrong),
         ]
 
     def _path(self, subject: Subject, actual: Outcome) -> str:
@@ -100,7 +94,7 @@ class Assertions:
         ]
 
 
-def _same_shape(path: str, want: Array) -> str:
+def same_shape(path: str, want: Array) -> str:
     return f"assert list({path}.shape) == {list(want.shape)}, {path}.shape"
 
 
@@ -119,7 +113,7 @@ def _same_python_value(path: str, want: Array, wrong: Wrong | None) -> str:
     return f"np.testing.assert_equal({path}, {scalar(want[()])})"
 
 
-def _worst_is_right(array: str, got: Array, wrong: Wrong) -> str:
+def worst_is_right(array: str, got: Array, wrong: Wrong) -> str:
     """Only the worst element is checked, within its own allowance: the others may be right in more than one way."""
     worst = int(wrong.worst_first[0])
     index = ", ".join(str(int(axis)) for axis in np.unravel_index(wrong.at[worst], got.shape))

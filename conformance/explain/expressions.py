@@ -18,6 +18,14 @@ INLINE_BYTES = 1 << 22  # larger inputs are not written out
 # The names that a script uses for other things.
 _TAKEN = {"np", "out", "call", "pairs", "structure", "self", "base64", "zlib", "ctypes", "faulthandler", "sys"}
 _TAKEN |= {"range", "list", "slice", "complex", "map", "zip", "len", "type", "int", "float", "bool"}
+_TAKEN |= {"first", "second", "directions", "program", "shape", "n"}
+
+_STRUCTURE_OF = [
+    "def structure(value):",
+    "    if isinstance(value, (list, tuple)):",
+    "        return '[' + ','.join(map(structure, value)) + ']'",
+    "    return 'None' if value is None else 'T'",
+]
 
 
 class Expressions:
@@ -96,6 +104,9 @@ class Expressions:
             elif token == "T":
                 paths.append("out" + "".join(f"[{index}]" for index in indices))
         return [self.dense(path) for path in paths]
+
+    def same_structure(self, structure: str) -> list[str]:
+        return [*_STRUCTURE_OF, f"assert structure(out) == {structure!r}, structure(out)"]
 
     def dense(self, tensor: str) -> str:
         return self.dialect.dense(tensor) if self.sparse else tensor

@@ -20,8 +20,14 @@ Domains = dict[int, tuple[float, float] | None]  # by a tensor's position: where
 
 def plainer(case: Case) -> Iterator[Case]:
     """Without something that makes a case special."""
+    if case.infer:
+        yield revise(case, infer=False)
     if case.grad is not False:
-        yield revise(case, grad=False)
+        yield revise(case, grad=False, order=1, cotangent="random")
+    if case.order != 1:
+        yield revise(case, order=1)
+    if case.cotangent != "random":
+        yield revise(case, cotangent="random")
     if isinstance(case.grad, tuple):
         yield revise(case, grad=True)
     for key in case.kwargs:

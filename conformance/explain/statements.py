@@ -3,6 +3,7 @@
 from conformance.execute.trial import Trial
 from conformance.explain.assertions import Assertions
 from conformance.explain.expressions import Expressions, sparse_form
+from conformance.explain.later_phases import inference_lines, second_order_lines
 from conformance.explain.literals import indented
 from conformance.frameworks.dialect import Dialect
 from conformance.generate.tensors import Input
@@ -28,16 +29,22 @@ class Statements:
             return True
         if judgement.verdict == "pass":
             return self._actual is not None and bool(self._actual.gradients)
-        return any(fault.finding.phase == "backward" for fault in judgement.faults)
+        return any(fault.finding.phase in ("backward", "second-order") for fault in judgement.faults)
 
     def lines(self) -> list[str]:
         call, write = self._call, self._write
+        faults, outcome = self._trial.judgement.faults, self._actual or self._expected
+        phase = faults[0].finding.phase if faults else ""  # the earliest, whose fault the script shows
+        if phase == "inferred":
+            return inference_lines(self._trial, write, outcome, faults[0])
         lines = [line for tensor in call.inputs for line in self._input(tensor)]
         if call.declaration.choices.random:
             lines += self._dialect.seed(call.cotangent_seed)
         if self._trial.judgement.verdict == "timeout":
             seconds = HANG_SECONDS + (call.nbytes >> 23)
             lines.append(f"faulthandler.dump_traceback_later({seconds}, exit=True)  # it hangs")
+        if phase == "second-order" and outcome is not None:
+            return lines + second_order_lines(self._trial, write, outcome, faults[0])
         forward = self._dialect.forward(write.call(), write.names, self._tracked)
         if self._must_raise():
             answered = ["else:", "    raise AssertionError('an invalid call was answered')"]

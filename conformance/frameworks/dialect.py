@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+
+from conformance.wire.messages import TensorType
 
 
 class Dialect:
@@ -67,6 +69,38 @@ class Dialect:
 
     def gradient(self, name: str) -> str:
         return f"{name}.grad"
+
+    def grad(self, outputs: str, cotangents: str, inputs: str, again: bool) -> str:
+        """The gradients of a list of inputs, with None for those that get none. The arguments are lists."""
+        return "exit('the dialect of this framework cannot write second-order gradients')"
+
+    def second_order(
+        self, tensors: Sequence[str], cotangents: Sequence[str], directions: dict[str, str], by: Sequence[str]
+    ) -> list[str]:
+        """Lines that set the list `second`, as `Target.second_order` does. The function `call` gives the outputs."""
+        first = self.grad(f"call({', '.join(tensors)})", listed(cotangents), listed(directions), again=True)
+        return [
+            *(line for name in cotangents if name in by for line in self.track(name)),
+            f"first = {first}",
+            f"pairs = [pair for pair in zip(first, {listed(directions.values())}) if {self.is_tracked('pair[0]')}]",
+            "first, directions = [pair[0] for pair in pairs], [pair[1] for pair in pairs]",
+            f"second = {self.grad('first', 'directions', listed(by), again=False)} if pairs else [None] * {len(by)}",
+        ]
+
+    def is_tracked(self, tensor: str) -> str:
+        return f"{tensor} is not None"
+
+    def infer(self, call: str, inputs: dict[str, TensorType]) -> list[str]:
+        """Lines that set `out` without running a kernel. `inputs` has the type of each name in the call."""
+        return ["raise SystemExit('the dialect of this framework cannot write an inference')"]
+
+    def dtype_name(self, tensor: str) -> str:
+        """Of an output of `infer`."""
+        return f"str({tensor}.dtype).rpartition('.')[2]"
+
+
+def listed(expressions: Iterable[str]) -> str:
+    return f"[{', '.join(expressions)}]"
 
 
 def called_through(wrapper: str, call: str, tensors: Sequence[str]) -> list[str]:

@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from conformance.frameworks.failures import describe_failure
+from conformance.frameworks.failures import describe_failure, lacking_keywords
+from conformance.frameworks.inference import infer
 from conformance.frameworks.target import Target, Unsupported
+from conformance.frameworks.twice import differentiate_twice
 from conformance.wire.arrays import PYTHON, Packed, cotangent, flatten, is_differentiable, pack, same_bytes, unpack
 from conformance.wire.messages import Named, Phase, Reply, Request, TensorRef, WireTensor
 
@@ -22,16 +24,17 @@ def execute(target: Target, request: Request, enter: PhaseListener) -> Reply:
     target.notes, target.ran_eagerly = reply.notes, False
     phase = Phase.SET_UP
     try:
+        if request.keywords:
+            reply.lacking = lacking_keywords(target, request.api, request.keywords)
+            return reply
         execution.set_up()
-        phase = Phase.FORWARD
-        enter(phase)
-        execution.forward()
-        if execution.tracked:
-            phase = Phase.BACKWARD
+        for phase, run in execution.phases():
             enter(phase)
-            execution.backward()
+            run()
     except (Exception, SystemExit) as error:
-        reply.failure = describe_failure(target, error, phase, request.api)
+        reply.failure = describe_failure(target, error, phase, request)
+    finally:
+        target.inferring = False
     reply.notes, reply.ran_eagerly = target.notes, target.ran_eagerly
     return reply
 
@@ -43,15 +46,26 @@ class Execution:
         self.target = target
         self.request = request
         self.reply = Reply()
+        self.outputs: list[Any] = []
+
+    def phases(self) -> list[tuple[Phase, Callable[[], None]]]:
+        """Those that the request asks for, after `set_up`."""
+        phases = [(Phase.FORWARD, self.forward)]
+        if self.tracked:
+            phases.append((Phase.BACKWARD, self.backward))
+        if self.tracked and self.request.second_order:
+            phases.append((Phase.SECOND_ORDER, self.second_order))
+        if self.request.infer:
+            phases.append((Phase.INFERRED, self.infer))
+        return phases
+
+    def set_up(self) -> None:
+        target, request = self.target, self.request
         self.sent: list[Any] = []  # as NumPy arrays
         self.leaves: list[Any] = []  # whose gradients are read
         self.operands: list[Any] = []  # what the program gets: a leaf, or a copy of one that it may write to
         self.tracked: list[int] = []
-        self.outputs: list[Any] = []
-
-    def set_up(self) -> None:
-        target, request = self.target, self.request
-        self._functions = [target.resolve(step.api) for step in request.steps]
+        self._resolve()
         for position, tensor in enumerate(request.tensors):
             sent, leaf = self._make_tensor(tensor)
             operand = leaf
@@ -66,6 +80,9 @@ class Execution:
         if request.random:
             target.seed(request.seed)
         target.arguments = request.steps
+
+    def _resolve(self) -> None:
+        self._functions = [self.target.resolve(step.api) for step in self.request.steps]
 
     def _make_tensor(self, wire: WireTensor) -> tuple[Any, Any]:
         """The values as a NumPy array, and the framework's tensor."""
@@ -117,6 +134,18 @@ class Execution:
             reply.changed = {**self._changed_inputs(), **reply.changed}  # a backward kernel may write to an input too
         reply.gradients = dict(zip(self.tracked, map(self.pack_gradient, gradients)))
 
+    def second_order(self) -> None:
+        if self.target.mode != "eager":
+            self.target.notes.append("second-order gradients are taken eagerly")
+        self.reply.second = differentiate_twice(self)
+
+    def infer(self) -> None:
+        if self.request.in_place or any(tensor.form for tensor in self.request.tensors):
+            raise Unsupported("the call is in place, or has a sparse input")
+        self.target.inferring = True
+        self._resolve()  # in a graph, a method belongs to another class
+        self.reply.inferred = infer(self)
+
     def pack_gradient(self, gradient: Any) -> Packed | None:
         if gradient is None:
             return None
@@ -159,7 +188,7 @@ class Execution:
 
     def _cotangent(self, index: int, output: Packed) -> Any:
         request = self.request
-        array = cotangent(request.seed, index, output.dtype, output.shape)
+        array = cotangent(request.seed, index, output.dtype, output.shape, request.ones)
         given = request.cotangents[index] if request.cotangents else None
         if given is not None:
             array = unpack(*given).astype(array.dtype).reshape(output.shape)

@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import re
 import traceback
+from collections.abc import Iterable
 
 from conformance.frameworks.target import Target, Unsupported
-from conformance.wire.messages import Failure, Phase, Trouble
+from conformance.wire.messages import Failure, Phase, Request, Trouble
 
 _OUR_FOLDER = os.path.dirname(__file__)
 _NATIVE_SITE = re.compile(r"\(at (?:\S*/)?([\w.]+:\d+)\)")  # as in "(at ../phi/kernels/cpu/abs_kernel.cc:31)"
@@ -16,7 +17,10 @@ _MOST_FRAMES = 12
 _TROUBLES = {trouble.value: trouble for trouble in Trouble}
 
 
-def describe_failure(target: Target, error: BaseException, phase: Phase, api: str) -> Failure:
+def describe_failure(target: Target, error: BaseException, phase: Phase, request: Request) -> Failure:
+    api = request.api
+    if phase == Phase.FORWARD and isinstance(error, TypeError):
+        error = _of_a_newer_keyword(target, request) or error
     stack = traceback.extract_tb(error.__traceback__)
     frames = [frame for frame in stack if not frame.filename.startswith(_OUR_FOLDER)]
     text = str(error).encode("utf-8", "replace").decode()
@@ -30,6 +34,21 @@ def describe_failure(target: Target, error: BaseException, phase: Phase, api: st
     if phase == Phase.FORWARD:
         failure.inside = _inner_op([frame.name for frame in frames], api, target)
     return failure
+
+
+def lacking_keywords(target: Target, api: str, keywords: Iterable[str]) -> tuple[str, ...]:
+    """Those that the target's release surely does not take. A function with no signature may take any."""
+    known = target.keywords(api)
+    if known is None:
+        return ()
+    return tuple(keyword for keyword in keywords if keyword not in known)
+
+
+def _of_a_newer_keyword(target: Target, request: Request) -> Unsupported | None:
+    for step in request.steps:
+        if lacking := lacking_keywords(target, step.api, step.kwargs):
+            return Unsupported(f"in this release {step.api} has no argument {', '.join(lacking)}")
+    return None
 
 
 def _trouble(target: Target, error: BaseException, phase: Phase) -> Trouble:

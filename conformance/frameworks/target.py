@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import builtins
 import importlib
+import inspect
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+
+from conformance.wire.messages import UNKNOWN, TensorType
 
 NOT_COMPILED = "not compiled, so run eagerly"
 
@@ -39,6 +42,7 @@ class Target:
     slow_first_calls = False  # it compiles, so even a tiny case needs the long timeout
     cases_per_process = 0  # after this many a fresh process takes over, since compilers keep what they compile
     compiles_writes = True  # a compiled call can change its inputs
+    infers_unknown_sizes = False  # `infer` takes a size of -1
     autocast_dtype = "bfloat16"  # what the mode amp computes in
 
     def __init__(self, device: str, mode: str) -> None:
@@ -46,6 +50,7 @@ class Target:
         self.notes: list[str] = []  # about the current case, such as a mode that did not take effect
         self.arguments: object = None  # the current call apart from its tensors, which a compiler may use as a key
         self.ran_eagerly = False  # in compiled mode: the current call was not compiled after all
+        self.inferring = False  # the current call is being put in a graph, and not run
 
     def start(self) -> None:
         """Import the framework and select the device. Raise if the device is not there."""
@@ -71,6 +76,17 @@ class Target:
         if not callable(found):
             raise Unsupported(f"{api} is not a function")
         return found  # type: ignore[no-any-return]
+
+    def keywords(self, api: str) -> set[str] | None:
+        """The keywords that an API takes, or None if it may take any."""
+        try:
+            # A wrapper may take more than the function that it wraps.
+            parameters = inspect.signature(self.resolve(api), follow_wrapped=False).parameters.values()
+        except (TypeError, ValueError):
+            return None
+        if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
+            return None
+        return {parameter.name for parameter in parameters}
 
     def tensor(self, array: Any, dtype: str, place: str | None = None) -> Any:
         """A tensor with its own copy of a contiguous array."""
@@ -121,6 +137,42 @@ class Target:
     def backward(self, outputs: list[Any], cotangents: list[Any], inputs: list[Any]) -> list[Any]:
         """The gradient of each tracked input, or None. An output that is not differentiated has the cotangent None."""
         raise NotImplementedError
+
+    def grad(self, outputs: list[Any], cotangents: list[Any], inputs: list[Any], again: bool) -> list[Any]:
+        """Like `backward`, but with `again` the gradients can be differentiated. An output may be None."""
+        raise Unsupported("this target has no second-order gradients")
+
+    def second_order(
+        self,
+        call: Callable[[list[Any]], list[Any]],
+        tensors: list[Any],
+        cotangents: dict[int, Any],
+        directions: dict[int, Any],
+        by_inputs: list[int],
+        by_cotangents: list[int],
+    ) -> list[Any]:
+        """Take the gradients of the inputs that `directions` names, and pull the directions back through them.
+
+        Returns the gradients by the inputs and then by the cotangents. A framework with a tape needs only `grad`.
+        """
+        weights = {index: self.track(item) if index in by_cotangents else item for index, item in cotangents.items()}
+        outputs = call(tensors)
+        first = self.grad(
+            [outputs[index] for index in weights], [*weights.values()], [tensors[at] for at in directions], again=True
+        )
+        leaves = [tensors[position] for position in by_inputs] + [weights[index] for index in by_cotangents]
+        return self.grad(first, [*directions.values()], leaves, again=False)
+
+    def infer(self, call: Callable[[list[Any]], Any], inputs: list[TensorType]) -> Any:
+        """What `call` returns for placeholders of these dtypes and shapes. No kernel may run."""
+        raise Unsupported("this target infers no shapes")
+
+    def inferred_type(self, output: Any) -> TensorType | None:
+        """Of one output of `infer`, or None if that is no tensor."""
+        if not hasattr(output, "shape") or not hasattr(output, "dtype"):
+            return None
+        shape = tuple(size if isinstance(size, int) else UNKNOWN for size in output.shape)
+        return TensorType(str(output.dtype).rpartition(".")[2].lower(), shape)
 
     def classify(self, error: BaseException) -> str:
         """ "unsupported", "mixed dtypes", "memory", "sticky" (the process is unusable), or "" for any other error.

@@ -34,6 +34,7 @@ class Call:
     tracked: list[int]  # the inputs whose gradients are compared
     nbytes: int
     arrays: Sequence[Array] = ()
+    infer: bool = False  # the inferred shapes and dtypes are compared too
     random: bool = False  # every output is a draw
     unfit: str = ""  # why the values may not be valid
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from conformance.model.arrays import Array, numpy_dtype
 from conformance.wire.arrays import PYTHON, Packed
-from conformance.wire.messages import Reply
+from conformance.wire.messages import Inference, Reply
+from conformance.wire.second_order import SecondKey
 
 GradientsByInput = dict[int, Array | None]  # None where no gradient reached the input
 
@@ -21,6 +22,8 @@ class Outcome:
     python: Sequence[int] = ()  # the outputs that are Python values, here as 0-d arrays
     gradients: GradientsByInput | None = None  # None where they were not computed
     changed: dict[int, Array] = field(default_factory=dict)  # inputs after the call
+    second: dict[SecondKey, Array | None] | None = None  # gradients of the gradients
+    inferred: list[Inference] | None = None
 
 
 class Part(Enum):
@@ -29,9 +32,16 @@ class Part(Enum):
     INPUT = "input"  # after the call
     INVARIANT = "invariant"  # computed from the outputs, and the same for every right answer
     GRADIENT_LAW = "gradient law"  # a statement about the gradients
+    SECOND_ORDER = "second-order"  # its key is a SecondKey
+    INFERRED = "inferred"  # its key is the unknown dimension and the output's position
 
 
-_PHASES = {Part.GRADIENT: "backward", Part.GRADIENT_LAW: "backward"}
+_PHASES = {
+    Part.GRADIENT: "backward",
+    Part.GRADIENT_LAW: "backward",
+    Part.SECOND_ORDER: "second-order",
+    Part.INFERRED: "inferred",
+}
 
 
 class Subject(NamedTuple):
@@ -54,6 +64,9 @@ def outcome_of(reply: Reply) -> Outcome:
         outcome.changed = {index: array_of(packed) for index, packed in reply.changed.items()}
     if reply.gradients is not None:
         outcome.gradients = {index: packed and array_of(packed) for index, packed in reply.gradients.items()}
+    if reply.second is not None:
+        outcome.second = {key: packed and array_of(packed) for key, packed in reply.second.items()}
+    outcome.inferred = reply.inferred
     return outcome
 
 

@@ -41,7 +41,7 @@ class ErrorMap(Struct):
 
 class Finding(Struct, omit_defaults=True):
     kind: str
-    phase: str  # "forward" or "backward"
+    phase: str  # "forward", "backward", "second-order" or "inferred"
     message: str
     subject: str = ""  # "output 1", "gradient of x"
     shape: list[int] | None = None

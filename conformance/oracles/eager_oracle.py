@@ -27,6 +27,7 @@ class EagerOracle(TargetOracle):
             return super().evaluate(call, query)
 
     def _run_here(self, request: Request, files: Sequence[int], call: Call) -> Reply:
+        request.second_order = request.infer = False  # eager torch is the truth, and not a build to agree with
         try:
             return execute(self._target, request, lambda phase: self._in_backward(phase >= Phase.BACKWARD))
         finally:

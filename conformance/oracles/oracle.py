@@ -79,7 +79,8 @@ def shared_cotangents(call: Call, outcome: Outcome) -> list[Array | None]:
     for index, output in enumerate(outcome.outputs):
         dtype = dtype_name(output.dtype)
         if is_differentiable(dtype) and index not in outcome.python and call.differentiates(index):
-            made.append(cotangent(call.cotangent_seed, index, dtype, output.shape).view(output.dtype))
+            values = cotangent(call.cotangent_seed, index, dtype, output.shape, call.case.cotangent == "ones")
+            made.append(values.view(output.dtype))
         else:
             made.append(None)
     return made

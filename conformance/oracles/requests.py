@@ -47,6 +47,9 @@ def request_for(call: Call, arrays: Sequence[Array] | None = None) -> tuple[Requ
         # Some factorisations start from a random matrix.
         random=bool(declaration.choices.random) or declaration.rounding.normwise or not call.declared,
         gauge=declaration.gradients.gauge,
+        ones=call.case.cotangent == "ones",
+        second_order=call.case.order == 2,
+        infer=call.infer,
     )
     return request, files
 

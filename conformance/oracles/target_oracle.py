@@ -30,7 +30,10 @@ class TargetOracle:
         reply = self._run(request, files, call)
         failure = reply.failure
         if failure and failure.phase >= Phase.BACKWARD and reply.outputs is None:
-            _stop_tracking(request)  # it died, and took the forward results with it
+            # It died, and took the results of the earlier phases with it.
+            request.second_order = request.infer = False
+            if failure.phase == Phase.BACKWARD:
+                _stop_tracking(request)
             reply = self._run(request, files, call)
         if reply.outputs is None:
             assert failure is not None
@@ -38,7 +41,7 @@ class TargetOracle:
         outcome = outcome_of(reply)
         outcome.changed = {position: outcome.changed[position] for position in call.updated}
         answer = Answer(outcome, self, reply=reply)
-        if failure:
+        if failure and outcome.gradients is None:
             answer.backward_error = f"{failure.type}: {failure.message[:200]}"
         if query.gradients and call.tracked:
             answer.cotangents = query.cotangents or shared_cotangents(call, outcome)
@@ -59,6 +62,8 @@ def _request(call: Call, query: Query) -> tuple[Request, list[int]]:
     if query.wide:
         arrays = [widen(array) for array in arrays or call.arrays]
     request, files = request_for(call, arrays)
+    if query is not AS_IT_IS:  # the later phases serve only to see whether two builds agree
+        request.second_order = request.infer = False
     if query.wide:
         request.steps = [_with_wide_dtypes(step) for step in request.steps]
     if query.cotangents:

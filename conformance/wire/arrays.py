@@ -15,6 +15,7 @@ STORAGE = {"bfloat16": "uint16", "float8_e4m3fn": "uint8", "float8_e5m2": "uint8
 PYTHON = "python"  # the dtype of an output that is a Python value, which travels as itself
 
 _POOL = 8191  # a prime, so that the values do not repeat along any usual dimension
+_BFLOAT16_ONE = 0x3F80
 _COPIED_BYTES = 1 << 16  # a smaller array is cheaper to copy than to send as a buffer of its own
 
 
@@ -77,8 +78,10 @@ def _pool(dtype: str) -> Any:
     return np.tile(values.astype(dtype), 2)
 
 
-def cotangent(seed: int, output: int, dtype: str, shape: Sequence[int]) -> Any:
+def cotangent(seed: int, output: int, dtype: str, shape: Sequence[int], ones: bool = False) -> Any:
     """The cotangent of one output, in its storage dtype. It may be a view of shared values: do not write to it."""
+    if ones:
+        return np.full(shape, _BFLOAT16_ONE if dtype == "bfloat16" else 1, STORAGE.get(dtype, dtype))
     start, size = (seed + 2731 * output) % _POOL, math.prod(shape)
     if size <= _POOL:
         return _pool(dtype)[start : start + size].reshape(shape)

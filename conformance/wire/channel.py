@@ -15,8 +15,9 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from conformance.wire import arrays
 from conformance.wire import messages as message_types
+from conformance.wire.arrays import Packed
+from conformance.wire.second_order import SecondKey, SecondPass
 
 MOST_DESCRIPTORS = 200  # Linux takes 253 in one message
 _HEADER = struct.Struct("qq")  # the pickle's length, and the count of buffers after it
@@ -28,7 +29,7 @@ _MAPPED = 1 << 22  # a larger file is mapped, and not read
 _PLAIN_TYPES = {
     **{("builtins", kind.__name__): kind for kind in (complex, slice, bytearray)},
     ("builtins", "Ellipsis"): Ellipsis,
-    (arrays.__name__, "Packed"): arrays.Packed,
+    **{(kind.__module__, kind.__name__): kind for kind in (Packed, SecondKey, SecondPass)},
     **{
         (message_types.__name__, name): kind
         for name, kind in vars(message_types).items()

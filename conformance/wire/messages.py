@@ -7,6 +7,9 @@ from enum import Enum, IntEnum
 from typing import Any, NamedTuple
 
 from conformance.wire.arrays import Packed
+from conformance.wire.second_order import SecondKey
+
+UNKNOWN = -1  # a size that is not known before the call runs
 
 
 class Phase(IntEnum):
@@ -15,11 +18,13 @@ class Phase(IntEnum):
     SET_UP = 0
     FORWARD = 1
     BACKWARD = 2
+    SECOND_ORDER = 3
+    INFERRED = 4
 
     @property
     def label(self) -> str:
         """The phase as results name it."""
-        return ("forward", "forward", "backward")[self]
+        return ("forward", "forward", "backward", "second-order", "inferred")[self]
 
 
 class TensorRef(NamedTuple):
@@ -65,7 +70,24 @@ class Request:
     random: bool  # the framework's generator must be seeded first
     gauge: bool  # differentiate the outputs' squared magnitudes
     cotangents: list[Packed | None] | None = None  # in place of those that the seed gives
+    ones: bool = False  # every cotangent is 1
+    second_order: bool = False
+    infer: bool = False
     poison_heap: bool = True
+    keywords: tuple[str, ...] = ()  # if given, nothing runs: the reply says which of these the API lacks
+
+
+class TensorType(NamedTuple):
+    dtype: str
+    shape: tuple[int, ...]
+
+
+class Inference(NamedTuple):
+    """What a framework knows of the outputs without running."""
+
+    unknown: tuple[int, int] | None  # the input and its axis whose size was not given
+    structure: str
+    outputs: list[TensorType | None]  # None for what is no tensor
 
 
 class Trouble(str, Enum):
@@ -106,14 +128,19 @@ class Reply:
     outputs: list[Packed] | None = None  # None if the forward pass failed
     changed: dict[int, Packed] = field(default_factory=dict)  # inputs after the call, by position
     gradients: dict[int, Packed | None] | None = None  # by input; None if none was asked for
+    second: dict[SecondKey, Packed | None] | None = None
+    inferred: list[Inference] | None = None
+    lacking: tuple[str, ...] = ()
     failure: Failure | None = None
     notes: list[str] = field(default_factory=list)
     autocast: str = ""  # the narrow dtype, where autocast changed the result
     ran_eagerly: bool = False  # in compiled mode, the call could not be compiled
 
     def same_results(self, other: Reply) -> bool:
-        mine = (self.structure, self.failure, self.outputs, self.gradients, self.changed)
-        return mine == (other.structure, other.failure, other.outputs, other.gradients, other.changed)
+        return self._results() == other._results()
+
+    def _results(self) -> tuple[object, ...]:
+        return self.structure, self.failure, self.outputs, self.gradients, self.changed, self.second, self.inferred
 
 
 @dataclass

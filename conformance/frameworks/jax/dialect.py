@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from conformance.frameworks.dialect import Dialect, called_through
+from conformance.frameworks.dialect import Dialect, called_through, listed
+from conformance.wire.messages import UNKNOWN, TensorType
 
 
 class JaxDialect(Dialect):
@@ -58,3 +59,21 @@ class JaxDialect(Dialect):
 
     def gradient(self, name: str) -> str:
         return f"{name}_grad"
+
+    def second_order(
+        self, tensors: Sequence[str], cotangents: Sequence[str], directions: dict[str, str], by: Sequence[str]
+    ) -> list[str]:
+        first, leaves = ", ".join(directions), ", ".join(by)
+        return [
+            f"def first({leaves}):",
+            f"    return list(jax.vjp(lambda {first}: call({', '.join(tensors)}), {first})[1]({listed(cotangents)}))",
+            f"second = jax.vjp(first, {leaves})[1]({listed(directions.values())})",
+        ]
+
+    def infer(self, call: str, inputs: dict[str, TensorType]) -> list[str]:
+        lines = ["(n,) = jax.export.symbolic_shape('n')"]
+        for name, (dtype, shape) in inputs.items():
+            sizes = listed("n" if size == UNKNOWN else str(size) for size in shape)
+            lines.append(f"{name} = jax.ShapeDtypeStruct({sizes}, {self.dtype(dtype)})")
+        names = ", ".join(inputs)
+        return [*lines, f"out = jax.eval_shape(lambda {names}: {call}, {names})"]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import os
 import re
 from collections.abc import Callable, Sequence
@@ -13,6 +14,7 @@ import numpy as np
 
 from conformance.frameworks.target import Target, Unsupported, device_trouble, fingerprint, note_not_compiled
 from conformance.wire.arrays import STORAGE, flatten
+from conformance.wire.messages import UNKNOWN, TensorType
 
 _LACKING = re.compile(
     r"does not accept dtype|Unsupported dtype|UNIMPLEMENTED|[Dd]ifferentiation rule for .* not implemented"
@@ -25,6 +27,7 @@ class JaxTarget(Target):
     gradients = True
     modes = ("eager", "compiled", "amp")
     slow_first_calls = True
+    infers_unknown_sizes = True
     cases_per_process = 125
 
     def start(self) -> None:
@@ -113,6 +116,42 @@ class JaxTarget(Target):
         gradients = self._run(repr((self.arguments, tracked, ends)), pulled_back, tensors, conjugates)
         return [self._conjugate(gradient) for gradient in gradients]
 
+    def second_order(
+        self,
+        call: Callable[[list[Any]], list[Any]],
+        tensors: list[Any],
+        cotangents: dict[int, Any],
+        directions: dict[int, Any],
+        by_inputs: list[int],
+        by_cotangents: list[int],
+    ) -> list[Any]:
+        def replaced(given: list[Any], positions: Sequence[int], new: Sequence[Any]) -> list[Any]:
+            by_position = dict(zip(positions, new))
+            return [by_position.get(position, tensor) for position, tensor in enumerate(given)]
+
+        def first_gradients(inputs: list[Any], weights: list[Any]) -> Any:
+            given = replaced(tensors, by_inputs, inputs)
+
+            def ends(*leaves: Any) -> list[Any]:
+                outputs = call(replaced(given, list(directions), leaves))
+                return [outputs[index] for index in cotangents]
+
+            every = {**cotangents, **dict(zip(by_cotangents, weights))}
+            return self.jax.vjp(ends, *[given[at] for at in directions])[1]([item.conj() for item in every.values()])
+
+        with self.jax.default_device(self._device):
+            leaves = [tensors[position] for position in by_inputs], [cotangents[index] for index in by_cotangents]
+            of_inputs, of_cotangents = self.jax.vjp(first_gradients, *leaves)[1](tuple(directions.values()))
+        return [*of_inputs, *map(self._conjugate, of_cotangents)]
+
+    def infer(self, call: Callable[[list[Any]], Any], inputs: list[TensorType]) -> Any:
+        (unknown,) = importlib.import_module("jax.export").symbolic_shape("n")
+        placeholders = []
+        for dtype, shape in inputs:
+            sizes = [unknown if size == UNKNOWN else size for size in shape]
+            placeholders.append(self.jax.ShapeDtypeStruct(sizes, self.dtype(dtype)))
+        return self.jax.eval_shape(call, placeholders)
+
     def _conjugate(self, tensor: Any) -> Any:
         return self.tensor(np.conj(np.asarray(tensor)), tensor.dtype.name) if tensor.dtype.kind == "c" else tensor
 
@@ -125,8 +164,11 @@ class JaxTarget(Target):
             errors.TracerIntegerConversionError,
         )
         text = str(error)
-        if self.mode == "compiled" and (isinstance(error, needs_values) or re.search(r"Tracer|valid JAX type", text)):
-            return "eager only"
+        if isinstance(error, needs_values) or re.search(r"Tracer|valid JAX type", text):
+            if self.inferring:
+                return "unsupported"
+            if self.mode == "compiled":
+                return "eager only"
         if isinstance(error, getattr(self.jax.dtypes, "TypePromotionError", ())):
             return "mixed dtypes"
         lacking = isinstance(error, NotImplementedError) or _LACKING.search(text)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from conformance.frameworks.dialect import Dialect, called_through
+from conformance.wire.messages import TensorType
 
 
 class PaddleDialect(Dialect):
@@ -74,3 +75,25 @@ class PaddleDialect(Dialect):
             "if pairs:",
             "    paddle.autograd.backward(*map(list, zip(*pairs)))",
         ]
+
+    def grad(self, outputs: str, cotangents: str, inputs: str, again: bool) -> str:
+        return f"paddle.grad({outputs}, {inputs}, {cotangents}, create_graph={again}, allow_unused=True)"
+
+    def is_tracked(self, tensor: str) -> str:
+        return f"{tensor} is not None and not {tensor}.stop_gradient"
+
+    def infer(self, call: str, inputs: dict[str, TensorType]) -> list[str]:
+        return [
+            "paddle.enable_static()",
+            "program = paddle.static.Program()",
+            "with paddle.static.program_guard(program, paddle.static.Program()):",
+            *(
+                f"    {name} = paddle.static.data({name!r}, {list(shape)}, {dtype!r})"
+                for name, (dtype, shape) in inputs.items()
+            ),
+            f"    out = {call}",
+        ]
+
+    def dtype_name(self, tensor: str) -> str:
+        """Older static programs say fp32 and bf16."""
+        return f"paddle.base.data_feeder.convert_dtype({tensor}.dtype).replace('uint16', 'bfloat16')"

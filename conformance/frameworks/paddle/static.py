@@ -1,4 +1,4 @@
-"""Tracing one call into a static program with paddle.jit.to_static."""
+"""One call as a static program: traced with paddle.jit.to_static, or only built."""
 
 from __future__ import annotations
 
@@ -6,6 +6,9 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
+
+from conformance.frameworks.target import Unsupported
+from conformance.wire.messages import TensorType
 
 # What the default to_static, which may break the graph, would run eagerly without a word.
 NEEDS_EAGER = re.compile(
@@ -17,7 +20,10 @@ NEEDS_EAGER = re.compile(
 NO_KERNEL = re.compile(r"Check data type error for op|kernel output args \(0\) defs")
 _CAUSE = re.compile(r"^\s*(\w+Error: .*)", re.MULTILINE | re.DOTALL)
 
+DTYPE_NAMES = {"fp16": "float16", "bf16": "bfloat16", "fp32": "float32", "fp64": "float64"}  # before PIR
+
 _calls: list[Callable[[list[Any]], Any]] = []
+_programs: list[Any] = []
 
 
 def _program(tensors):  # type: ignore[no-untyped-def]
@@ -33,6 +39,25 @@ def run_static(paddle: Any, call: Callable[[list[Any]], Any], tensors: list[Any]
     backend = "CINN" if paddle.is_compiled_with_cinn() else None
     with plain_errors():
         return paddle.jit.to_static(_program, full_graph=True, backend=backend)(tensors)
+
+
+def build(paddle: Any, call: Callable[[list[Any]], Any], inputs: list[TensorType]) -> Any:
+    """The outputs of a program that is never run."""
+    paddle.enable_static()
+    try:
+        with paddle.static.program_guard(paddle.static.Program(), paddle.static.Program()), plain_errors():
+            outputs = call([_placeholder(paddle, f"x{at}", tensor) for at, tensor in enumerate(inputs)])
+            _programs[:] = [paddle.static.default_main_program()]  # the outputs die with their program
+            return outputs
+    finally:
+        paddle.disable_static()
+
+
+def _placeholder(paddle: Any, name: str, tensor: TensorType) -> Any:
+    try:
+        return paddle.static.data(name, list(tensor.shape), tensor.dtype)
+    except Exception as error:
+        raise Unsupported(f"a static program takes no such input: {error}") from None
 
 
 @contextmanager

@@ -12,6 +12,7 @@ import numpy as np
 
 from conformance.frameworks.paddle import static
 from conformance.frameworks.target import Target, Unsupported, device_trouble, fingerprint
+from conformance.wire.messages import TensorType
 
 _NO_KERNEL = re.compile(
     r"kernel .{0,200}is not registered|There are no kernels which are registered|does not have kernel"
@@ -21,6 +22,7 @@ _NO_KERNEL = re.compile(
     r"|Do not support \w+ for cpu|eager\.ops\.legacy' has no attribute|FLAGS_cudnn\w+ cannot get its value",
     re.IGNORECASE | re.DOTALL,
 )
+_NO_SECOND_ORDER = re.compile(r"doesn't have any grad op|intend calculating higher order")
 _DTYPE = re.compile(r"float\d|int\d|complex\d")
 _MIXED = re.compile(r"Type promotion only support|type of data we are trying to retrieve|Expected dtype\(\) ==")
 
@@ -30,6 +32,7 @@ class PaddleTarget(Target):
     gradients = True
     modes = ("eager", "compiled", "amp")
     compiles_writes = False  # in a static program an in-place API is its out-of-place form
+    infers_unknown_sizes = True
     autocast_dtype = "float16"
 
     def start(self) -> None:
@@ -70,7 +73,7 @@ class PaddleTarget(Target):
 
     def resolve(self, api: str) -> Callable[..., Any]:
         function = super().resolve(api)
-        if self.mode == "compiled" and ".Tensor." in api:
+        if (self.mode == "compiled" or self.inferring) and ".Tensor." in api:
             return static.method(api.rpartition(".")[2])
         return function
 
@@ -156,6 +159,21 @@ class PaddleTarget(Target):
         self._synchronize()
         return [self._dense_gradient(tensor) for tensor in inputs]
 
+    def grad(self, outputs: list[Any], cotangents: list[Any], inputs: list[Any], again: bool) -> list[Any]:
+        ends, weights = _differentiated(outputs, cotangents)
+        if not ends:
+            return [None] * len(inputs)
+        gradients = self.paddle.grad(ends, inputs, weights, create_graph=again, allow_unused=True)
+        self._synchronize()
+        return list(gradients)
+
+    def infer(self, call: Callable[[list[Any]], Any], inputs: list[TensorType]) -> Any:
+        return static.build(self.paddle, call, inputs)
+
+    def inferred_type(self, output: Any) -> TensorType | None:
+        inferred = super().inferred_type(output)
+        return inferred and inferred._replace(dtype=static.DTYPE_NAMES.get(inferred.dtype, inferred.dtype))
+
     def _dense_gradient(self, tensor: Any) -> Any:
         """A sparse update lists rows, which may repeat."""
         gradient = tensor.grad
@@ -171,6 +189,10 @@ class PaddleTarget(Target):
         text = str(error)
         if trouble := device_trouble(text):
             return trouble
+        if _NO_SECOND_ORDER.search(text):
+            return "unsupported"
+        if self.inferring and (static.NEEDS_EAGER.search(text) or static.NO_KERNEL.search(text)):
+            return "unsupported"
         if self.mode == "compiled" and static.NEEDS_EAGER.search(text):
             return "eager only"
         if self.mode == "compiled" and static.NO_KERNEL.search(text):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from conformance.frameworks.dialect import Dialect, called_through
+from conformance.wire.messages import TensorType
 
 
 class TorchDialect(Dialect):
@@ -71,4 +72,20 @@ class TorchDialect(Dialect):
         return [
             f"pairs = zip([{', '.join(outputs)}], [{', '.join(cotangents)}])",
             "torch.autograd.backward(*zip(*[pair for pair in pairs if pair[0].requires_grad]))",
+        ]
+
+    def grad(self, outputs: str, cotangents: str, inputs: str, again: bool) -> str:
+        return f"torch.autograd.grad({outputs}, {inputs}, {cotangents}, create_graph={again}, allow_unused=True)"
+
+    def is_tracked(self, tensor: str) -> str:
+        return f"{tensor} is not None and {tensor}.requires_grad"
+
+    def infer(self, call: str, inputs: dict[str, TensorType]) -> list[str]:
+        return [
+            "with torch.device('meta'):",
+            *(
+                f"    {name} = torch.empty({list(shape)}, dtype=torch.{dtype})"
+                for name, (dtype, shape) in inputs.items()
+            ),
+            f"    out = {call}",
         ]

@@ -11,10 +11,14 @@ import numpy as np
 
 from conformance.frameworks.target import Target, Unsupported, device_trouble, fingerprint, note_not_compiled
 from conformance.wire.arrays import STORAGE
+from conformance.wire.messages import TensorType
 
 _LACKING = re.compile(
     r"not implemented for|Could not run '|is not currently implemented for|Low precision dtypes|Unsupported dtype"
     r"|derivative for .* is not implemented|does not support automatic differentiation"
+)
+_NEEDS_VALUES = re.compile(
+    r"meta (tensor|device|backend)|device meta|data.dependent|without output_size", re.IGNORECASE
 )
 
 
@@ -151,6 +155,13 @@ class TorchTarget(Target):
             getattr(self.torch, self._device.type).synchronize()
 
     def backward(self, outputs: list[Any], cotangents: list[Any], inputs: list[Any]) -> list[Any]:
+        return self.grad(outputs, cotangents, inputs, again=False)
+
+    def infer(self, call: Callable[[list[Any]], Any], inputs: list[TensorType]) -> Any:
+        with self.torch.device("meta"):
+            return call([self.torch.empty(tensor.shape, dtype=self.dtype(tensor.dtype)) for tensor in inputs])
+
+    def grad(self, outputs: list[Any], cotangents: list[Any], inputs: list[Any], again: bool) -> list[Any]:
         ends, weights = [], []
         for output, cotangent in zip(outputs, cotangents):
             if cotangent is not None and getattr(output, "requires_grad", False):
@@ -158,7 +169,7 @@ class TorchTarget(Target):
                 weights.append(cotangent.to(output.device))
         if not ends:
             return [None] * len(inputs)
-        gradients = self.torch.autograd.grad(ends, inputs, weights, allow_unused=True)
+        gradients = self.torch.autograd.grad(ends, inputs, weights, create_graph=again, allow_unused=True)
         self._synchronize()
         return list(gradients)
 
@@ -166,6 +177,8 @@ class TorchTarget(Target):
         text = str(error)
         if trouble := device_trouble(text):
             return trouble
+        if self.inferring and _NEEDS_VALUES.search(text):
+            return "unsupported"
         if self.mode == "compiled":
             errors = self.torch._dynamo.exc
             if isinstance(error, (errors.Unsupported, errors.UserError)) or "found no compiled frames" in text:
