@@ -119,6 +119,8 @@ class Sweep:
                 if validity == "invalid":
                     yield case
                 continue
+            if validity == "pointless":
+                continue
             self.drawn += 1
             if validity == "valid":
                 yield case

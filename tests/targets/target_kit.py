@@ -49,15 +49,15 @@ def session(jobs=1, environment=(), **settings):
         yield Session(engine.ready())
 
 
-def fails_only_with_the_fault(script, plant):
+def fails_only_with_the_fault(script, plant, module="faulty_targets"):
     """Runs the script on the sound framework, and again after planting the fault, in one process to save an import."""
     program = f"""
-import sys, faulty_targets
+import sys, {module}
 script = sys.stdin.read()
 open("script.py", "w").write(script)
 exec(compile(script, "script.py", "exec"), {{}})
 print("passed", flush=True)
-faulty_targets.{plant}()
+{module}.{plant}()
 exec(compile(script, "script.py", "exec"), {{}})
 """
     with tempfile.TemporaryDirectory() as folder:
