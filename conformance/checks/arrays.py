@@ -80,7 +80,7 @@ def _in_a_common_kind(got: Array, want: Array) -> tuple[Array, Array]:
 def _truth_where_finite(sides: Sides, subject: Subject, want: Array) -> Array:
     """On unusual values the oracle may share the target's fault, so to agree with it is not enough."""
     truth = sides.evidence.best_truth(subject, want)
-    return np.where(np.isfinite(truth), truth, widen(want)).astype(want.dtype)
+    return np.asarray(np.where(np.isfinite(truth), truth, widen(want)), want.dtype)
 
 
 def _less_open_elements(

@@ -26,8 +26,8 @@ class Fault:
 
     finding: Finding
     subject: Subject | None = None
-    actual: Array | None = None
-    expected: Array | None = None
+    actual: Array = None
+    expected: Array = None
     wrong: Wrong | None = None
 
 
