@@ -99,9 +99,12 @@ def past_block(d: Draw, declaration: Declaration, block: int) -> Arguments | Non
 
 def _affordable(d: Draw, role: str, size: int) -> Arguments | None:
     """A call that is too large first has one or two other dimensions cut to 1, and then gets a lesser size."""
+    arguments = redrawn(d, [role], size)
+    if is_affordable(arguments):
+        return arguments
     usual = dict(d.sizes)
     others = [name for name in usual if name != role]
-    attempts = [{role: size} | dict.fromkeys(others[:count], 1) for count in range(min(len(others), 2) + 1)]
+    attempts = [dict.fromkeys(others[:count], 1) for count in (1, 2) if count <= len(others)]
     attempts += [{role: lesser} for lesser in _LESSER_SIZES if lesser < size]
     for attempt in attempts:
         d.sizes.update(usual | attempt)

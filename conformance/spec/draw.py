@@ -10,7 +10,7 @@ from conformance.model.values import TensorSpec, Value
 from conformance.spec.aspects import Recipe
 from conformance.spec.coverage import PairCoverage
 from conformance.spec.declaration import REQUIRED, Declaration
-from conformance.spec.params import OMIT, ShapePattern, Tensor, as_tensor
+from conformance.spec.params import OMIT, Choice, DType, Param, ShapePattern, Tensor, as_tensor
 from conformance.spec.usual import BROADCAST_FORMS, LEADING_DIMS, USUAL_SIZES, dtypes_for, in_form, ranks_for
 
 __all__ = ["Draw", "PairCoverage"]
@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 _BROADCASTING_ASPECTS = ("broadcast", "zero-size", "0-d", "gradient")
 _LEADING_WORDS = ("...", "...+", "*")
+_INDEPENDENT = (Param, Choice, DType)  # of sizes, so that their values need no second draw
 _PLAIN = Recipe()
 
 
@@ -73,7 +74,8 @@ class Draw:
     def restart(self) -> None:
         """Forget the arguments but keep the choices, to draw the same call with other sizes."""
         self._rng = None
-        self.drawn = {}
+        params = self._declaration.params
+        self.drawn = {name: value for name, value in self.drawn.items() if type(params[name]) in _INDEPENDENT}
 
     def pick(self, label: str, options: Sequence[T]) -> T:
         """One of the options. Over a sweep each meets each option of every other label; one label, one choice."""
