@@ -10,6 +10,8 @@ from conformance.checks.second_order import why_not_twice
 from conformance.execute.admission import admit, give_inputs, memory_needed
 from conformance.execute.assignment import Assignment
 from conformance.execute.confirmation import check_stability, confirm
+from conformance.execute.diagnosis import diagnosed
+from conformance.execute.probing import Prober
 from conformance.execute.progress import Progress
 from conformance.execute.runner import Runner
 from conformance.execute.tasks import Screening
@@ -31,6 +33,7 @@ class Judge:
         self.assignment = assignment
         self.progress = Progress(marker)
         self.runner = Runner(assignment, self.progress, forkservers)
+        self.prober = Prober(assignment, self.progress, self.runner)
         self._lock = lock
 
     def results(self, cases: Sequence[Case], risky: Container[str] = ()) -> list[Result]:
@@ -101,7 +104,7 @@ class Judge:
             trials = self.runner.run(ready, self.runner.target)
             confirm(self.runner, trials)
             check_stability(self.runner, trials, self.assignment.settings.repeat)
-            return results + [trial.result() for trial in trials]
+            return results + [diagnosed(trial, self.prober) for trial in trials]
 
     @contextlib.contextmanager
     def _room_for(self, call: Call) -> Iterator[None]:

@@ -1,6 +1,6 @@
 """Saying what a failure needs. Each claim is tested: the case without that one thing must pass."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -8,37 +8,53 @@ import numpy as np
 from msgspec.structs import replace
 
 from conformance.cases.identity import render, revise
+from conformance.execute.circumstances import filled
 from conformance.execute.trial import Trial
-from conformance.explain.shrink import Probe, free_tensors, with_typical_values
+from conformance.explain.shrink import Probe
 from conformance.explain.simplify import retyped, without_keyword
+from conformance.explain.traits import LONG, Trait
 from conformance.generate.variants import changed, linked_axes, reshaped, separated, with_length
-from conformance.model.arrays import inexact, widen
 from conformance.model.case import Case
+from conformance.model.cause import CIRCUMSTANCE_PHRASES, Cause, Circumstance, needs_in_words
 from conformance.model.dtypes import ITEM_SIZE
-from conformance.model.values import TensorSpec
 
-_LONG = 6  # a shrunk dimension this long is worth a mention
 _MOST_TRIES = 4  # for one claim
+
+# A claim about such a trait says the same as the circumstance, more exactly.
+_TRAIT_OF_CIRCUMSTANCE = {
+    Circumstance.EMPTY: "empty",
+    Circumstance.ZERO_D: "0-d",
+    Circumstance.STRIDED: "strided",
+    Circumstance.FLOAT64: "dtype",
+    Circumstance.NARROW_FLOAT: "dtype",
+    Circumstance.INTEGER: "dtype",
+    Circumstance.COMPLEX: "dtype",
+}
 
 
 class _Claim(NamedTuple):
+    trait: Trait
     phrase: str
     without: Iterable[Case]  # the case with that one thing taken away, in a few ways
 
 
-def needs_of(trial: Trial, probe: Probe) -> str:
+def needs_of(trial: Trial, probe: Probe, cause: Cause, shared: Container[Trait] | None = None) -> str:
+    """`shared` holds the traits that every case of the trial's group has. Nothing else is claimed."""
     if trial.judgement.verdict == "missing_error":
-        if any(not tensor.size for tensor in trial.case.tensors()):
-            return "only when the call is invalid and empty"
-        return "only when the call is invalid"
+        return needs_in_words(cause)
 
     def holds(claim: _Claim) -> bool:
+        if shared is not None and claim.trait not in shared:
+            return False
         others = (case for case in islice(claim.without, _MOST_TRIES) if case.id != trial.case.id)
         return any(probe(case).judgement.verdict == "pass" for case in others)
 
     case = separated(trial.case)
-    claims = [*_about_forms(case, trial), *_about_contents(case, trial), *_about_arguments(case)]
-    phrases = [claim.phrase for claim in claims if holds(claim)]
+    claims = list(filter(holds, [*_about_forms(case, trial), *_about_shapes(case, trial), *_about_arguments(case)]))
+    phrases = [claim.phrase for claim in claims]
+    is_said = _TRAIT_OF_CIRCUMSTANCE.get(cause.circumstance) in {claim.trait.kind for claim in claims}
+    if cause.circumstance is not Circumstance.ORDINARY and not is_said:
+        phrases.insert(0, CIRCUMSTANCE_PHRASES[cause.circumstance])
     if not phrases:
         return ""
     return "only " + " and ".join(phrases)
@@ -47,61 +63,37 @@ def needs_of(trial: Trial, probe: Probe) -> str:
 def _about_forms(case: Case, trial: Trial) -> Iterator[_Claim]:
     call, tensors = trial.call, case.tensors()
     if empty := [position for position, tensor in enumerate(tensors) if not tensor.size]:
-        yield _Claim(f"when {call.label(empty[0])} is empty", [_filled(case, length) for length in (2, 1, 3)])
+        others = [filled(case, length) for length in (2, 1, 3)]
+        yield _Claim(Trait("empty", empty[0]), f"when {call.label(empty[0])} is empty", others)
     if scalars := [position for position, tensor in enumerate(tensors) if not tensor.shape]:
         vectors = changed(case, lambda spec: reshaped(spec, (1,)) if not spec.shape else spec)
-        yield _Claim(f"when {call.label(scalars[0])} is 0-d", [vectors])
+        yield _Claim(Trait("0-d", scalars[0]), f"when {call.label(scalars[0])} is 0-d", [vectors])
     if views := [tensor.position for tensor in call.inputs if tensor.strides]:
         contiguous = changed(case, lambda spec: replace(spec, layout="contiguous", strides=None))
-        yield _Claim(f"when {call.label(views[0])} is not contiguous", [contiguous])
+        yield _Claim(Trait("strided", views[0]), f"when {call.label(views[0])} is not contiguous", [contiguous])
     for dtype in dict.fromkeys(tensor.dtype for tensor in tensors if tensor.dtype != "float32"):
-        yield _Claim(f"for {dtype}", [retyped(case, dtype, other) for other in ("float32", "float64")])
+        others = [retyped(case, dtype, other) for other in ("float32", "float64")]
+        yield _Claim(Trait("dtype", dtype), f"for {dtype}", others)
 
 
-def _about_contents(case: Case, trial: Trial) -> Iterator[_Claim]:
+def _about_shapes(case: Case, trial: Trial) -> Iterator[_Claim]:
     shapes = [tensor.shape for tensor in case.tensors()]
-    if not any(0 in shape for shape in shapes):
-        yield _Claim(_special_values(trial), [with_typical_values(trial)])
-        if len(set(shapes)) > 1 and trial.call.declaration.rounding.elementwise:
-            common = np.broadcast_shapes(*shapes) if trial.opinion.answer else ()
-            yield _Claim("when the shapes broadcast", [changed(case, lambda spec: reshaped(spec, common))])
+    has_empty = any(0 in shape for shape in shapes)
+    if not has_empty and len(set(shapes)) > 1 and trial.call.declaration.rounding.elementwise:
+        common = np.broadcast_shapes(*shapes) if trial.opinion.answer else ()
+        expanded = changed(case, lambda spec: reshaped(spec, common))
+        yield _Claim(Trait("broadcast"), "when the shapes broadcast", [expanded])
     longest = max((size for shape in shapes for size in shape), default=0)
-    if longest >= _LONG:
+    if longest >= LONG:
         shorter = (with_length(case, axes, 2) for size, axes in linked_axes(case) if size == longest)
-        yield _Claim("for longer dimensions", shorter)
+        yield _Claim(Trait("long"), "for longer dimensions", shorter)
 
 
 def _about_arguments(case: Case) -> Iterator[_Claim]:
     for key, value in case.kwargs.items():
-        phrase = f"with {key}"
+        keyword = key
         if isinstance(value, bool | str) and value not in ITEM_SIZE:  # a switch, whose value is the news
-            phrase += f"={render(value)}"
-        yield _Claim(phrase, [without_keyword(case, key)])
+            keyword += f"={render(value)}"
+        yield _Claim(Trait("keyword", keyword), f"with {keyword}", [without_keyword(case, key)])
     if isinstance(case.grad, tuple):
-        yield _Claim("when some outputs get no gradient", [revise(case, grad=True)])
-
-
-def _filled(case: Case, length: int) -> Case:
-    def change(spec: TensorSpec) -> TensorSpec:
-        if spec.size:
-            return spec
-        return reshaped(spec, [size or length for size in spec.shape])
-
-    return changed(case, change)
-
-
-def _special_values(trial: Trial) -> str:
-    """The most striking thing about the values."""
-    arrays = [trial.call.arrays[position] for position in free_tensors(trial)]
-    arrays = [array for array in arrays if array.size < 1 << 20] or [np.ones(1)]
-    values = np.concatenate([widen(array).reshape(-1) for array in arrays])
-    sizes = np.abs(values.astype(complex))
-    kinds = {
-        "with a NaN": np.isnan(sizes).any(),
-        "with an infinity": np.isinf(sizes).any(),
-        "for large values": (sizes > 20).any(),
-        "for tiny values": inexact(values) and ((sizes > 0) & (sizes < 1e-3)).any(),
-        "with a zero": (sizes == 0).any(),
-        "with equal values": np.unique(values).size < values.size,
-    }
-    return next((phrase for phrase, present in kinds.items() if present), "for particular values")
+        yield _Claim(Trait("some outputs"), "when some outputs get no gradient", [revise(case, grad=True)])

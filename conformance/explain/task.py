@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from conformance.cases.stored import case_of
 from conformance.execute.tasks import Task
+from conformance.explain.traits import Trait
 from conformance.model.records import Result
 
 if TYPE_CHECKING:
@@ -24,15 +25,16 @@ class ExplainTask(Task[Explanation]):
     hangs: bool = False  # the case is known to hang, so it gets a short timeout
     flaky: bool = False  # a failure that comes and goes cannot be shrunk
     culprit: str = ""  # the earlier call that makes a flaky case fail, if one is known
+    traits: frozenset[Trait] | None = None  # those that every case of its group has
 
     def run(self, judge: "Judge") -> list[Explanation]:
         from conformance.explain import explainer  # here, since the coordinator must not import the oracles
 
         if self.flaky:
             return [explainer.explain_flaky(judge, case, self.culprit) for case in self.cases]
-        return [explainer.explain(judge, case, self.seconds, self.hangs) for case in self.cases]
+        return [explainer.explain(judge, case, self.seconds, self.hangs, self.traits) for case in self.cases]
 
 
-def explaining(result: Result, seconds: float = 0.0) -> ExplainTask:
+def explaining(result: Result, seconds: float = 0.0, traits: frozenset[Trait] | None = None) -> ExplainTask:
     hangs = result.verdict == "timeout"
-    return ExplainTask([case_of(result)], seconds, hangs, result.verdict == "flaky", result.culprit)
+    return ExplainTask([case_of(result)], seconds, hangs, result.verdict == "flaky", result.culprit, traits)

@@ -22,9 +22,15 @@ def describe_failure(target: Target, error: BaseException, phase: Phase, request
     if phase == Phase.FORWARD and isinstance(error, TypeError):
         error = _of_a_newer_keyword(target, request) or error
     stack = traceback.extract_tb(error.__traceback__)
+    chain = _chain_of(error)
+    # Python wraps an exception that native code left pending in a SystemError, which says nothing about it.
+    while isinstance(chain[0], SystemError) and len(chain) > 1:
+        del chain[0]
+        stack.extend(traceback.extract_tb(chain[0].__traceback__))
+    error = chain[0]
     frames = [frame for frame in stack if not frame.filename.startswith(_OUR_FOLDER)]
-    text = str(error).encode("utf-8", "replace").decode()
-    failure = Failure(_trouble(target, error, phase), phase, type(error).__name__, text[:_MOST_CHARACTERS])
+    text = _text_of(error)
+    failure = Failure(_trouble(target, error, phase), phase, type(error).__name__, _with_root(chain)[:_MOST_CHARACTERS])
     failure.declined = isinstance(error, Unsupported)
     failure.traceback = "".join(traceback.format_list(frames[-_MOST_FRAMES:])) + f"{failure.type}: {failure.message}"
     if native := _NATIVE_SITE.search(text):
@@ -49,6 +55,31 @@ def _of_a_newer_keyword(target: Target, request: Request) -> Unsupported | None:
         if lacking := lacking_keywords(target, step.api, step.kwargs):
             return Unsupported(f"in this release {step.api} has no argument {', '.join(lacking)}")
     return None
+
+
+def _chain_of(error: BaseException) -> list[BaseException]:
+    """The exception and those that led to it, as Python would print them. The root is the last."""
+    chain = [error]
+    while True:
+        last = chain[-1]
+        earlier = last.__cause__ if last.__suppress_context__ else last.__context__
+        if earlier is None or earlier in chain:
+            return chain
+        chain.append(earlier)
+
+
+def _text_of(error: BaseException) -> str:
+    return str(error).encode("utf-8", "replace").decode()
+
+
+def _with_root(chain: list[BaseException]) -> str:
+    """The message, with the chain's root on its first line, which is all that most reports show."""
+    text = _text_of(chain[0])
+    if len(chain) == 1 or isinstance(chain[0], Unsupported):
+        return text
+    first, newline, rest = text.strip().partition("\n")
+    root = _text_of(chain[-1]).strip().partition("\n")[0]
+    return f"{first} (from {type(chain[-1]).__name__}: {root}){newline}{rest}"
 
 
 def _trouble(target: Target, error: BaseException, phase: Phase) -> Trouble:

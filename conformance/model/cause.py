@@ -76,3 +76,22 @@ def rarity(cause: Cause | None) -> int:
     if cause is None:
         return 0
     return list(Circumstance).index(cause.circumstance)
+
+
+def needs_in_words(cause: Cause | None) -> str:
+    """What is true of every failure with this cause."""
+    if cause is None:
+        return ""
+    if cause.verdict == "missing_error":
+        if cause.circumstance is Circumstance.EMPTY:
+            return "only when the call is invalid and empty"
+        return "only when the call is invalid"
+    if cause.circumstance is Circumstance.ORDINARY:
+        return ""
+    return f"only {CIRCUMSTANCE_PHRASES[cause.circumstance]}"
+
+
+def signature_in_words(cause: Cause | None) -> str:
+    if cause is None or cause.signature is None:
+        return ""
+    return SIGNATURE_PHRASES[cause.signature]

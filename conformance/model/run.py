@@ -81,6 +81,7 @@ class Gate(Struct):
     oracle_is_broken: bool = False  # it left too many cases unjudged for the run to prove anything
     absent: int = 0  # entries of the baseline whose cases left the suite
     absent_entries: list[AbsentEntry] = []  # the first of them
+    by_cause: bool = False
 
 
 class RunInfo(Struct):
@@ -107,6 +108,8 @@ class RunInfo(Struct):
     case_files: list[str] = []
     suite: str = ""  # a checksum of the cases' ids, before --shard and -k; the shards of one run share it
     superseded: bool = False  # a later run was meant to replace this one, and did not start
+    python_path: str | None = None  # PYTHONPATH; None in a run that recorded neither it nor patched sources
+    siblings: list[str] = []  # other names of the swept APIs, which were not run
 
     @property
     def select(self) -> str:

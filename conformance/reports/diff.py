@@ -10,6 +10,7 @@ from conformance.reports.wording import environment, named
 from conformance.results.changes import Change, Comparison, Section
 
 _MAX_CASES_OF_ITEM = 10
+_MAX_CASES_ON_SCREEN = 3  # of one change, so that the first screen shows several
 
 
 class Line(NamedTuple):
@@ -78,12 +79,19 @@ def terminal_lines(comparison: Comparison) -> Iterator[Line]:
     yield Line(comparison.headline, comparison.tone)
 
 
+def _apis(change: Change) -> str:
+    if len(change.apis) < 2:
+        return change.api
+    return f"{change.api} and {counted(len(change.apis) - 1, 'other API')}"
+
+
 def _section_lines(part: Section) -> Iterator[Line]:
     yield Line(f"{part.title}: {counted(part.total, 'case')}", part.tone)
     listing = _listing(part, max_changes=200, about_cases=120)
     for change in listing.changes:
-        yield Line(f"  {change.api}: {change.before} -> {change.after}, {counted(change.count, 'case')}", part.tone)
-        shown = change.cases[: listing.cases_of_each]
+        heading = f"{_apis(change)}: {change.before} -> {change.after}, {counted(change.count, 'case')}"
+        yield Line(", ".join(filter(None, [f"  {heading}", change.about])), part.tone)
+        shown = change.cases[: min(listing.cases_of_each, _MAX_CASES_ON_SCREEN)]
         for case in shown:
             labels = ", ".join(filter(None, [case.name, case.source, case.id]))
             yield Line(f"      {case.call}  [{labels}]")
@@ -121,7 +129,9 @@ def _markdown_section(part: Section) -> str:
 
 def _markdown_item(change: Change, cases: int) -> Item:
     move = f"{prose(change.before)} → **{prose(change.after)}**"
-    lines = [f"- {code(change.api)}: {move}, {counted(change.count, 'case')}"]
+    lines = [f"- {code(_apis(change))}: {move}, {counted(change.count, 'case')}"]
+    if change.about:
+        lines[0] += f", {code(change.about)}"
     for case in change.cases[:cases]:
         text = f"  - {code(case.call, 200)}"
         if case.name:

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Hashable
 
-from conformance.model.ranking import badness, severity_rank
+from conformance.explain.grouping import in_order
+from conformance.model.ranking import severity_rank
 from conformance.model.records import SEVERITIES, UNJUDGED, VERDICTS, Result
 from conformance.model.run import Group, Standing
 from conformance.model.text import gist
@@ -52,9 +53,7 @@ class Digest:
 
     @property
     def groups(self) -> list[Group]:
-        """Those that break the gate, then the others; by severity within each."""
-        improvised = sorted(self._improvised.values(), key=lambda group: -group.count)
-        return sorted([*self._stored.values(), *improvised], key=_group_order)
+        return in_order([*self._stored.values(), *self._improvised.values()])
 
     @property
     def new_by_api(self) -> list[tuple[str, int]]:
@@ -81,6 +80,8 @@ class Digest:
             if result.standing:  # a pass can only be `fixed`
                 self.fixed.add((result.api, result.known_because), result)
             return
+        if result.standing == Standing.FIXED:  # an invalid call that is now refused
+            self.fixed.add((result.api, result.known_because), result)
         if result.verdict in UNJUDGED:
             self.unjudged.add((result.verdict, _general_reason(result)), result)
         if result.failed or breaks_gate(result):
@@ -123,7 +124,3 @@ class Digest:
 def _general_reason(result: Result) -> str:
     """Reasons that differ only in their particulars are told as one. This folds lines, and decides nothing."""
     return _PARTICULARS.sub("", gist(result.reason).replace(result.api, ""))
-
-
-def _group_order(group: Group) -> tuple[bool, bool, tuple[int, int]]:
-    return not group.new, not group.example.failed, badness(group.severity, group.verdict)

@@ -43,7 +43,7 @@ class JUnit:
         if own_name(result):
             title = f"{result.name}: {result.call}"
         content = ""
-        if result.severity or result.compared:
+        if result.severity or result.cause or result.compared:
             content = _properties(result)
         if status == "failure":
             content += _failure(result)
@@ -116,7 +116,7 @@ def _property(name: str, value: str) -> str:
 
 
 def _properties(result: Result) -> str:
-    values = {"severity": result.severity, "compared": coverage_of(result)}
+    values = {"severity": result.severity, "cause": result.cause, "compared": coverage_of(result)}
     listed = "".join(_property(name, value) for name, value in values.items() if value)
     return f"<properties>{listed}</properties>"
 

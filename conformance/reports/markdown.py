@@ -23,7 +23,10 @@ class Item(NamedTuple):
 def summary(digest: Digest) -> str:
     info = digest.info
     tone, headline = wording.gate_state(info)
-    scope = [f"{counted(digest.total, 'case')}, {code(wording.matchup(info))}", *wording.notes(digest)]
+    scope = [
+        f"{counted(digest.total, 'case')}, {code(wording.matchup(info))}",
+        *(prose(note, 1000) for note in wording.notes(digest)),
+    ]
     facts = (f"- {name}: {code(value, 1000)}" for name, value in wording.environment(info).items())
     parts = [
         f"## {MARKS[tone]} {headline}",
@@ -86,9 +89,11 @@ def _new(digest: Digest) -> Iterator[Item]:
     for group in groups[:MAX_ITEMS]:
         shown = group.shrunk or group.example
         heading = _heading(digest, group)
-        if group.needs:
-            heading += f", {code(group.needs, 150)}"
+        if diagnosis := wording.diagnosis(group):
+            heading += f", {code(diagnosis, 300)}"
         lines = [heading, code(shown.call), code(message_of(shown))]
+        if others := wording.other_apis(group):
+            lines.append(code(others, 300))
         if shown.compared:
             lines.append(f"compared: {prose(coverage_of(shown))}")
         origin = f"from {code(group.example.source, 150)}"

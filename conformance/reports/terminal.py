@@ -44,7 +44,7 @@ def _print_totals(digest: Digest) -> None:
         totals += ": " + ", ".join(f"{count:,} {verdict}" for verdict, count in reversed(digest.verdict_counts))
     say(totals)
     for note in wording.notes(digest):
-        say(note)
+        say(line(note, 1000))
     tone, headline = wording.gate_state(info)
     say(f"{headline}. {line(info.gate.explanation, 500)}".strip(), tone, bold=True)
     say(f"Report: {digest.folder.html_file}")
@@ -77,9 +77,9 @@ def _print_new(digest: Digest) -> None:
 
 def _heading(digest: Digest, group: Group) -> str:
     heading = f"{group.api} {wording.group_outcome(group)}: {wording.group_size(group, digest.info)}"
-    if group.needs:
-        heading += f", {group.needs}"
-    return line(heading).strip()
+    if diagnosis := wording.diagnosis(group):
+        heading += f", {diagnosis}"
+    return line(heading, 400).strip()
 
 
 def _print_example(digest: Digest, group: Group) -> None:
@@ -88,6 +88,8 @@ def _print_example(digest: Digest, group: Group) -> None:
     say(f"      {line(message_of(shown))}")
     if shown.compared:
         say(f"      compared: {line(coverage_of(shown))}")
+    if others := wording.other_apis(group):
+        say(f"      {line(others)}")
     origin = f"from {line(group.example.source)}"
     if group.repro:
         origin += f", script {digest.folder.path / group.repro}"

@@ -1,11 +1,12 @@
 """The phrases that the terminal, the Markdown and the pages share. None of them is escaped yet."""
 
 import shlex
+from collections.abc import Sequence
 
 from conformance.model.ranking import LEAST_SEVERITY
 from conformance.model.records import SEVERITIES
 from conformance.model.run import Group, RunInfo, Side
-from conformance.model.text import counted, duration
+from conformance.model.text import counted, duration, line
 from conformance.reports.digest import Digest
 from conformance.reports.tally import Row
 from conformance.results.gate import ExitStatus
@@ -79,11 +80,41 @@ def notes(digest: Digest) -> list[str]:
         severities.append(f"{digest.severities['']:,} with none")
     if severities:
         lines.append(f"Failures by severity: {', '.join(severities)}")
+    if causes := _causes_note(digest.groups):
+        lines.append(causes)
     if digest.partly_compared:
         lines.append(f"Compared in part: {counted(digest.partly_compared, 'passing case')}")
     if digest.info.left_out:
         lines.append(f"Left out: {counted(digest.info.left_out, 'case')} of other frameworks")
+    if siblings := digest.info.siblings:
+        lines.append(f"Other names, not run: {_some(siblings, 12)}")
     return lines
+
+
+def _causes_note(groups: Sequence[Group]) -> str:
+    compared = [group for group in groups if group.novelty]
+    if not compared:
+        return ""
+    known = sum(bool(group.known_as) for group in compared)
+    return f"Causes: {known:,} among the known findings, {len(compared) - known:,} new"
+
+
+def _some(names: Sequence[str], most: int) -> str:
+    text = ", ".join(names[:most])
+    if len(names) > most:
+        text += f" and {len(names) - most:,} more"
+    return text
+
+
+def other_apis(group: Group) -> str:
+    if len(group.apis) < 2:
+        return ""
+    return f"also in {_some(group.apis[1:], 5)}"
+
+
+def diagnosis(group: Group) -> str:
+    """All that is known about a group's cause."""
+    return "; ".join(filter(None, [group.needs, group.signature, group.novelty]))
 
 
 def apis_of(row: Row) -> str:
@@ -116,6 +147,7 @@ def environment(info: RunInfo) -> dict[str, str]:
         "Oracle": _described(info.oracle),
         "Device": f"{info.device}, {info.mode} mode",
         "Flags": " ".join(f"{name}={value}" for name, value in sorted(info.flags.items())) or "none",
+        "PYTHONPATH": info.python_path or "",
         "Seed": f"{info.seed} (input generator {info.generator_version})",
         "Tolerance": _tolerance(info),
         "Baseline": _gate_options(info),
@@ -137,6 +169,8 @@ def _tolerance(info: RunInfo) -> str:
 
 def _gate_options(info: RunInfo) -> str:
     parts = [info.gate.baseline or "none"]
+    if info.gate.by_cause:
+        parts.append("by cause")
     if info.gate.strict:
         parts.append("strict")
     if info.gate.fail_on != LEAST_SEVERITY:
@@ -153,4 +187,9 @@ def _time(info: RunInfo) -> str:
 
 def replay_command(info: RunInfo) -> str:
     flags = [f"{name}={shlex.quote(value)}" for name, value in sorted(info.flags.items()) if name.isidentifier()]
-    return " ".join([*flags, shlex.join(info.command)])
+    if info.python_path:
+        flags.append(f"PYTHONPATH={shlex.quote(info.python_path)}")
+    command = " ".join([*flags, shlex.join(info.command)])
+    if patched := info.target.details.get("patched"):
+        command += f"  # with changes to {line(patched)}"
+    return command

@@ -4,8 +4,11 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from conformance.model.ranking import LEAST_SEVERITY, badness, checked_threshold, is_milder
+from conformance.explain.known import novelty_of
+from conformance.model.cause import needs_in_words, rarity, signature_in_words
+from conformance.model.ranking import LEAST_SEVERITY, checked_threshold, is_milder, severity_rank, verdict_rank
 from conformance.model.records import Result
+from conformance.model.run import RunInfo
 from conformance.model.text import counted, line
 from conformance.results.folder import RunFolder
 from conformance.results.gate import ExitStatus
@@ -15,6 +18,7 @@ from conformance.results.phrases import message_of, outcome_of, own_name
 MAX_CHANGES_OF_SECTION = 1000
 MAX_CASES_OF_CHANGE = 100
 MAX_CASES_OF_SECTION = 3000
+_DEATHS = ("crash", "timeout")
 
 
 class ChangedCase(Struct):
@@ -32,7 +36,7 @@ class Change(Struct):
     api: str  # of the first case
     before: str
     after: str
-    rank: tuple[bool, tuple[int, int]]  # lower is worse
+    rank: tuple[bool, int, int, bool, int]  # lower is worse
     count: int = 0
     cases: list[ChangedCase] = []
     apis: list[str] = []  # of all the cases
@@ -42,7 +46,7 @@ class Change(Struct):
 
 
 class _ChangeKey(NamedTuple):
-    api: str
+    subject: str  # a cause, or an API
     before: str
     after: str
 
@@ -59,14 +63,16 @@ class Section:
     def add(self, old: Result | None, new: Result | None, shown: Result) -> None:
         """`shown` is the side whose message explains the change."""
         self.total += 1
-        key = _ChangeKey(line(shown.api, 80), _outcome(old), _outcome(new))
+        api = line(shown.api, 80)
+        key = _ChangeKey(shown.cause or api, _outcome(old), _outcome(new))
         if key not in self._changes:
             if len(self._changes) >= MAX_CHANGES_OF_SECTION:
                 return
-            rank = (not shown.failed, badness(shown.severity, shown.verdict))
-            self._changes[key] = Change(key.api, key.before, key.after, rank)
+            self._changes[key] = _change(api, key, shown)
         change = self._changes[key]
         change.count += 1
+        if api not in change.apis:
+            change.apis.append(api)
         has_room = change.count <= MAX_CASES_OF_CHANGE and self._listed < MAX_CASES_OF_SECTION
         if has_room or not change.cases:
             self._listed += 1
@@ -74,7 +80,7 @@ class Section:
 
     def worst(self, limit: int = MAX_CHANGES_OF_SECTION) -> tuple[list[Change], int]:
         """The worst changes, and how many cases are in none of them."""
-        ordered = sorted(self._changes.values(), key=lambda change: (change.rank, change.api, -change.count))
+        ordered = sorted(self._changes.values(), key=lambda change: (change.rank, -change.count, change.api))
         changes = ordered[:limit]
         return changes, self.total - sum(change.count for change in changes)
 
@@ -86,15 +92,25 @@ class Comparison:
         self.new = new
         self.old_info = old.checked_info()
         self.new_info = new.checked_info()
+        self.worse = Section("Got worse", "bad", "worse")
         self.broken = Section("New failures", "bad", "new")
-        self.tolerated = Section(f"New failures milder than {fail_on}", "unsure", "tolerated")
+        self.tolerated = Section(f"New or worse, and milder than {fail_on}", "unsure", "tolerated")
         self.fixed = Section("Fixed", "good", "fixed")
         self.changed = Section("Changed verdicts", "unsure", "changed")
         self.added = Section("Only in the new run", "none", "added")
         self.dropped = Section("Only in the old run", "none", "dropped")
-        self.sections = [self.broken, self.tolerated, self.fixed, self.changed, self.added, self.dropped]
+        self.same_cause = Section("Causes of both runs, on other inputs", "none", "same-cause")
+        self.by_cause = _has_other_inputs(self.old_info, self.new_info) or _has_other_cases(
+            self.old_info, self.new_info
+        )
+        self._old_causes = _worst_by_cause(old) if self.by_cause else {}
+        self._new_causes = _worst_by_cause(new) if self.by_cause else {}
+        self.sections = [self.worse, self.broken, self.tolerated, self.fixed, self.changed]
+        self.sections += [self.same_cause, self.added, self.dropped]
         if fail_on == LEAST_SEVERITY:
             self.sections.remove(self.tolerated)
+        if not self.by_cause:
+            self.sections.remove(self.same_cause)
         self.shared = 0
         self.unchanged = 0
         self.still_failing = 0
@@ -108,13 +124,16 @@ class Comparison:
             return
         if old is not None:
             self.shared += 1
-        # A mild failure that has grown past --fail-on is new. So is one that the old run did not have.
-        if self._is_severe(new) and (old is None or not self._is_severe(old)):
-            self.broken.add(old, new, new)
-        elif new.failed and (old is None or not old.failed):
-            self.tolerated.add(old, new, new)
+        # Where the inputs differ, one case proves little. What counts is whether the other run has the cause.
+        by_cause = self.by_cause and (old is None or _has_other_inputs(self.old_info, self.new_info))
+        if by_cause and self._add_by_cause(old, new):
+            return
+        if new.failed and (old is None or not old.failed):
+            self._section_for(new, self.broken).add(old, new, new)
         elif old is None:
             self.added.add(None, new, new)
+        elif _is_worse(old, new):
+            self._section_for(new, self.worse).add(old, new, new)
         elif _is_unchanged(old, new):
             self.unchanged += 1
             self.still_failing += new.failed
@@ -125,20 +144,35 @@ class Comparison:
         else:
             self.changed.add(old, new, new)
 
-    def _is_severe(self, result: Result) -> bool:
-        return result.failed and not is_milder(result, self.fail_on)
+    def _add_by_cause(self, old: Result | None, new: Result) -> bool:
+        """False if the causes do not explain the change."""
+        if old is not None and _is_unchanged(old, new):
+            return False
+        if worst := self._old_causes.get(new.cause):
+            if _is_worse(worst, new):
+                self._section_for(new, self.worse).add(worst, new, new)
+            else:
+                self.same_cause.add(old, new, new)
+            return True
+        if old is not None and old.cause in self._new_causes and not new.failed:
+            self.same_cause.add(old, new, old)
+            return True
+        return False
+
+    def _section_for(self, result: Result, if_severe: Section) -> Section:
+        return self.tolerated if is_milder(result, self.fail_on) else if_severe
 
     @property
     def exit_status(self) -> int:
-        if self.broken.total:
+        if self.worse.total or self.broken.total:
             return ExitStatus.BROKEN.value
-        if self.new_info.gate.oracle_is_broken:
+        if self.new_info.gate.oracle_is_broken or not (self.old_info.complete and self.new_info.complete):
             return ExitStatus.UNDECIDED.value
         return ExitStatus.HOLDS.value
 
     @property
     def tone(self) -> str:
-        if self.broken.total:
+        if self.exit_status == ExitStatus.BROKEN:
             return "bad"
         if self.cautions:
             return "unsure"
@@ -146,12 +180,14 @@ class Comparison:
 
     @property
     def headline(self) -> str:
-        broken = "No new failures"
+        text = "No new failures"
         if self.broken.total:
-            broken = counted(self.broken.total, "new failure")
+            text = counted(self.broken.total, "new failure")
+        if self.worse.total:
+            text = f"{counted(self.worse.total, 'case')} got worse, {text.lower()}"
         if self.tolerated.total:
-            broken += f" at --fail-on {self.fail_on}, {self.tolerated.total:,} milder"
-        return f"{broken}, {self.fixed.total:,} fixed, {self.changed.total:,} changed"
+            text += f" at --fail-on {self.fail_on}, {self.tolerated.total:,} milder"
+        return f"{text}, {self.fixed.total:,} fixed, {self.changed.total:,} changed"
 
     @property
     def cautions(self) -> list[str]:
@@ -167,9 +203,52 @@ class Comparison:
             cautions.append("The runs have no case in common.")
         if (old.shard, old.select) != (new.shard, new.select):
             cautions.append("The runs chose different cases (--shard or -k).")
-        if (old.seed, old.generator_version) != (new.seed, new.generator_version):
-            cautions.append("The runs used different inputs (seed or generator), which can change a verdict by itself.")
+        if _has_other_inputs(old, new):
+            cautions.append("The runs used different inputs (seed or generator), so they are compared by cause.")
+        elif self.by_cause:
+            cautions.append("The sweeps differ, so the cases that only the new one has are compared by cause.")
         return cautions
+
+
+def _has_other_inputs(old: RunInfo, new: RunInfo) -> bool:
+    return (old.seed, old.generator_version) != (new.seed, new.generator_version)
+
+
+def _has_other_cases(old: RunInfo, new: RunInfo) -> bool:
+    """Whether these are two sweeps that drew different cases. A case that a user added is new, whatever its cause."""
+    if "budget" not in old.settings or "budget" not in new.settings:
+        return False
+    return old.settings["budget"] != new.settings["budget"] or old.suite != new.suite
+
+
+def _worst_by_cause(folder: RunFolder) -> dict[str, Result]:
+    worst: dict[str, Result] = {}
+    for result in folder.results():
+        if result.cause and (result.cause not in worst or _is_worse(worst[result.cause], result)):
+            worst[result.cause] = result
+    return worst
+
+
+def _is_worse(old: Result, new: Result) -> bool:
+    """Of two failures. An older run recorded no severities."""
+    if not (old.failed and new.failed):
+        return False
+    # An exception at least tells its user.
+    went_silent = old.verdict == "target_error" and new.verdict == "mismatch" and new.severity != LEAST_SEVERITY
+    now_dies = old.verdict not in (*_DEATHS, "flaky") and new.verdict in _DEATHS
+    has_severities = bool(old.severity and new.severity)
+    return went_silent or now_dies or (has_severities and severity_rank(new.severity) < severity_rank(old.severity))
+
+
+def _change(api: str, key: _ChangeKey, shown: Result) -> Change:
+    facts = shown.cause_facts
+    # Of two equally severe changes, the silent one is the harder to find.
+    is_loud = shown.verdict != "mismatch"
+    rank = (not shown.failed, severity_rank(shown.severity), rarity(facts), is_loud, verdict_rank(shown.verdict))
+    about = [needs_in_words(facts), signature_in_words(facts), novelty_of(shown, shown.severity)]
+    change = Change(api, key.before, key.after, rank, cause=line(shown.cause), severity=line(shown.severity))
+    change.about = "; ".join(filter(None, about))
+    return change
 
 
 def _is_unchanged(old: Result, new: Result) -> bool:
@@ -193,4 +272,6 @@ def _changed_case(result: Result, is_old: bool) -> ChangedCase:
     message = line(message_of(result))
     if message and is_old:
         message = f"was: {message}"
-    return ChangedCase(result.id, line(own_name(result), 100), line(result.call), line(result.source), message)
+    return ChangedCase(
+        result.id, line(own_name(result), 100), line(result.call), line(result.source), message, line(result.api, 80)
+    )

@@ -11,6 +11,7 @@ from conformance.model.run import Gate, RunInfo, Standing
 from conformance.model.text import counted
 from conformance.results.absence import absent_entries
 from conformance.results.baseline import Baseline, read_baseline, update_baseline
+from conformance.results.cause_entries import CauseEntry, declines_plain_call, fixed_examples
 from conformance.results.totals import Totals
 
 MAX_ABSENT_ENTRIES = 1000
@@ -39,21 +40,31 @@ class Gatekeeper:
         strict: bool = False,
         update: bool = False,
         fail_on: str = LEAST_SEVERITY,
+        by_cause: bool = False,
     ) -> None:
         self.baseline_file = baseline_file
         self.strict = strict
         self.update = update
         self.fail_on = checked_threshold(fail_on)
-        self.baseline: Baseline = {}
+        self.baseline = Baseline()
         if baseline_file is not None and (baseline_file.exists() or not update):
             self.baseline = read_baseline(baseline_file)
+        self.by_cause = by_cause or self.baseline.by_cause
+        self._fixed_examples: dict[str, CauseEntry] = {}
+
+    def survey(self, info: RunInfo, results: Iterable[Result]) -> None:
+        """Before the first `standing` of a whole run. A cause is fixed only if none of the run's cases has it."""
+        if self.baseline.causes:
+            self._fixed_examples = fixed_examples(self.baseline.causes, info.seed, results)
 
     def known_failures(self) -> set[str]:
-        return {entry.id for entry in self.baseline.values() if not set(entry.verdicts).isdisjoint(FAILING)}
+        cases = {entry.id for entry in self.baseline.values() if not set(entry.verdicts).isdisjoint(FAILING)}
+        return cases | {entry.example for entry in self.baseline.causes.values()}
 
     def standing(self, result: Result) -> Ruling:
         # Most results are these, and a run may have millions.
-        if result.verdict == "pass" and not result.standing and result.id not in self.baseline:
+        is_listed = result.id in self.baseline or result.id in self._fixed_examples
+        if result.verdict == "pass" and not result.standing and not is_listed:
             return _NONE
         ruling = self._standing_at_any_severity(result)
         if ruling.standing is Standing.NEW and is_milder(result, self.fail_on):
@@ -62,6 +73,8 @@ class Gatekeeper:
 
     def _standing_at_any_severity(self, result: Result) -> Ruling:
         entry = self.baseline.get(result.id)
+        if self.by_cause and (entry is None or (result.failed and not entry.allows(result))):
+            return self._standing_by_cause(result)
         if entry is None:
             return _NEW if self._needs_an_entry(result) else _NONE
         if result.verdict == "pass":
@@ -69,6 +82,19 @@ class Gatekeeper:
         else:
             standing = Standing.KNOWN if entry.allows(result) else Standing.NEW
         return Ruling(standing, entry.reason)
+
+    def _standing_by_cause(self, result: Result) -> Ruling:
+        if result.failed:
+            entry = self.baseline.causes.get(result.cause)
+            if entry is None:
+                return _NEW
+            return Ruling(Standing.KNOWN if entry.allows(result) else Standing.NEW, entry.reason)
+        if result.verdict in ("pass", "rejected") and result.id in self._fixed_examples:
+            return Ruling(Standing.FIXED, self._fixed_examples[result.id].reason)
+        # Another seed or budget draws other calls that are rightly declined, so only the loss of a whole kernel counts.
+        if result.api not in self.baseline.unsupported and declines_plain_call(result):
+            return _NEW
+        return _NONE
 
     def _needs_an_entry(self, result: Result) -> bool:
         # With a baseline, a case that slips from `pass` to `unsupported` or `rejected` is noticed too.
@@ -94,6 +120,7 @@ class Gatekeeper:
             explanation=explanation,
             fail_on=self.fail_on,
             tolerated=tolerated,
+            by_cause=self.by_cause,
             oracle_is_broken=self._oracle_is_broken(totals),
         )
 
@@ -144,9 +171,9 @@ class Gatekeeper:
         info.gate.absent = len(absent)
         info.gate.absent_entries = absent[:MAX_ABSENT_ENTRIES]
 
-    def update_baseline(self, gate: Gate, results: Iterable[Result]) -> None:
-        if self.update and self.baseline_file is not None and gate.holds:
-            update_baseline(self.baseline_file, results)
+    def update_baseline(self, info: RunInfo, results: Iterable[Result]) -> None:
+        if self.update and self.baseline_file is not None and info.gate.holds:
+            update_baseline(self.baseline_file, results, self.by_cause, info.seed)
 
 
 _NEW = Ruling(Standing.NEW)
@@ -160,6 +187,7 @@ class RecordedGate(Gatekeeper):
         strictest = max((gate.fail_on for gate in gates), key=severity_rank)
         super().__init__(strict=any(gate.strict for gate in gates), fail_on=fail_on or strictest)
         self._first = gates[0]
+        self.by_cause = self._first.by_cause
         self._is_merge = len(gates) > 1
         if self._first.baseline:
             self.baseline_file = Path(self._first.baseline)

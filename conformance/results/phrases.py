@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from conformance.model.cause import needs_in_words, signature_in_words
 from conformance.model.records import Result
 
 
@@ -38,6 +39,20 @@ def outcome_of(result: Result) -> str:
     if not result.failed:
         return result.verdict
     return outcome(result.verdict, result.kinds, result.phase, result.severity)
+
+
+def cause_in_words(result: Result) -> str:
+    """Such as "paddle.hypot: mismatch (value), only for large values"."""
+    facts = result.cause_facts
+    if facts is None:
+        return f"{result.api}: {outcome(result.verdict, result.kinds, result.phase)}"
+    details = [detail for detail in (facts.kind, facts.error) if detail]
+    text = outcome(facts.verdict, details, facts.phase)
+    if facts.site:
+        text += f" at {facts.site}"
+    if not (facts.shared and facts.signature):
+        text = f"{facts.op}: {text}"
+    return ", ".join(filter(None, [text, needs_in_words(facts), signature_in_words(facts)]))
 
 
 def coverage_of(result: Result) -> str:

@@ -4,12 +4,13 @@ import re
 import time
 from collections.abc import Callable, Iterator
 
+from conformance.execute.causes import ensure_cause
 from conformance.execute.executor import Executor
-from conformance.explain.grouping import Bucket, Signature, form_groups, signature_of
+from conformance.explain.grouping import Bucket, group_id_of, in_order
 from conformance.explain.task import ExplainTask, explaining
 from conformance.model.ranking import severity_rank
 from conformance.model.records import Result
-from conformance.model.run import RunInfo
+from conformance.model.run import Group, RunInfo
 from conformance.reports.build import write_reports
 from conformance.reports.digest import Digest
 from conformance.results import journal
@@ -40,7 +41,7 @@ def explain_with(engine: Executor, seconds: float, status: Callable[[str], None]
                 allowed = 0.0
                 if bucket.new or bucket.tolerated:
                     allowed = min(SECONDS_A_GROUP, deadline - time.monotonic())
-                yield explaining(bucket.example, max(0.0, allowed))
+                yield explaining(bucket.example, max(0.0, allowed), bucket.traits)
 
         for task, (explanation,) in engine.map(tasks()):
             by_case[task.cases[0].id].explanation = explanation
@@ -48,70 +49,78 @@ def explain_with(engine: Executor, seconds: float, status: Callable[[str], None]
     return explain
 
 
-def conclude(folder: RunFolder, info: RunInfo, gate: Gatekeeper, explain: Explainer) -> Digest:
-    """Finish the folder, and set `info.gate`."""
+def conclude(
+    folder: RunFolder, info: RunInfo, gate: Gatekeeper, explain: Explainer, clock: Callable[[], float] | None = None
+) -> Digest:
+    """Finish the folder, and set `info.gate`. `clock` gives the seconds that the run has taken."""
     totals = Totals()
-    buckets: dict[Signature, Bucket] = {}
-    bucket_of: dict[str, Bucket] = {}  # by a failure's id
+    buckets: dict[str, Bucket] = {}
     needs_rewrite = False  # a journal of passes alone stays as it is
-    for result in folder.results():
+    gate.survey(info, _results(folder))
+    for result in _results(folder):
         was_marked = bool(result.standing or result.group)
-        _set_standing(result, gate)
+        _mark(result, gate)
         totals.add(result)
-        if was_marked or result.standing:
+        if was_marked or result.standing or result.failed:
             needs_rewrite = True
         if result.failed:
-            needs_rewrite = True
-            bucket = buckets.setdefault(signature_of(result), Bucket(result))
-            bucket.add(result)
-            bucket_of[result.id] = bucket
+            if result.group not in buckets:
+                buckets[result.group] = Bucket(result.group, result)
+            buckets[result.group].add(result)
     explain(list(buckets.values()))
 
     journal.remove_reports(folder)
-    _write_groups(folder, list(buckets.values()))
+    groups = _write_groups(folder, buckets)
     if needs_rewrite:
-        journal.rewrite(folder, _marked_results(folder, gate, bucket_of))
+        journal.rewrite(folder, _marked_results(folder, gate, groups))
     info.counts = dict(totals.verdicts)
     info.gate = gate.decide(totals, info)
     gate.note_absences(info, folder.results())
-    gate.update_baseline(info.gate, folder.results())
+    gate.update_baseline(info, folder.results())
     info.complete = True
+    if clock is not None:
+        info.seconds = clock()
     folder.write_info(info)
     return write_reports(folder)
 
 
-def _set_standing(result: Result, gate: Gatekeeper) -> None:
+def _results(folder: RunFolder) -> Iterator[Result]:
+    for result in folder.results():
+        if not result.group:
+            ensure_cause(result)
+        yield result
+
+
+def _mark(result: Result, gate: Gatekeeper) -> None:
     standing, result.known_because = gate.standing(result)
     result.standing = str(standing)
-    result.group = ""
+    result.group = group_id_of(result) if result.failed else ""
     result.repro = ""
 
 
-def _write_groups(folder: RunFolder, buckets: list[Bucket]) -> None:
-    groups = form_groups(buckets)
+def _write_groups(folder: RunFolder, buckets: dict[str, Bucket]) -> list[Group]:
+    groups = in_order(bucket.group() for bucket in buckets.values())
     scripts = {}
-    for bucket in buckets:
-        group = bucket.group
-        if group is None or group.example is not bucket.example or bucket.explanation is None:
+    for group in groups:
+        explanation = buckets[group.id].explanation
+        if explanation is None:
             continue
         api = _UNSAFE_IN_FILE_NAME.sub("_", group.api)[:80]
         group.repro = f"repro/{api}-{group.example.id}.py"
         group.example.repro = group.repro
-        scripts[folder.script_file(group)] = bucket.explanation.script
+        scripts[folder.script_file(group)] = explanation.script
     journal.remove_groups(folder)
     # The groups go first: they are how a later run knows which scripts are ours to remove.
     folder.write_groups(groups)
     folder.scripts_folder.mkdir(exist_ok=True)
     for path, script in scripts.items():
         path.write_text(script, encoding="utf-8")
+    return groups
 
 
-def _marked_results(folder: RunFolder, gate: Gatekeeper, bucket_of: dict[str, Bucket]) -> Iterator[Result]:
-    for result in folder.results():
-        _set_standing(result, gate)
-        bucket = bucket_of.get(result.id)
-        if bucket is not None and bucket.group is not None:
-            result.group = bucket.group.id
-            if bucket.group.example.id == result.id:
-                result.repro = bucket.group.repro
+def _marked_results(folder: RunFolder, gate: Gatekeeper, groups: list[Group]) -> Iterator[Result]:
+    scripts = {group.example.id: group.repro for group in groups}
+    for result in _results(folder):
+        _mark(result, gate)
+        result.repro = scripts.get(result.id, "")
         yield result

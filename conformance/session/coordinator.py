@@ -15,6 +15,7 @@ from conformance.model.text import log_line
 from conformance.reports.progress import Progress
 from conformance.results import journal
 from conformance.results.folder import RunFolder
+from conformance.session.clock import RunClock
 from conformance.session.description import describe
 from conformance.session.judging import judge_cases
 from conformance.session.plan import CaseStream, Plan
@@ -62,16 +63,18 @@ def execute(plan: Plan, cases: CaseStream, estimate: int) -> int:
             journal.remove_reports(folder)
             raise
         info = _open(folder, plan, describe(plan, engine), continues)
-        with _advice_to_resume(folder), Progress(0) as progress:
+        clock = RunClock(folder, info, began)
+        with _advice_to_resume(folder), clock, Progress(0) as progress:
+            observe = _observer(plan, progress, clock)
             if plan.retest:
                 retested = cases_to_retest(folder, plan.retest)
                 progress.total = len(retested)
-                retest(folder, info, engine, retested, _observer(plan, progress))
+                retest(folder, info, engine, retested, observe)
             else:
-                _judge_pending(folder, info, plan, engine, cases, plan.share_of(estimate), progress)
-            info.seconds = round(info.seconds + time.monotonic() - began, 2)
+                _judge_pending(folder, info, plan, engine, cases, plan.share_of(estimate), progress, observe)
+            clock.save()
             explain = explain_with(engine, plan.seconds_to_shrink(info.seconds), progress.status)
-            digest = conclude(folder, info, plan.gate, explain)
+            digest = conclude(folder, info, plan.gate, explain, clock.seconds)
     print_summary(digest)
     return info.gate.exit_status
 
@@ -94,19 +97,27 @@ def _open(folder: RunFolder, plan: Plan, now: RunInfo, continues: bool) -> RunIn
 
 
 def _judge_pending(
-    folder: RunFolder, info: RunInfo, plan: Plan, engine: Executor, cases: CaseStream, estimate: int, progress: Progress
+    folder: RunFolder,
+    info: RunInfo,
+    plan: Plan,
+    engine: Executor,
+    cases: CaseStream,
+    estimate: int,
+    progress: Progress,
+    observe: Callable[[Result], None],
 ) -> None:
     earlier = EarlierResults(folder)
     progress.total = max(estimate - earlier.count, 0)
     pending = pending_cases(cases(engine), plan, engine.framework, earlier, info)
-    judge_cases(folder.journal_file, engine, pending, estimate, _observer(plan, progress), plan.gate.known_failures())
+    judge_cases(folder.journal_file, engine, pending, estimate, observe, plan.gate.known_failures())
     if not plan.accumulates:
         earlier.follow_edits()
 
 
-def _observer(plan: Plan, progress: Progress) -> Callable[[Result], None]:
+def _observer(plan: Plan, progress: Progress, clock: RunClock) -> Callable[[Result], None]:
     def observe(result: Result) -> None:
         progress.advance(result)
+        clock.tick()
         plan.observe(result)
 
     return observe

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from conformance.explain.grouping import Bucket, Signature, Symptom, signature_of, symptom_of
+from conformance.explain.grouping import Bucket
 from conformance.explain.task import Explanation
 from conformance.model.errors import UsageError
-from conformance.model.records import Result
+from conformance.model.ranking import severity_rank
+from conformance.model.run import Group
 from conformance.reports.build import write_reports
 from conformance.reports.digest import Digest
 from conformance.reports.terminal import print_summary
@@ -55,28 +56,29 @@ def _merge(folders: Sequence[RunFolder], out: RunFolder, gate: Gatekeeper | None
 
 
 class _StoredScripts:
-    """The scripts that earlier runs wrote, by the failures that they show."""
+    """The scripts that earlier runs wrote, by the groups that they show."""
 
     def __init__(self, folders: Sequence[RunFolder]) -> None:
-        self._by_signature: dict[Signature, tuple[Result, Explanation]] = {}
-        self._by_symptom: dict[Symptom, Explanation] = {}
+        self._groups: dict[str, list[Group]] = {}
+        self._scripts: dict[str, str] = {}  # by an example's id
         for folder in folders:
             for group in folder.groups():
+                self._groups.setdefault(group.id, []).append(group)
                 script = folder.script_file(group)
-                if not script.is_file():
-                    continue
-                was_shrunk = bool(group.shrunk or group.needs)
-                shown = group.shrunk or group.example
-                explanation = Explanation(shown, script.read_text("utf-8"), group.needs, was_shrunk)
-                self._by_signature[signature_of(group.example)] = (group.example, explanation)
-                self._by_symptom[symptom_of(group.example)] = explanation
+                if script.is_file():
+                    self._scripts[group.example.id] = script.read_text("utf-8")
 
     def explain(self, buckets: list[Bucket]) -> None:
         for bucket in buckets:
-            stored = self._by_signature.get(signature_of(bucket.example))
-            if stored is None:
-                # Its own run joined it to a group with this symptom.
-                bucket.borrowed = self._by_symptom.get(symptom_of(bucket.example))
+            parts = self._groups.get(bucket.id, [])
+            with_script = [part for part in parts if part.example.id in self._scripts]
+            if not with_script:
                 continue
-            example, bucket.explanation = stored
-            bucket.example = replace(example, standing=bucket.example.standing)
+            best = min(
+                with_script, key=lambda part: (part.example.id != bucket.example.id, severity_rank(part.severity))
+            )
+            # What one shard's cases have in common need not be true of another's.
+            needs = best.needs if all(part.needs == best.needs for part in parts) else ""
+            script = self._scripts[best.example.id]
+            bucket.explanation = Explanation(best.shrunk or best.example, script, needs, shrunk=bool(best.shrunk))
+            bucket.example = replace(best.example, standing=bucket.example.standing)

@@ -37,6 +37,7 @@ class Plan:
     observe: Callable[[Result], None] = _ignore  # told of each new result, once that is in the journal
     sources: Sequence[Path] = ()  # the case files
     accumulates: bool = False  # a resumed run's stream holds only further cases, so every earlier result stays
+    siblings: Sequence[str] = ()  # other names of the swept APIs, which the run leaves out
 
     def seconds_to_shrink(self, run_seconds: float) -> float:
         if self.shrink_seconds is not None:

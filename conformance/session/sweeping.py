@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from conformance.cases.selection import selects
 from conformance.cases.writer import write_cases
+from conformance.execute.causes import sibling_names
 from conformance.execute.executor import Executor
 from conformance.execute.local import LocalExecutor
 from conformance.execute.tasks import Screening, ScreenTask
@@ -62,6 +63,13 @@ def _hint(pattern: str, framework: str) -> str:
         if close := difflib.get_close_matches(spelling, names, 1):
             return f"did you mean {close[0]}?"
     return "`conformance ops` lists them"
+
+
+def siblings_left_out(patterns: Sequence[str], apis: Sequence[str]) -> list[str]:
+    """The other names of the APIs that were named one by one. A method or an in-place form has faults of its own."""
+    named = [api for api in apis if api in patterns or api.partition(".")[2] in patterns]
+    siblings = {name for api in named for name in sibling_names(api)}
+    return sorted(siblings - set(apis))
 
 
 @dataclass

@@ -26,7 +26,7 @@ _FORMAT_OF_SUFFIX = {".html": "html", ".htm": "html", ".md": "markdown"}
 def command(old: Path, new: Path, style: str | None, out: Path | None, options: Options) -> int:
     """Show what broke and what was fixed between two runs.
 
-    OLD and NEW are the runs' folders. Exits 1 on a new failure.
+    OLD and NEW are the runs' folders. Exits 1 on a new failure, or on one that got worse.
     """
     from conformance.reports import diff
     from conformance.reports.terminal import say

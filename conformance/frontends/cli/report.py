@@ -22,7 +22,7 @@ def command(folders: tuple[Path, ...], out: Path | None, options: Options) -> in
     if out is None:
         out = folders[0] if len(folders) == 1 else Options.out
     runs = [RunFolder(folder) for folder in folders]
-    if options.baseline or options.strict or options.update_baseline:
+    if options.baseline or options.strict or options.update_baseline or options.by_cause:
         return rebuild(runs, RunFolder(out), make_gate(options))
     # The runs keep the gate that they had, whose baseline need not be at hand.
     return rebuild(runs, RunFolder(out), None, options.fail_on)

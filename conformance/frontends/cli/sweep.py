@@ -29,7 +29,7 @@ def command(options: Options) -> int:
     from conformance.frontends.options.plan import make_plan, preparing
     from conformance.generate.sweep import usual_budget
     from conformance.session.coordinator import execute
-    from conformance.session.sweeping import Sweep, emit_cases, matching
+    from conformance.session.sweeping import Sweep, emit_cases, matching, siblings_left_out
 
     with preparing(options):
         aspects = _aspects(options.only)
@@ -45,6 +45,8 @@ def command(options: Options) -> int:
     plan.settings = replace(plan.settings, small_timeout=_SMALL_TIMEOUT)
     budget = options.budget or max(map(usual_budget, apis), default=VARIANT_BUDGET)
     plan.fingerprint = {"aspects": aspects, "budget": budget}
+    if not options.everything:
+        plan.siblings = siblings_left_out(options.subjects, apis)
     sweep = Sweep(apis, source, aspects, options.budget)
     if options.emit is not None:
         say(f"Wrote {emit_cases(sweep, plan, options.emit):,} cases to {options.emit}.")

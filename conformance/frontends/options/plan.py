@@ -45,7 +45,10 @@ def make_plan(options: Options, frameworks: NamedFrameworks) -> Plan:
 def make_gate(options: Options) -> Gatekeeper:
     if options.update_baseline and options.baseline is None:
         raise UsageError("--update-baseline needs --baseline FILE")
-    return Gatekeeper(options.baseline, options.strict, options.update_baseline, options.fail_on or "minor")
+    if options.by_cause and not options.update_baseline:
+        raise UsageError("--by-cause goes with --update-baseline; a baseline that was written by cause says so itself")
+    fail_on = options.fail_on or "minor"
+    return Gatekeeper(options.baseline, options.strict, options.update_baseline, fail_on, options.by_cause)
 
 
 @contextmanager

@@ -106,6 +106,9 @@ class Options:
     update_baseline: bool = option(
         False, Switch(), _THIS_RUN | Offered.REPORT, "Write the baseline, keeping its reasons, and exit 0."
     )
+    by_cause: bool = option(
+        False, Switch(), _THIS_RUN | Offered.REPORT, "With --update-baseline, write one entry for each cause."
+    )
     strict: bool = option(False, Switch(), _GATE, "Also fail on unjudged cases, and on baseline entries that now pass.")
     fail_on: str | None = option(
         None,

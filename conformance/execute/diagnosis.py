@@ -1,0 +1,51 @@
+"""Giving a failure its cause, in the judge, while its arrays and its oracle are at hand."""
+
+import numpy as np
+
+from conformance.execute.causes import set_cause
+from conformance.execute.circumstances import circumstance_of
+from conformance.execute.probing import Prober
+from conformance.execute.processes import ForkserverGone
+from conformance.execute.recovery import Stage
+from conformance.execute.signatures import signature_of
+from conformance.execute.trial import Trial
+from conformance.model.cause import Circumstance, Signature
+from conformance.model.records import Result
+
+_MOST_BYTES = 1 << 24  # a larger case is not run again for its cause
+_PROBED_VERDICTS = ("mismatch", "target_error", "crash")
+# These say how the fault works, so the input adds nothing.
+_MECHANISMS = (
+    Signature.FLOAT32_ARGUMENT,
+    Signature.FLOAT32_DIGITS,
+    Signature.MISSING_CONJUGATE,
+    Signature.NARROW_ACCUMULATOR,
+)
+
+
+def diagnosed(trial: Trial, prober: Prober) -> Result:
+    result = trial.result()
+    if not result.failed:
+        return result
+    signature = circumstance = None
+    if _can_be_probed(trial):
+        prober.progress.turn_to(trial.case)
+        prober.progress.enter(Stage.COMPARISON)
+        try:
+            with np.errstate(all="ignore"):
+                signature = signature_of(trial, prober)
+                circumstance = Circumstance.ORDINARY if signature in _MECHANISMS else circumstance_of(trial, prober)
+        except ForkserverGone:
+            raise
+        except Exception as error:  # a declaration's hook may fail on the changed call, and the verdict still stands
+            result.notes = [*result.notes, f"its cause was not tested: {type(error).__name__}"]
+        prober.progress.waiting()
+    set_cause(result, signature, circumstance)
+    return result
+
+
+def _can_be_probed(trial: Trial) -> bool:
+    case = trial.case
+    # A pin holds for one call only.
+    is_plain_call = case.expect is None and len(case.program.steps) == 1
+    return is_plain_call and trial.judgement.verdict in _PROBED_VERDICTS and trial.call.nbytes <= _MOST_BYTES
