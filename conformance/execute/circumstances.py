@@ -92,7 +92,9 @@ def _typical_values(trial: Trial, prober: Prober) -> Iterator[_Attempt]:
             unusual = find(widen(arrays[at]))
             if unusual.any():
                 found = True
-                arrays[at] = _replaced(arrays[at], unusual, typical.arrays[at], tensor)
+                # The elements of a definite matrix, say, belong together.
+                is_whole = tensor.param.values is not None and trial.call.declaration.rounding.normwise
+                arrays[at] = _replaced(arrays[at], unusual | is_whole, typical.arrays[at])
         if found:
             yield _Attempt(circumstance, prober.run(case, trial, arrays))
 
@@ -106,11 +108,9 @@ def _has_chosen_values(tensor: Input) -> bool:
     return is_data and (spec.values is not None or spec.range is not None)
 
 
-def _replaced(array: Array, unusual: Array, typical: Array, tensor: Input) -> Array:
+def _replaced(array: Array, unusual: Array, typical: Array) -> Array:
     if inexact(typical):
         typical = np.where(np.isfinite(widen(typical)), widen(typical), _FINITE)
-    if tensor.param.values is not None:  # its elements belong together, as in a definite matrix
-        return typical
     return np.where(unusual, typical, widen(array))
 
 

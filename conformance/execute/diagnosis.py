@@ -15,12 +15,12 @@ from conformance.model.records import Result
 _MOST_BYTES = 1 << 24  # a larger case is not run again for its cause
 _PROBED_VERDICTS = ("mismatch", "target_error", "crash")
 # These say how the fault works, so the input adds nothing.
-_MECHANISMS = (
-    Signature.FLOAT32_ARGUMENT,
-    Signature.FLOAT32_DIGITS,
-    Signature.MISSING_CONJUGATE,
-    Signature.NARROW_ACCUMULATOR,
-)
+_MECHANISMS: dict[Signature | None, Circumstance] = {
+    Signature.FLOAT32_ARGUMENT: Circumstance.ORDINARY,
+    Signature.FLOAT32_DIGITS: Circumstance.ORDINARY,
+    Signature.MISSING_CONJUGATE: Circumstance.COMPLEX,
+    Signature.NARROW_ACCUMULATOR: Circumstance.NARROW_FLOAT,
+}
 
 
 def diagnosed(trial: Trial, prober: Prober) -> Result:
@@ -34,7 +34,7 @@ def diagnosed(trial: Trial, prober: Prober) -> Result:
         try:
             with np.errstate(all="ignore"):
                 signature = signature_of(trial, prober)
-                circumstance = Circumstance.ORDINARY if signature in _MECHANISMS else circumstance_of(trial, prober)
+                circumstance = _MECHANISMS.get(signature) or circumstance_of(trial, prober)
         except ForkserverGone:
             raise
         except Exception as error:  # a declaration's hook may fail on the changed call, and the verdict still stands

@@ -1,7 +1,6 @@
 """Gathering the failures of each cause into a group."""
 
 import contextlib
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,8 +9,8 @@ from conformance.cases.stored import case_of
 from conformance.explain.known import known_names, novelty_of
 from conformance.explain.task import Explanation
 from conformance.explain.traits import Trait, traits_of
-from conformance.model.cause import needs_in_words, rarity, signature_in_words
-from conformance.model.ranking import severity_rank, verdict_rank
+from conformance.model.cause import needs_in_words, signature_in_words
+from conformance.model.ranking import severity_rank
 from conformance.model.records import Result
 from conformance.model.run import Group, Standing
 
@@ -93,21 +92,3 @@ def _preference(result: Result) -> _Preference:
         brevity=-len(result.call),
         id=result.id,
     )
-
-
-def in_order(groups: Iterable[Group]) -> list[Group]:
-    """Those that break the gate first; then by severity, and then by how ordinary the input is."""
-
-    def key(group: Group) -> tuple[bool, bool, int, int, int, int, str, str]:
-        return (
-            not group.new,
-            not group.example.failed,
-            severity_rank(group.severity),
-            rarity(group.example.cause_facts),
-            verdict_rank(group.verdict),
-            -group.count,
-            group.api,
-            group.id,
-        )
-
-    return sorted(groups, key=key)

@@ -21,6 +21,7 @@ class KnownFault(Struct, omit_defaults=True, forbid_unknown_fields=True):
     call: str
     came_back: str
     right: str
+    calls: list[str] = []  # its cases in the one-line format, where cases/findings has none
     no_case: str = ""  # why there is none
     severity: str = ""  # the worst of its cases'
     causes: dict[str, list[str]] = {}  # those of its cases, each with the root names of the ops that had it

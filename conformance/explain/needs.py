@@ -46,6 +46,9 @@ def needs_of(trial: Trial, probe: Probe, cause: Cause, shared: Container[Trait] 
     def holds(claim: _Claim) -> bool:
         if shared is not None and claim.trait not in shared:
             return False
+        # Another dtype would not hold the same extreme values.
+        if claim.trait.kind == "dtype" and cause.circumstance in (Circumstance.LARGE, Circumstance.TINY):
+            return False
         others = (case for case in islice(claim.without, _MOST_TRIES) if case.id != trial.case.id)
         return any(probe(case).judgement.verdict == "pass" for case in others)
 

@@ -1,7 +1,11 @@
 """Which of two failures is the worse."""
 
+from collections.abc import Iterable
+
+from conformance.model.cause import rarity
 from conformance.model.errors import UsageError
 from conformance.model.records import SEVERITIES, VERDICTS, Result
+from conformance.model.run import Group
 
 LEAST_SEVERITY = SEVERITIES[-1]
 
@@ -34,3 +38,21 @@ def checked_threshold(fail_on: str) -> str:
 def is_milder(result: Result, threshold: str) -> bool:
     """Whether this is a failure that is known to be less severe than the threshold."""
     return result.failed and severity_rank(result.severity) > severity_rank(threshold)
+
+
+def in_order(groups: Iterable[Group]) -> list[Group]:
+    """Those that break the gate first; then by severity, and then by how ordinary the input is."""
+
+    def key(group: Group) -> tuple[bool, bool, int, int, int, int, str, str]:
+        return (
+            not group.new,
+            not group.example.failed,
+            severity_rank(group.severity),
+            rarity(group.example.cause_facts),
+            verdict_rank(group.verdict),
+            -group.count,
+            group.api,
+            group.id,
+        )
+
+    return sorted(groups, key=key)

@@ -4,8 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Hashable
 
-from conformance.explain.grouping import in_order
-from conformance.model.ranking import severity_rank
+from conformance.model.ranking import in_order, severity_rank
 from conformance.model.records import SEVERITIES, UNJUDGED, VERDICTS, Result
 from conformance.model.run import Group, Standing
 from conformance.model.text import gist

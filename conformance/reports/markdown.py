@@ -25,7 +25,7 @@ def summary(digest: Digest) -> str:
     tone, headline = wording.gate_state(info)
     scope = [
         f"{counted(digest.total, 'case')}, {code(wording.matchup(info))}",
-        *(prose(note, 1000) for note in wording.notes(digest)),
+        *map(_note, wording.notes(digest)),
     ]
     facts = (f"- {name}: {code(value, 1000)}" for name, value in wording.environment(info).items())
     parts = [
@@ -44,6 +44,10 @@ def summary(digest: Digest) -> str:
     if info.command:
         parts.append(section("Replay", [fenced(wording.replay_command(info), "sh", 14_000)]))
     return document(parts)
+
+
+def _note(text: str) -> str:
+    return prose(text, 1000)
 
 
 def document(parts: Iterable[str]) -> str:

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 
 from conformance.execute.causes import ensure_cause
 from conformance.execute.executor import Executor
-from conformance.explain.grouping import Bucket, group_id_of, in_order
+from conformance.explain.grouping import Bucket, group_id_of
 from conformance.explain.task import ExplainTask, explaining
-from conformance.model.ranking import severity_rank
+from conformance.model.ranking import in_order, severity_rank
 from conformance.model.records import Result
 from conformance.model.run import Group, RunInfo
 from conformance.reports.build import write_reports

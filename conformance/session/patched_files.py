@@ -1,6 +1,6 @@
 """Prints, as JSON, the Python files that make a package other than it was installed, each with its hash.
 
-This runs in the target's interpreter. It needs only the standard library of Python 3.9, and does not import the package.
+This runs in the target's interpreter. It needs only Python 3.9's own library, and does not import the package.
 """
 
 from __future__ import annotations

@@ -51,7 +51,7 @@ def test_every_case_lands_in_its_section(tmp_path, monkeypatch, part_bytes):
         sorted(int(case.name.removeprefix("case-")) for change in section.worst()[0] for case in change.cases)
         for section in comparison.sections
     ]
-    assert found == [[1, 2, 3], [4, 5], [6, 7, 8], [9], [10]]
+    assert found == [[], [1, 2, 3], [4, 5], [6, 7, 8], [9], [10]]
     assert (comparison.shared, comparison.unchanged, comparison.still_failing) == (9, 2, 1)
 
 
