@@ -13,6 +13,7 @@ class Offered(Flag):
     OPS = auto()
     REPORT = auto()
     DIFF = auto()
+    BISECT = auto()
     PYTEST = auto()
     PYTHON = auto()  # `conformance.run_cases`
     PROJECT = auto()  # `[tool.conformance]` in pyproject.toml

@@ -35,7 +35,8 @@ TIMEOUT = Number(most=1e9, may_be_zero=False)
 # Some options would change what every run means, so a project cannot make them its defaults.
 _THIS_RUN = Offered.RUN | Offered.SWEEP
 _RUNS = _THIS_RUN | Offered.PROJECT
-_JUDGING = _RUNS | Offered.PYTEST | Offered.PYTHON
+_ONE_BUILD = _RUNS | Offered.PYTEST | Offered.PYTHON
+_JUDGING = _ONE_BUILD | Offered.BISECT
 _GATE = _RUNS | Offered.PYTEST | Offered.REPORT
 _SWEEPS = Offered.SWEEP | Offered.PROJECT
 
@@ -55,10 +56,12 @@ class Options:
     """What the user asked for. A front end that does not offer an option leaves it at its default."""
 
     # Which cases
-    paths: tuple[Path, ...] = option((), Location(), Offered.RUN | Offered.PROJECT, "", "", "[PATH]...")
+    paths: tuple[Path, ...] = option(
+        (), Location(), Offered.RUN | Offered.PROJECT | Offered.BISECT, "", "", "[PATH]..."
+    )
     subjects: tuple[str, ...] = option((), Text(), Offered.SWEEP, "", "", "[API | PATH]...")
     calls: tuple[str, ...] = option(
-        (), Text(), _THIS_RUN | Offered.CHECK, "One call in the one-line format.", "--call", "LINE"
+        (), Text(), _THIS_RUN | Offered.CHECK | Offered.BISECT, "One call in the one-line format.", "--call", "LINE"
     )
     everything: bool = option(
         False, Switch(), Offered.SWEEP, "Every declared API of the target's framework and of the plug-ins.", "--all"
@@ -67,7 +70,12 @@ class Options:
     budget: int | None = option(None, Integer(1, 1_000_000), _SWEEPS, "Cases for each API, or variants of a call.")
     emit: Path | None = option(None, Location(), Offered.SWEEP, "Write the cases as YAML, and run nothing.")
     select: str | None = option(
-        None, Text(), _RUNS | Offered.PYTHON, "Only cases whose name, API, tags, id or call match.", "-k", "PATTERN"
+        None,
+        Text(),
+        _RUNS | Offered.PYTHON | Offered.BISECT,
+        "Only cases whose name, API, tags, id or call match.",
+        "-k",
+        "PATTERN",
     )
     shard: str | None = option(None, Text(), _RUNS, "Only the I-th of N parts, counting from 1.", metavar="I/N")
     allow: tuple[str, ...] = option(
@@ -86,7 +94,7 @@ class Options:
     target: str | None = option(
         None, Reference(), _JUDGING, "A framework, reference or module:attribute.  [default: from the cases]"
     )
-    target_python: str | None = option(None, Interpreter(), _JUDGING, "The target's interpreter.")
+    target_python: str | None = option(None, Interpreter(), _ONE_BUILD, "The target's interpreter.")
     oracle: str = option("torch", Reference(), _JUDGING, "torch, numpy, none, or any target.")
     oracle_python: str | None = option(None, Interpreter(), _JUDGING, "The interpreter of an oracle that is a target.")
     device: str = option("cpu", Text(), _JUDGING, "Such as gpu, gpu:0,1 or a custom device.", metavar="DEVICE")
@@ -119,7 +127,11 @@ class Options:
 
     # Limits
     jobs: int | None = option(
-        None, Integer(1, 512), _RUNS | Offered.PYTHON, "Lanes.  [default: one a core, or one a device]", "--jobs -j"
+        None,
+        Integer(1, 512),
+        _RUNS | Offered.PYTHON | Offered.BISECT,
+        "Lanes.  [default: one a core, or one a device]",
+        "--jobs -j",
     )
     timeout: float | None = option(None, TIMEOUT, _JUDGING, "Seconds for one case.", metavar="SECONDS")
     max_memory: str | None = option(None, Size(), _JUDGING, "Such as 16GB.  [default: most of what is free]")
