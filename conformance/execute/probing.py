@@ -56,4 +56,4 @@ def _symptom(trial: Trial) -> Hashable:
         return judgement.verdict, error.phase, error.type, error.site
     if error is not None:
         return judgement.verdict, error.phase
-    return judgement.verdict, [(fault.finding.kind, fault.finding.phase) for fault in judgement.faults[:1]]
+    return judgement.verdict, tuple((fault.finding.kind, fault.finding.phase) for fault in judgement.faults[:1])

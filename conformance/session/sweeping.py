@@ -18,7 +18,7 @@ from conformance.execute.executor import Executor
 from conformance.execute.local import LocalExecutor
 from conformance.execute.tasks import Screening, ScreenTask
 from conformance.frameworks.registry import DEFAULT, declared_names, find_declaration, framework_of
-from conformance.generate.aspects import DEFAULT_BUDGET, VARIANT_BUDGET
+from conformance.generate.aspects import COMPILING_BUDGET, DEFAULT_BUDGET, VARIANT_BUDGET
 from conformance.generate.sweep import expected_count, sweep_cases, usual_budget
 from conformance.generate.variants import variants_of
 from conformance.model.case import BadLine, Case
@@ -72,6 +72,11 @@ def siblings_left_out(patterns: Sequence[str], apis: Sequence[str]) -> list[str]
     return sorted(siblings - set(apis))
 
 
+def _compiles(api: str) -> bool:
+    framework = framework_of(api)
+    return framework is not None and framework.compiles_each_shape
+
+
 @dataclass
 class Sweep:
     apis: Sequence[str]
@@ -89,8 +94,18 @@ class Sweep:
             return DEFAULT_BUDGET
         return VARIANT_BUDGET
 
+    @property
+    def stored_budget(self) -> int:
+        """What a resumed run must match. Without --budget it is the least usual one, as older releases stored it."""
+        if self.apis and not self.budget and all(map(_compiles, self.apis)):
+            return COMPILING_BUDGET
+        return self.variant_budget
+
+    def _budget_of(self, api: str) -> int:
+        return self.budget or usual_budget(api, _compiles(api))
+
     def estimate(self, seeds: int) -> int:
-        swept = sum(expected_count(api, self.budget or usual_budget(api)) for api in self.apis)
+        swept = sum(expected_count(api, self._budget_of(api), _compiles(api)) for api in self.apis)
         return swept + seeds * self.variant_budget
 
     def cases(self, engine: Executor) -> Iterator[Case | BadLine]:
@@ -108,7 +123,7 @@ class Sweep:
             declaration = find_declaration(api)
             assert declaration is not None
             try:
-                yield ScreenTask(sweep_cases(declaration, self.aspects, self.budget or usual_budget(api)))
+                yield ScreenTask(sweep_cases(declaration, self.aspects, self._budget_of(api), _compiles(api)))
             except Exception as error:
                 raise UsageError(
                     f"the declaration of {api} cannot be swept: {type(error).__name__}: {error}"

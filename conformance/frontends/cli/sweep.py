@@ -16,7 +16,8 @@ _SMALL_TIMEOUT = 5.0  # shorter than a run's, since a sweep may meet one hang ma
 
 _EPILOG = f"""The aspects are {", ".join(SHARES)}.
 
-The usual budget is {DEFAULT_BUDGET} cases for an API ({COMPILING_BUDGET} in JAX), or {VARIANT_BUDGET} for a call."""
+The usual budget for an API is {DEFAULT_BUDGET} cases or more, by the number of its arguments
+({COMPILING_BUDGET} in JAX). For a call it is {VARIANT_BUDGET}."""
 
 
 @click.command("sweep", epilog=_EPILOG)
@@ -27,7 +28,6 @@ def command(options: Options) -> int:
 
     from conformance.cases.sources import CaseSource
     from conformance.frontends.options.plan import make_plan, preparing
-    from conformance.generate.sweep import usual_budget
     from conformance.session.coordinator import execute
     from conformance.session.sweeping import Sweep, emit_cases, matching, siblings_left_out
 
@@ -43,11 +43,10 @@ def command(options: Options) -> int:
             apis = _every_api(options.target, added)
         plan = make_plan(options, lambda: source.frameworks() | {api.partition(".")[0] for api in apis})
     plan.settings = replace(plan.settings, small_timeout=_SMALL_TIMEOUT)
-    budget = options.budget or max(map(usual_budget, apis), default=VARIANT_BUDGET)
-    plan.fingerprint = {"aspects": aspects, "budget": budget}
     if not options.everything:
         plan.siblings = siblings_left_out(options.subjects, apis)
     sweep = Sweep(apis, source, aspects, options.budget)
+    plan.fingerprint = {"aspects": aspects, "budget": sweep.stored_budget}
     if options.emit is not None:
         say(f"Wrote {emit_cases(sweep, plan, options.emit):,} cases to {options.emit}.")
         return 0
