@@ -5,18 +5,19 @@ import fnmatch
 import io
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from conformance.cases.identity import make_case
 from conformance.cases.selection import selects
 from conformance.cases.writer import write_cases
 from conformance.execute.causes import sibling_names
 from conformance.execute.executor import Executor
 from conformance.execute.local import LocalExecutor
-from conformance.execute.tasks import Screening, ScreenTask
+from conformance.execute.tasks import KeywordsTask, Screening, ScreenTask
 from conformance.frameworks.registry import DEFAULT, declared_names, find_declaration, framework_of
 from conformance.generate.aspects import COMPILING_BUDGET, DEFAULT_BUDGET, VARIANT_BUDGET
 from conformance.generate.sweep import expected_count, sweep_cases, usual_budget
@@ -110,7 +111,7 @@ class Sweep:
 
     def cases(self, engine: Executor) -> Iterator[Case | BadLine]:
         bad_lines: list[BadLine] = []
-        for task, screenings in engine.map(self._tasks(bad_lines)):
+        for task, screenings in engine.map(self._tasks(self._lacking_keywords(engine), bad_lines)):
             yield from self._kept(task.cases, screenings)
             while bad_lines:
                 yield bad_lines.pop()
@@ -118,12 +119,21 @@ class Sweep:
         if self.refused:
             print(f"The oracle refused {self.refused:,} of the {self.drawn:,} calls drawn as valid.", file=sys.stderr)
 
-    def _tasks(self, bad_lines: list[BadLine]) -> Iterator[ScreenTask]:
+    def _lacking_keywords(self, engine: Executor) -> dict[str, tuple[str, ...]]:
+        """By API. Cases that use them would only be `unsupported`, so the budget goes to others."""
+        cases = [make_case(api) for api in self.apis]
+        if not cases:
+            return {}
+        return dict(zip(self.apis, engine.answer(KeywordsTask(cases))))
+
+    def _tasks(self, lacking: Mapping[str, Sequence[str]], bad_lines: list[BadLine]) -> Iterator[ScreenTask]:
         for api in self.apis:
             declaration = find_declaration(api)
             assert declaration is not None
             try:
-                yield ScreenTask(sweep_cases(declaration, self.aspects, self._budget_of(api), _compiles(api)))
+                yield ScreenTask(
+                    sweep_cases(declaration, self.aspects, self._budget_of(api), _compiles(api), lacking[api])
+                )
             except Exception as error:
                 raise UsageError(
                     f"the declaration of {api} cannot be swept: {type(error).__name__}: {error}"

@@ -128,6 +128,7 @@ def paddle_faults():
         "flipped": lambda real, x: [-real(x)[0], real(x)[1], -real(x)[2]],
         "stretched": lambda real, x: [real(x)[0] * 1.01, real(x)[1] / 1.01],
         "needs a view": is_a_view,
+        "sums its NaNs": lambda real, x, **kwargs: paddle.sum(x, **kwargs),
     }
 
 

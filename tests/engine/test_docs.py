@@ -1,4 +1,5 @@
 import re
+import runpy
 import shlex
 import shutil
 from pathlib import Path
@@ -6,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from conformance.cases.sources import CaseSource
+from conformance.explain.known import known_faults
 from conformance.results.baseline import read_baseline
 
 ROOT = Path(__file__).parents[2]
@@ -50,9 +52,15 @@ def test_links_lead_somewhere(page):
 
 
 def test_each_finding_is_listed_once_and_is_a_known_failure():
-    rows = re.findall(r"^\| ([a-z0-9][\w, -]*) \|", (ROOT / "docs/findings.md").read_text(), re.MULTILINE)
-    listed = [name for row in rows for name in row.split(", ")]
+    listed = [name for fault in known_faults("paddle") for name in fault.names]
     cases, baseline = list(CaseSource([ROOT / "cases/findings"])), read_baseline(ROOT / "reports/baseline.json")
     assert sorted(listed) == sorted({case.name for case in cases})
     assert [case.call for case in cases if case.id not in baseline] == []
     assert all(entry.reason for entry in baseline.values())
+
+
+@pytest.mark.parametrize("framework", ["paddle", "jax"])
+def test_the_pages_of_findings_are_current(framework):
+    maker = runpy.run_path(str(ROOT / "docs/make_findings.py"))
+    assert maker["PAGES"][framework].read_text("utf-8") == maker["page"](framework), "run docs/make_findings.py"
+    assert all(fault.severity and (fault.causes or fault.no_case) for fault in known_faults(framework))
