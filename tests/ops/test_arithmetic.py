@@ -52,6 +52,7 @@ RIGHT_VALUES = [
     ("lerp", [floats(1, -LARGEST), floats(INF, LARGEST), floats(0.75, 0.5)], {}, [INF, 0]),
     ("quantile", [floats(1, 2, 3, INF), [0.5, 0.9]], {}, [2.5, INF]),
     ("quantile", [floats(1, 2, INF), 0.5], {}, 2.0),
+    ("sin", [ints(2**24 + 1)], {}, [-0.7795636732177778]),  # the integer is first rounded to float32
     ("argmax", [floats(2, 5, 5)], {}, 1),
 ]
 
@@ -69,7 +70,7 @@ def test_both_answers_are_right_and_nothing_is_left_open(name, args, kwargs, rig
         if found.dtype.kind == "i":
             assert found.tolist() == right
         else:
-            np.testing.assert_allclose(found, right, rtol=1e-14)
+            np.testing.assert_allclose(found, right, rtol=max(1e-14, np.finfo(found.dtype).eps))
     assert not np.any(left_open)
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import wraps
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from conformance.declare import (
     WIDE,
     Array,
     Choice,
+    Declaration,
     Draw,
     Drawn,
     Tensor,
@@ -247,3 +249,17 @@ def _(x: Array, bins: Any, ranges: Sequence[float] | None, density: bool, weight
     points, weights = x.reshape(-1, x.shape[-1]), None if weights is None else weights.reshape(-1)
     counts, edges = np.histogramdd(points, _edges(x, bins, ranges), density=density, weights=weights)
     return counts, list(edges)
+
+
+def _without_gradient(declaration: Declaration) -> None:
+    """torch's function of the same name has no gradient by its weights either."""
+
+    @wraps(declaration.torch_answer)
+    def detached(*args: Any) -> Any:
+        return declaration(*(arg.detach() if isinstance(arg, torch.Tensor) else arg for arg in args))
+
+    declaration.as_torch_does("it does not say that the weights have no gradient")(detached)
+
+
+for _declaration in (bincount, histogram, histogramdd):
+    _without_gradient(_declaration)

@@ -1,5 +1,6 @@
 """Tensors of one value, and patterns of zeros and ones."""
 
+from functools import wraps
 from typing import Any
 
 import numpy as np
@@ -106,6 +107,7 @@ def full(
 
 
 @full.as_torch_does("without a dtype, the result is float32")
+@wraps(full.torch_answer)
 def _(shape: Any, fill_value: Any, dtype: Any = None, **placement: Any) -> Array:
     if dtype is None and isinstance(fill_value, bool):
         dtype = torch.bool

@@ -34,6 +34,7 @@ from conformance.ops.families.elementwise.forms import (
     is_plain,
     keeps_dtype_in_place,
     unary,
+    via_float32,
 )
 
 POSITIVE = (0.05, 6.0)
@@ -44,13 +45,13 @@ NO_HALVES = (*WIDE, *INT)
 
 # Just below the largest result, torch's vector loop overflows with exp(x). Halving the argument avoids that.
 def _sinh(x: Array) -> Array:
-    if x.is_complex() or not x.is_floating_point():
+    if x.is_complex():
         return x.sinh()
     return with_derivative(x, lambda x: _unless_infinite(x.sinh(), 2 * (x / 2).sinh() * (x / 2).cosh()), _cosh)
 
 
 def _cosh(x: Array) -> Array:
-    if x.is_complex() or not x.is_floating_point():
+    if x.is_complex():
         return x.cosh()
     return with_derivative(x, lambda x: _unless_infinite(x.cosh(), 2 * (x / 2).cosh() ** 2), _sinh)
 
@@ -157,19 +158,15 @@ analytic("digamma", lambda x: special.digamma(x), REAL, digamma, domain=(-3, 6),
     elementwise=True,
     inplace=True,
     undefined=because("the two sides of a pole go to opposite infinities", _has_no_limit),
-    formula_scale=because(
-        "an integer is rounded to a float, and the result goes as its (n + 1)-th power",
-        lambda a: 2 * (a.n + 1) * special.polygamma(a.n, a.x) if a.x.dtype.kind in "iu" else None,
-    ),
 )
 def polygamma(x: Array, n: int) -> Array:
     """The n-th derivative of digamma. Integers give float32."""
     require(n >= 0, "n is negative")
-    x = floating(x)
+    x = via_float32(x)
     return digamma(x) if n == 0 else _polygamma(x.double(), n).to(x.dtype)
 
 
-polygamma.numpy(lambda x, n: special.polygamma(n, floating(x)))
+polygamma.numpy(lambda x, n: special.polygamma(n, via_float32(x)))
 
 
 @op(

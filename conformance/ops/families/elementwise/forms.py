@@ -46,6 +46,13 @@ def floating(x: Array) -> Array:
     return x if x.is_floating_point() or x.is_complex() else x.to(torch.get_default_dtype())
 
 
+def via_float32(x: Array) -> Array:
+    """As `floating`, for an API that is documented to cast integers to float32, which rounds the large ones."""
+    if isinstance(x, np.ndarray | np.generic):
+        return x if x.dtype.kind in "fc" else x.astype(np.float32).astype(np.float64)
+    return x.float().to(torch.get_default_dtype()) if is_whole(x) else x
+
+
 def is_whole(x: Array) -> bool:
     """Whether a torch operand holds integers or booleans."""
     return not isinstance(x, float | complex) and (isinstance(x, int) or not (x.is_floating_point() or x.is_complex()))
@@ -149,7 +156,15 @@ def analytic(
     names: str, by_numpy: Function, x: Sequence[str], by_torch: Function | None = None, **options: Any
 ) -> None:
     """Declare a function of one tensor whose result is a float even for integers."""
-    declaration = unary(names, lambda x: by_numpy(floating(x)), x, by_torch, doc="Integers give float32.", **options)
+    function = by_torch or from_torch(names.split()[0])
+    declaration = unary(
+        names,
+        lambda x: by_numpy(via_float32(x)),
+        x,
+        lambda x: function(via_float32(x)),
+        doc="Integers are cast to float32.",
+        **options,
+    )
     keeps_dtype_in_place(declaration, INEXACT)
 
 
