@@ -23,6 +23,33 @@ cases:
     api: [paddle.tanh, paddle.Tensor.sigmoid]
     args: [{values: [45.0], dtype: float64}]
 
+  - name: scaled-bessel-gradient-far-out
+    api: [paddle.i0e, paddle.i1e]
+    args: [{values: [1.0e+9]}]
+
+  - name: sinc-gradient-near-zero
+    api: paddle.sinc
+    args: [{values: [1.0e-4]}]
+
+  - name: overflow-just-below-the-largest
+    api: paddle.i0
+    args: [{values: [91.0]}]
+    grad: false
+
+  - name: gammaincc-of-a-tiny-shape
+    api: paddle.gammaincc
+    args: [{values: [1.0e-18], dtype: float64}, {values: [0.2], dtype: float64}]
+    grad: false
+
+  - name: logaddexp-gradient-beside-minus-infinity
+    api: paddle.logaddexp
+    args: [{values: [1.0]}, {values: [-inf]}]
+
+  - name: lerp-misses-its-end
+    api: paddle.lerp
+    args: [{values: [1.0e+20]}, {values: [120.0]}, 1.0]
+    grad: false
+
   - name: exp-of-complex-infinity
     api: paddle.exp
     args: [{values: [{complex: [.inf, 0]}], dtype: complex64}]

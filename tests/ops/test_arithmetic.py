@@ -53,6 +53,7 @@ RIGHT_VALUES = [
     ("quantile", [floats(1, 2, 3, INF), [0.5, 0.9]], {}, [2.5, INF]),
     ("quantile", [floats(1, 2, INF), 0.5], {}, 2.0),
     ("sin", [ints(2**24 + 1)], {}, [-0.7795636732177778]),  # the integer is first rounded to float32
+    ("gammaincc", [floats(1e-18), floats(0.2)], {}, [1.2226505441838931e-18]),
     ("argmax", [floats(2, 5, 5)], {}, 1),
 ]
 
@@ -99,6 +100,7 @@ RIGHT_GRADIENTS = [
     ("nansum", [1, NAN, 3], lambda function, x: function(x), [1, 0, 1]),
     ("nanmean", [[1, NAN, 3], [NAN] * 3], lambda function, x: function(x, 1), [[0.5, 0, 0.5], [0, 0, 0]]),
     ("nanquantile", [3, NAN, 1], lambda function, x: function(x, 0.25), [0.25, 0, 0.75]),
+    ("nanmedian", [[NAN, 2], [NAN, NAN]], lambda function, x: function(x, 1), [[0, 1], [0, 0]]),
     ("std", [1e200, -1e200], lambda function, x: function(x), [0.7071067811865476, -0.7071067811865476]),
     ("atan2", [1e170], lambda function, x: function(x, x.detach()), [5e-171]),
     ("histogram", [1, 3, 5], lambda function, w: function(torch.tensor([0, 1, 9]), 2, 0, 2, w)[1], [0, 1, 0]),

@@ -25,7 +25,7 @@ from conformance.declare import (
 )
 from conformance.ops.families.elementwise.forms import floating, with_nans, with_value
 from conformance.ops.families.no_gradient import VALUES_AND_INDICES
-from conformance.ops.families.reducing import Axes, rows_of, terms_reduced
+from conformance.ops.families.reducing import Axes, rows_of, terms_reduced, with_nans_detached
 
 COMMON = (*FLOAT, *INDEX)
 MODE = Choice("avg", "min", invalid=["max"])
@@ -93,7 +93,8 @@ def _rows(a: Any) -> Array:
 
 def _no_integer_median(a: Any) -> bool:
     rows = _rows(a)
-    return rows.dtype.kind != "f" and not rows.shape[-1]
+    _, _, mode = _spelled(a.x, a.axis, a.mode, getattr(a, "input", None), getattr(a, "dim", None))
+    return mode == "min" and rows.dtype.kind != "f" and not rows.shape[-1]
 
 
 MEDIAN: dict[str, Any] = {
@@ -163,7 +164,7 @@ _NO_DTYPE_PROMISED = "the documentation names no dtype for the result of integer
 )
 def nanmedian(x: Array, axis: Axes = None, keepdim: bool = False, mode: str = "avg") -> Any:
     """Mode "min" adds indices if the axis is a single number."""
-    return _median(x, axis, keepdim, mode, skip_nan=True)
+    return _median(with_nans_detached(x), axis, keepdim, mode, skip_nan=True)
 
 
 nanmedian.numpy(lambda x, axis, keepdim, mode: _numpy_median(x, axis, keepdim, mode, skip_nan=True))
@@ -236,7 +237,7 @@ def _declare_quantile(name: str, x: Tensor) -> Declaration:
         require(np.ndim(q) < 2 and all(0 <= item <= 1 for item in np.ravel(q)), "q is not in [0, 1]")
         may_refuse(not x.numel() or not np.size(q), "x or q is empty")
         may_refuse(isinstance(axis, tuple), "axis is a tuple")
-        rows = rows_of(x, axis, keepdim)
+        rows = rows_of(with_nans_detached(x) if name == "nanquantile" else x, axis, keepdim)
         if interpolation in BLENDING or not rows.numel():
             rows = floating(rows)
         if not rows.numel():

@@ -40,6 +40,11 @@ def rows_of(x: Array, axis: Axes, keepdim: bool = False) -> Array:
     return moved.reshape([*reduced_shape(x, axis, keepdim), count_of(x, axis)])
 
 
+def with_nans_detached(x: Array) -> Array:
+    """For the APIs that skip a NaN. It has a gradient of zero, even where there is nothing else to reduce."""
+    return torch.where(x.isnan(), x.detach(), x) if x.requires_grad else x
+
+
 def terms_reduced(a: Any) -> int:
     return count_of(a.x, a.axis)
 

@@ -57,6 +57,7 @@ from conformance.ops.families.reducing import (
     results_with,
     rows_of,
     terms_reduced,
+    with_nans_detached,
 )
 
 COMMON = (*FLOAT, *INDEX)
@@ -177,10 +178,7 @@ def _(x: Array, axis: Axes, keepdim: bool, dtype: Any = None) -> Array:
 
 @op("nanmean", x=with_nans(FLOAT), **SUMMED)
 def nanmean(x: Array, axis: Axes = None, keepdim: bool = False) -> Array:
-    """A NaN that is skipped has a gradient of zero."""
-    # torch's own backward pass gives NaN where every element is skipped.
-    cut_off = torch.where(x.isnan(), x.detach(), x)
-    return summed_in_range(lambda x: torch.nanmean(x, axes_of(x, axis), keepdim), cut_off)
+    return summed_in_range(lambda x: torch.nanmean(x, axes_of(x, axis), keepdim), with_nans_detached(x))
 
 
 nanmean.numpy(lambda x, axis, keepdim: summed_in_range(lambda x: np.nanmean(x, axes_of(x, axis), keepdims=keepdim), x))

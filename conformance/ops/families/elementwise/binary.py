@@ -231,11 +231,12 @@ def _declare_incomplete_gamma(name: str) -> None:
         may_refuse(not ((x >= 0).all() and (y >= 0).all()), "an argument is outside the domain")
         may_refuse(x.shape != y.shape, "broadcasting is not promised")
         result = getattr(torch.special, name)(x.detach(), y)
-        if not (x > 20).any():
+        # For a small shape torch rounds 1 + x. For a large one its coefficients have only float32's digits.
+        imprecise = (x < 0.1) | (x > 20)
+        if not imprecise.any():
             return result
-        # There torch uses an expansion whose coefficients have only float32's digits.
         precise = torch.as_tensor(by_scipy(x.detach().double().numpy(), y.detach().double().numpy()))
-        return with_value(result.clone(), torch.where(x > 20, precise, result))
+        return with_value(result.clone(), torch.where(imprecise, precise, result))
 
     def by_scipy(x: Array, y: Array) -> Array:
         return getattr(special, name)(x, y)
@@ -346,7 +347,11 @@ def _halved_lerp(x: Array, y: Array, weight: Array) -> Array:
     return 2 * _documented_lerp(x / 2, y / 2, weight)
 
 
-lerp.numpy(lambda x, y, weight: typed(_halved_lerp(x, y, weight), dtype_of(x)))
+@lerp.numpy
+def _(x: Array, y: Array, weight: Array) -> Any:
+    # From the nearer end, or a small y would be lost beside a large x.
+    from_y = _halved_lerp(y, x, 1 - weight)
+    return typed(np.where((weight > 0.5) & np.isfinite(from_y), from_y, _halved_lerp(x, y, weight)), dtype_of(x))
 
 
 @op(
