@@ -35,7 +35,7 @@ _layer(
     "hardtanh", lambda input, min_val=-1.0, max_val=1.0, inplace=False: ..., names={"min_val": "min", "max_val": "max"}
 )
 _layer("threshold", lambda input, threshold, value, inplace=False: ..., "relu", threshold=[0.5, -1], value=[0, 2.5])
-_layer("gelu", lambda input, approximate="none": ..., approximate=["tanh"])
+_layer("gelu", lambda input, *, approximate="none": ..., approximate=["tanh"])
 _layer("softplus", lambda input, beta=1, threshold=20: ...)
 _layer("glu", lambda input, dim=-1: ...)
 _layer("prelu", lambda input, weight: ...)
