@@ -50,6 +50,14 @@ cases:
     api: paddle.nn.functional.softplus
     args: [{values: [-20.0]}]
 
+  - name: activations-lose-their-tails
+    api:
+      - paddle.nn.functional.elu
+      - paddle.nn.functional.celu
+      - paddle.nn.functional.selu
+      - paddle.nn.functional.tanhshrink
+    args: [{values: [-1.0e-10]}]
+
   - name: hardswish-of-minus-inf
     api: paddle.nn.functional.hardswish
     args: [{values: [-.inf]}]

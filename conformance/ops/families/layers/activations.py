@@ -1,5 +1,6 @@
 """Activations that act on each element alone."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -65,7 +66,13 @@ def _expit(x: Array) -> Array:
 
 
 def _log1p_exp(x: Array) -> Array:
-    return np.log(1 + np.exp(x)) if np.iscomplexobj(x) else np.logaddexp(0, x)
+    # SciPy's complex log1p keeps the digits of a small argument, and NumPy's does not.
+    return special.log1p(np.exp(x)) if np.iscomplexobj(x) else np.logaddexp(0, x)
+
+
+def _x_cosh_minus_sinh(x: Array) -> Array:
+    """For torch and NumPy alike, and |x| up to 1. The terms of this series have one sign, so nothing cancels."""
+    return sum(2 * k / math.factorial(2 * k + 1) * x ** (2 * k + 1) for k in range(10, 0, -1))
 
 
 @activation("relu", lambda x: np.maximum(x, 0), exact=True, inplace=True)
@@ -138,10 +145,15 @@ def _numpy_gelu(x: Array, approximate: bool | str) -> Array:
 )
 def gelu(x: Array, approximate: bool | str = False) -> Array:
     """`approximate` is True or "tanh" for the tanh form."""
-    # torch's own kernel gives NaN at infinity, and its gradient does once the cube overflows.
+    # Far out the formula gives NaN at infinity, and its gradient does once the cube overflows.
     far = x.abs() > 100
-    near = functional.gelu(x.masked_fill(far, 0), approximate="tanh" if approximate in (True, "tanh") else "none")
-    return torch.where(far, torch.relu(x), near)
+    near = x.masked_fill(far, 0).to(torch.promote_types(x.dtype, torch.float32))
+    # Neither form adds 1 to a number near -1, which would lose the lower tail.
+    if approximate in (True, "tanh"):
+        share = torch.sigmoid(2 * math.sqrt(2 / math.pi) * (near + 0.044715 * near**3))
+    else:
+        share = torch.erfc(-near / math.sqrt(2)) / 2
+    return torch.where(far, torch.relu(x), (near * share).to(torch.result_type(x, 1.0)))
 
 
 @activation("sigmoid", _expit, NUMERIC, precise=precise.sigmoid, aliases=INPUT)
@@ -281,13 +293,17 @@ def thresholded_relu(x: Array, threshold: float = 1.0, value: float = 0.0) -> Ar
 
 @activation(
     "tanhshrink",
-    lambda x: x - np.tanh(x),
+    lambda x: np.where(np.abs(x) < 1, _x_cosh_minus_sinh(x) / np.cosh(x), x - np.tanh(x)),
     formula_scale=because("x and tanh(x) cancel near 0", lambda a: np.abs(a.x)),
     gradient_scale=because("the derivatives of x and tanh(x) cancel near 0", lambda a: 4.0),
     precise=precise.tanhshrink,
 )
 def tanhshrink(x: Array) -> Array:
-    return functional.tanhshrink(x)
+    is_small = x.abs() < 1
+    small = x.masked_fill(~is_small, 0).to(torch.promote_types(x.dtype, torch.float32))
+    return torch.where(
+        is_small, (_x_cosh_minus_sinh(small) / small.cosh()).to(torch.result_type(x, 1.0)), functional.tanhshrink(x)
+    )
 
 
 @activation(
@@ -328,4 +344,4 @@ def softplus(x: Array, beta: float = 1, threshold: float = 20) -> Array:
     aliases=INPUT,
 )
 def log_sigmoid(x: Array) -> Array:
-    return torch.log(torch.sigmoid(x)) if x.is_complex() else functional.logsigmoid(x)
+    return -torch.log1p(torch.exp(-x)) if x.is_complex() else functional.logsigmoid(x)
