@@ -132,7 +132,13 @@ class Sweep:
             assert declaration is not None
             try:
                 yield ScreenTask(
-                    sweep_cases(declaration, self.aspects, self._budget_of(api), _compiles(api), lacking[api])
+                    sweep_cases(
+                        declaration,
+                        self.aspects,
+                        self._budget_of(api),
+                        compiles_each_shape=_compiles(api),
+                        lacking=lacking[api],
+                    )
                 )
             except Exception as error:
                 raise UsageError(
