@@ -55,6 +55,7 @@ class Harness:
         starts = range(0, len(cases), _CASES_IN_A_TASK)
         tasks = [kind(list(cases[start : start + _CASES_IN_A_TASK])) for start in starts]
         by_id = {result.id: result for _, results in self.executor.map(tasks) for result in results}
+        self._switch_file.write_text(switch.OFF)  # a sweep asks the target for its own signatures
         return [by_id[case.id] for case in cases]
 
 

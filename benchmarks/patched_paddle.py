@@ -17,6 +17,8 @@ PATCH_RAISED = "the patch raised, so this is Paddle's own result"
 class Patched(PaddleTarget):
     def resolve(self, api: str) -> Patch:
         real = super().resolve(api)
+        if self.inferring:  # the patches read values, which a graph does not have
+            return real
         position = switch.position()
         if position == PLAIN and api in plain.FAULTS:
             return functools.partial(plain.FAULTS[api][1], real)

@@ -1,16 +1,21 @@
 """Does a pass mean that it is right? Spoils real Paddle's results, and lists the cases that still pass.
 
-    python benchmarks/spoilt.py [GLOB...] [--budget N] [--seed N] [--jobs N]
+    python benchmarks/spoilt.py [GLOB...] [--budget N] [--seed N] [--jobs N] [--whole]
 
 Each swept case that passes runs four more times: with every element of its outputs replaced by garbage, then with
 one, and then likewise for its gradients. It exits 1 if a case passes with every element spoilt, or if 1 % of
 those cases are inconclusive.
+
+The APIs come in a random order, so Ctrl-C gives the shares for a fair sample of them.
+It then exits 2, as it does if no case passes unspoilt.
 """
 
 import argparse
+import random
 import sys
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from enum import Enum
 from typing import NamedTuple
 
@@ -27,9 +32,10 @@ from conformance.spec.aspects import INVALID
 TARGET = "spoilt_paddle.py:Spoilt"
 UNINITIALISED = ("empty", "empty_like", "new_empty")  # any values are right
 ALLOWED_INCONCLUSIVE = 0.01
+WHOLE = [name for name, spoiling in SPOILINGS.items() if spoiling.spoil is spoil_all]
 
 _ASPECTS = [aspect for aspect in USUAL_ASPECTS if aspect != INVALID]  # an invalid call has no result
-_APIS_AT_ONCE = 20
+_APIS_AT_ONCE = 10
 
 
 class Fate(Enum):
@@ -66,19 +72,19 @@ def fate_of(result: Result, phase: str) -> Fate:
     return Fate.PASSED
 
 
-def observe(harness: Harness, apis: Sequence[str], budget: int) -> Iterator[Observation]:
-    for start in range(0, len(apis), _APIS_AT_ONCE):
-        cases = swept(harness.executor, apis[start : start + _APIS_AT_ONCE], budget, _ASPECTS)
-        passing = [pair for pair in zip(cases, harness.try_once(cases)) if pair[1].verdict == "pass"]
-        for name, spoiling in SPOILINGS.items():
-            to_spoil = []
-            for case, unspoilt in passing:
-                if spoiling.phase == "backward" and "gradient" not in unspoilt.aspects:
-                    yield Observation(name, Fate.NOTHING_TO_SPOIL, unspoilt)
-                else:
-                    to_spoil.append(case)
-            for result in harness.try_once(to_spoil, name):
-                yield Observation(name, fate_of(result, spoiling.phase), result)
+def observe(harness: Harness, apis: Sequence[str], budget: int, spoilings: Sequence[str]) -> Iterator[Observation]:
+    cases = swept(harness.executor, apis, budget, _ASPECTS)
+    passing = [(case, result) for case, result in zip(cases, harness.try_once(cases)) if result.verdict == "pass"]
+    for name in spoilings:
+        phase = SPOILINGS[name].phase
+        to_spoil = []
+        for case, unspoilt in passing:
+            if phase == "backward" and "gradient" not in unspoilt.aspects:
+                yield Observation(name, Fate.NOTHING_TO_SPOIL, unspoilt)
+            else:
+                to_spoil.append(case)
+        for result in harness.try_once(to_spoil, name):
+            yield Observation(name, fate_of(result, phase), result)
 
 
 def describe(observation: Observation) -> str:
@@ -105,23 +111,29 @@ def main() -> int:
     parser.add_argument("--budget", type=int, default=10, help="swept cases for each API")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--whole", action="store_true", help="leave out the runs with one spoilt element")
     options = parser.parse_args()
     try:
         apis = matching(options.globs)
     except UsageError as error:
         parser.error(str(error))
-    fates: defaultdict[str, Counter[Fate]] = defaultdict(Counter)
-    with started(TARGET, options.seed, options.jobs) as harness:
-        for observation in observe(harness, apis, options.budget):
-            fates[observation.spoiling][observation.fate] += 1
-            if observation.fate in _LISTED:
-                print(describe(observation), flush=True)
-    if not fates:
-        parser.error("no swept case of these APIs passes on Paddle, so there is nothing to spoil")
-    print(f"\n{len(apis):,} APIs, budget {options.budget}, seed {options.seed}")
-    for name in SPOILINGS:
+    random.Random(options.seed).shuffle(apis)
+    spoilings = WHOLE if options.whole else list(SPOILINGS)
+    fates: dict[str, Counter[Fate]] = {name: Counter() for name in spoilings}
+    done = 0
+    with suppress(KeyboardInterrupt), started(TARGET, options.seed, options.jobs) as harness:
+        while batch := apis[done : done + _APIS_AT_ONCE]:
+            for observation in list(observe(harness, batch, options.budget, spoilings)):
+                fates[observation.spoiling][observation.fate] += 1
+                if observation.fate in _LISTED:
+                    print(describe(observation), flush=True)
+            done += len(batch)
+    print(f"\n{done:,} of {len(apis):,} APIs, budget {options.budget}, seed {options.seed}")
+    for name in spoilings:
         print(summarise(name, fates[name]))
-    return int(not all(holds(fates[name]) for name, spoiling in SPOILINGS.items() if spoiling.spoil is spoil_all))
+    if done < len(apis) or not any(fates.values()):
+        return 2
+    return int(not all(holds(fates[name]) for name in WHOLE))
 
 
 if __name__ == "__main__":

@@ -8,15 +8,13 @@ import pytest
 from garbage import garbage_for, spoil_one
 from harness import case_of, started
 from msgspec.structs import replace
-from spoilt import TARGET, Fate, describe, fate_of, observe
+from spoilt import TARGET, WHOLE, Fate, describe, fate_of, observe
 from spoilt_paddle import SPOILINGS
 
 from conformance.frameworks.registry import declared_names
 from conformance.model.arrays import inexact, numpy_dtype
 from conformance.model.case import Tolerance
 from conformance.model.dtypes import ITEM_SIZE
-
-WHOLE = ("every output element", "every gradient element")
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +30,7 @@ def fates(harness, case):
 def test_no_wholly_spoilt_case_passes_in_a_sample_of_apis(harness):
     # By a key of each name's own, so that a new declaration does not change the whole sample.
     apis = sorted(declared_names("paddle"), key=lambda api: random.Random(api).random())[:20]
-    observations = [seen for seen in observe(harness, apis, budget=6) if seen.spoiling in WHOLE]
+    observations = list(observe(harness, apis, budget=6, spoilings=WHOLE))
     assert [describe(seen) for seen in observations if seen.fate in (Fate.PASSED, Fate.BROKEN)] == []
     caught = Counter(seen.spoiling for seen in observations if seen.fate is Fate.CAUGHT)
     assert min(caught[spoiling] for spoiling in WHOLE) >= 20
