@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from conformance.checks.cancellation import cancelling_terms
-from conformance.checks.evidence import NUDGE, TRIALS, Evidence
+from conformance.checks.evidence import TRIALS, Evidence
 from conformance.checks.suspects import same
 from conformance.generate.usage import names_a_dtype
 from conformance.model.arrays import Array, finite_or_zero, largest_finite, limits, widen
@@ -177,11 +177,12 @@ class _Assessor:
     def _add_conditioning(self) -> Array:
         """What rounding the inputs does to the truth. Returns how often each element jumped."""
         scale = np.abs(self.truth) if self.rounding.elementwise else largest_finite(self.whole_truth)
-        jump_size = JUMP * np.maximum(scale, 1.0)
+        nudge = self.evidence.answer.nudge
+        jump_size = max(JUMP, 2.0**14 * nudge) * np.maximum(scale, 1.0)
         base = self.allowed
         root_of_squares, noise = np.zeros(self.at.shape), np.zeros(self.at.shape)
         jumps = np.zeros(self.at.shape, int)
-        for up, down in self.evidence.nudged(self.subject, self.whole_truth):
+        for up, down in self.evidence.nudged(self.subject, self.whole_truth, nudge):
             response = self._response(up, down)
             jumped = response > jump_size
             jumps += jumped
@@ -192,7 +193,7 @@ class _Assessor:
                 )
                 is_noise = curve <= 2.0**-46 * np.maximum(np.abs(self.truth), 1.0)
                 noise = np.maximum(noise, np.where(is_noise, curve, 0.0))
-            spread = root_of_squares / math.sqrt(TRIALS) / NUDGE
+            spread = root_of_squares / math.sqrt(TRIALS) / nudge
             if self._explained_by(base + self.growth.of_response * spread):
                 return jumps
         self._explained_by(self.allowed + self._lose(2 * noise))

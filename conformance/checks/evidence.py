@@ -17,7 +17,6 @@ from conformance.oracles.oracle import Answer, Cotangents, Query, Refusal
 from conformance.spec.params import Tensor
 
 FLOAT64_ROUNDOFF = 2.0**-53
-NUDGE = 2.0**-40  # small enough to be linear, and large enough to stand clear of float64's rounding
 TRIALS = 8
 _COPIES = 12  # of each input and output in float64, at the most
 
@@ -132,7 +131,7 @@ class Evidence:
             self._precise[subject] = precise_truth(self.call, subject, truth, cotangent)
         return self._precise[subject]
 
-    def nudged(self, subject: Subject, like: Array, size: float = NUDGE) -> Iterator[tuple[Array, Array]]:
+    def nudged(self, subject: Subject, like: Array, size: float) -> Iterator[tuple[Array, Array]]:
         """The truth with every input moved by a relative `size`, in random directions and then in the opposite ones."""
         for trial in range(TRIALS):
             up = self._value(subject, like, (trial, size), partial(self._moved, trial, size))

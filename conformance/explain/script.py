@@ -57,14 +57,9 @@ class ScriptWriter:
         return self._framework(trial.case.api).dialect(devices_of(settings.device)[0], mode)
 
     def _assembled(self, head: list[str], trials: Sequence[Tried], dialect: Dialect, statements: list[str]) -> str:
-        """No blank line may come before the body, since `as_unittest` splits the script there."""
         imports = ["import numpy as np", *dialect.imports()]
         imports += self._own_imports([trial.case.api for trial in trials], imports)
-        body = dialect.set_up() + statements
-        text = "\n".join(imports + body)
-        standard = [f"import {module}" for module in _STANDARD_MODULES if re.search(rf"\b{module}\.[\w.]+\(", text)]
-        comments = [comment(line) for line in head if line]
-        return "\n".join([*comments, *standard, *imports, "", *body, ""])
+        return assembled(head, imports, dialect.set_up() + statements)
 
     def _own_imports(self, apis: Sequence[str], imported: list[str]) -> list[str]:
         """The modules of a user's own functions, found where the target found them."""
@@ -80,6 +75,14 @@ class ScriptWriter:
                 parent, name = ".".join([top, *inner[: depth - 1]]), inner[depth - 1]
                 lines += [f"if not hasattr({parent}, {name!r}):", f"    import {parent}.{name}"]
         return lines
+
+
+def assembled(head: list[str], imports: list[str], body: list[str]) -> str:
+    """No blank line may come before the body, since `as_unittest` splits the script there."""
+    text = "\n".join(imports + body)
+    standard = [f"import {module}" for module in _STANDARD_MODULES if re.search(rf"\b{module}\.[\w.]+\(", text)]
+    comments = [comment(line) for line in head if line]
+    return "\n".join([*comments, *standard, *imports, "", *body, ""])
 
 
 def _died_of_earlier_damage(trial: Tried) -> bool:

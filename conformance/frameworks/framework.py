@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from conformance.frameworks.attached import AttachedTarget
 from conformance.frameworks.dialect import Dialect
 from conformance.frameworks.target import Target
 
@@ -24,3 +25,4 @@ class Framework:
     flag_prefixes: Sequence[str] = ()  # of the environment variables that change what it computes
     compiles_each_shape: bool = False  # even when eager, so that a new shape costs far more than new values
     native_frame: str = ""  # a regular expression whose group is a kernel's name in the traceback of a crash
+    attached: type[AttachedTarget] | None = None  # runs a function in the user's own process

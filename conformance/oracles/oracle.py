@@ -38,6 +38,7 @@ class Answer:
     refusable: str = ""  # why the target may refuse the call
     backward_error: str = ""  # why there are no gradients
     reply: Reply | None = None  # where the oracle is itself a target
+    nudge: float = 2.0**-40  # a relative move that is small enough to be linear, and clear of the oracle's rounding
 
 
 class Refusal(Exception):

@@ -6,7 +6,7 @@ import math
 import pickle
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -29,7 +29,8 @@ def pack(dtype: str, array: Any) -> Packed:
     if array.nbytes < _COPIED_BYTES:
         return Packed(dtype, array.shape, array.tobytes())
     raw = np.ascontiguousarray(array).reshape(-1).view(np.uint8)
-    return Packed(dtype, array.shape, pickle.PickleBuffer(raw.data))
+    # Not a buffer of a memoryview, which crashes Python when both are collected in a cycle.
+    return Packed(dtype, array.shape, pickle.PickleBuffer(cast(Any, raw)))
 
 
 def unpack(dtype: str, shape: Sequence[int], data: Any) -> Any:

@@ -1,6 +1,7 @@
 """PaddlePaddle."""
 
 from conformance.frameworks.framework import Framework
+from conformance.frameworks.paddle.attached import AttachedPaddle
 from conformance.frameworks.paddle.dialect import PaddleDialect
 from conformance.frameworks.paddle.target import PaddleTarget
 from conformance.ops import declare_families
@@ -9,6 +10,7 @@ PADDLE = Framework(
     name="paddle",
     target=PaddleTarget,
     dialect=PaddleDialect,
+    attached=AttachedPaddle,
     declare=declare_families,
     flag_prefixes=("FLAGS_", "NVIDIA_TF32_OVERRIDE"),
     native_frame=r"^\d+\s+(?:void )?((?:phi::|paddle::)?[\w:]*(?:Kernel|Functor|GradNode)\w*)",
