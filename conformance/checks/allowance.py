@@ -182,6 +182,8 @@ class _Assessor:
         base = self.allowed
         root_of_squares, noise = np.zeros(self.at.shape), np.zeros(self.at.shape)
         jumps = np.zeros(self.at.shape, int)
+        # With a large mean, its rounding shifts every x - mean alike. No nudge does that, and the noise is far larger.
+        most_noise = 2.0**-46 if self.evidence.typical else 2.0**-26
         for up, down in self.evidence.nudged(self.subject, self.whole_truth, nudge):
             response = self._response(up, down)
             jumped = response > jump_size
@@ -191,12 +193,12 @@ class _Assessor:
                 curve = finite_or_zero(
                     np.abs(up.take(self.at) + down.take(self.at) - 2 * self.whole_truth.take(self.at))
                 )
-                is_noise = curve <= 2.0**-46 * np.maximum(np.abs(self.truth), 1.0)
+                is_noise = curve <= most_noise * np.maximum(np.abs(self.truth), 1.0)
                 noise = np.maximum(noise, np.where(is_noise, curve, 0.0))
             spread = root_of_squares / math.sqrt(TRIALS) / nudge
             if self._explained_by(base + self.growth.of_response * spread):
                 return jumps
-        self._explained_by(self.allowed + self._lose(2 * noise))
+        self._explained_by(self.allowed + self._lose(4 * noise))
         return jumps
 
     def _add_oracle_error(self) -> None:

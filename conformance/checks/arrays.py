@@ -91,10 +91,12 @@ def _less_open_elements(
     open_ = None
     if subject.part is Part.OUTPUT:
         open_ = declared_mask(sides.call, sides.call.declaration.leeway.undefined, subject.key, want.shape)
-        if open_ is not None:
-            report.note("elements that the documentation leaves undefined were not compared")
         if at.size:
             at = at[~gives_numpys_answer(sides, subject.key, got, at)]
+        if open_ is not None and sides.call.declaration.choices.properties is not None:
+            at, open_ = at[~open_.take(at)], None  # they have no one right value, but the properties judge them
+        if open_ is not None:
+            report.note("elements that the documentation leaves undefined were not compared")
     elif subject.part is Part.GRADIENT and (at.size or not sides.trusts_oracle):
         open_ = _without_derivative(sides, subject, want)
         if open_ is not None:

@@ -25,11 +25,13 @@ def compare_with_torch_variant(sides: Sides, report: Report) -> None:
     check_outputs(other, against_torch)
     if GRADIENTS.applies(other):
         check_gradients(other, against_torch)
-    if against_torch.faults:
-        return
-    report.second_opinion = "torch agrees with the target"
+    still_wrong = {(fault.finding.phase, fault.finding.subject) for fault in against_torch.faults}
+    if not still_wrong:
+        report.second_opinion = "torch agrees with the target"
     for fault in report.faults:
         finding = fault.finding
+        if (finding.phase, finding.subject) in still_wrong or (finding.phase, "") in still_wrong:
+            continue
         finding.severity = MINOR
         finding.message = (
             f"the target and torch agree with each other, and not with the documentation: {variant.documented}"
