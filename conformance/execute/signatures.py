@@ -21,6 +21,7 @@ from conformance.model.values import map_leaves
 from conformance.oracles.oracle import Query, Refusal
 
 FRESH_MEMORY = bytes([POISON ^ 0xFF] * 4)
+_FREED_MEMORY = bytes([POISON] * 4)
 _FLOAT32_TO_FLOAT64 = 2.0**29  # the ratio of their roundoffs
 _CLEAR_OF_FLOAT64 = 2.0**12  # times the allowance; a poor float64 algorithm stays below it
 _MANY_TERMS = 32
@@ -61,7 +62,8 @@ def _holds_fresh_memory(fault: Fault) -> bool:
     wrong = fault.actual.take(fault.wrong.at)
     if wrong.nbytes < 2:  # one byte may have that value by chance
         return False
-    return FRESH_MEMORY[: max(wrong.itemsize, 2)] in wrong.tobytes()
+    stored = wrong.tobytes()
+    return any(pattern[: max(wrong.itemsize, 2)] in stored for pattern in (FRESH_MEMORY, _FREED_MEMORY))
 
 
 def _is_double(array: Array) -> bool:

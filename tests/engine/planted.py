@@ -128,6 +128,9 @@ def paddle_faults():
         "flipped": lambda real, x: [-real(x)[0], real(x)[1], -real(x)[2]],
         "stretched": lambda real, x: [real(x)[0] * 1.01, real(x)[1] / 1.01],
         "needs a view": is_a_view,
+        "in its own dtype": lambda real, x: paddle.to_tensor(np.cumsum(x.numpy())[-1], x.dtype),
+        "one too many": lambda real, x: paddle.to_tensor(x.numpy().sum(dtype=float) * 1.1, x.dtype),
+        "never written": lambda real, x: paddle.empty_like(x),
         "sums its NaNs": lambda real, x, **kwargs: paddle.sum(x, **kwargs),
     }
 

@@ -19,14 +19,14 @@ from conformance.model.records import Error, Result
         ('paddle.sin(Tensor([9],"float32"), name="no gradient")', Signature.MISSING_GRADIENT),
         ('paddle.prod(Tensor([3],"complex64"))', Signature.MISSING_CONJUGATE),
         (
-            'paddle.sum(Tensor([4099],"float16",range=[1,2],grad=False), name="sequential")',
+            'paddle.sum(Tensor([4099],"float16",range=[1,2],grad=False), name="in its own dtype")',
             Signature.NARROW_ACCUMULATOR,
         ),
-        ('paddle.gammaincc(Tensor([64],"float32",grad=False), Tensor([],"float32",grad=False))', "unwritten-memory"),
+        ('paddle.abs(Tensor([999],"float32",grad=False), name="never written")', Signature.UNWRITTEN_MEMORY),
         # Each of these looks like one of the above, and is not.
         ('paddle.stanh(Tensor([9],"float64"), scale_a=0.3, name="scaled")', None),
         ('paddle.sin(Tensor([9],"complex64"), name="gradient off")', None),
-        ('paddle.sum(Tensor([4099],"float16",range=[1,2],grad=False), name="doubles")', None),
+        ('paddle.sum(Tensor([4099],"float16",range=[1,2],grad=False), name="one too many")', None),
     ],
 )
 def test_a_signature_is_recognised_by_its_test(judge, call, signature):

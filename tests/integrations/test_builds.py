@@ -4,10 +4,10 @@ import base64
 import hashlib
 import json
 import signal
-import sysconfig
 import zipfile
 from pathlib import Path
 
+import numpy
 import pytest
 from integration_kit import FAULTY, call, conformance, finish, start, wait_until
 
@@ -48,7 +48,7 @@ def tool(tmp_path_factory):
     for version, body in RELEASES.items():
         write_wheel(folder, "toy", version, {"toy/__init__.py": f"def negative(x):\n    return {body}\n"})
     # This lends the builds the NumPy that the tests have.
-    write_wheel(folder, "numpy", "2.0", {"lent.pth": sysconfig.get_path("platlib")})
+    write_wheel(folder, "numpy", "2.0", {"lent.pth": str(Path(numpy.__file__).parents[1])})
 
     def run(*args, **variables):
         index = {"PIP_NO_INDEX": 1, "PIP_FIND_LINKS": folder, "XDG_CACHE_HOME": folder / "cache"}
