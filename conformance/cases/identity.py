@@ -6,13 +6,18 @@ Ids are stored in baselines and run folders, so the text of an existing call mus
 import functools
 import hashlib
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 from urllib.parse import quote
 
+from msgspec.structs import replace
+
 from conformance.model.case import Case, Expect, Tolerance
-from conformance.model.program import Program, Step
-from conformance.model.values import DTypeName, Place, TensorSpec, TypeName, Value
+from conformance.model.program import CALLED, Link, Program, Step
+from conformance.model.values import DTypeName, Name, Place, TensorSpec, TypeName, Value
+from conformance.wire.steps import AS_ARRAY
+
+TESTING = "testing"  # the last word of steps, before the API under test where that is not the usual one
 
 _INFINITIES = {math.inf: "math.inf", -math.inf: "-math.inf"}
 _NAMED_FORMS = {DTypeName: "Dtype", TypeName: "type", Place: "Place"}
@@ -38,25 +43,13 @@ def make_case(
     kwargs = dict(kwargs or {})
     head = api + "(" + "".join([render(value) + ", " for value in args])
     named = [f"{key}={render(value)}, " for key, value in kwargs.items()]
-    # The order of keywords does not count. An option counts only off its default, so new options keep old ids.
-    identity = head + "".join(sorted(named)) + ")"
-    if grad is not True:
-        identity += f" grad={render(grad)}"
-    if expect is not None:
-        identity += f" expect={expect.dtype},{render(expect.shape)},{expect.values},{expect.error}"
-    if tolerance is not None:
-        identity += f" tolerance={float(tolerance.rtol)!r},{float(tolerance.atol)!r},{tolerance.bitwise}"
-    if order != 1:
-        identity += f" order={order}"
-    if cotangent != "random":
-        identity += f" cotangent={cotangent}"
-    if infer:
-        identity += " infer"
+    # The order of keywords does not count.
+    identity = head + "".join(sorted(named)) + ")" + _options_text(grad, expect, tolerance, order, cotangent, infer)
     call = head + "".join(named) + ")"
     return Case(
         digest(identity),
         call,
-        Program((Step(api, args, kwargs),)),
+        Program((Step(api, args, kwargs),), api),
         grad,
         expect,
         tolerance,
@@ -70,11 +63,82 @@ def make_case(
     )
 
 
+def _options_text(
+    grad: bool | tuple[int, ...],
+    expect: Expect | None,
+    tolerance: Tolerance | None,
+    order: int,
+    cotangent: str,
+    infer: bool,
+) -> str:
+    """An option counts only off its default, so new options keep old ids."""
+    text = ""
+    if grad is not True:
+        text += f" grad={render(grad)}"
+    if expect is not None:
+        text += f" expect={expect.dtype},{render(expect.shape)},{expect.values},{expect.error}"
+    if tolerance is not None:
+        text += f" tolerance={float(tolerance.rtol)!r},{float(tolerance.atol)!r},{tolerance.bitwise}"
+    if order != 1:
+        text += f" order={order}"
+    if cotangent != "random":
+        text += f" cotangent={cotangent}"
+    if infer:
+        text += " infer"
+    return text
+
+
+def program_case(program: Program, **options: Any) -> Case:
+    """The case of any program. The options are those of `make_case`."""
+    if program.is_single_call:
+        step = program.steps[0]
+        return make_case(step.api, step.args, step.kwargs, **options)
+    case = Case("", _program_text(program, sort=False), program, **options)
+    chosen = _options_text(case.grad, case.expect, case.tolerance, case.order, case.cotangent, case.infer)
+    return replace(case, id=digest(_program_text(program, sort=True) + chosen))
+
+
 def revise(case: Case, **changes: Any) -> Case:
-    """A copy of a case with some of `make_case`'s arguments changed, and an id to match."""
-    fields = ("api", "args", "kwargs", *Case.__struct_fields__[3:])  # all but the id, the call and the program
-    kept = {field: getattr(case, field) for field in fields}
-    return make_case(**(kept | changes))
+    """A copy of a case with its `program` or some of `make_case`'s arguments changed, and an id to match."""
+    options = {field: getattr(case, field) for field in Case.__struct_fields__[3:]}  # after id, call and program
+    if "program" in changes or not case.program.is_single_call:
+        return program_case(**({"program": case.program} | options | changes))
+    return make_case(**({"api": case.api, "args": case.args, "kwargs": case.kwargs} | options | changes))
+
+
+def usual_api(steps: Sequence[Step]) -> str:
+    """The last class that the steps build, or else their first API, or else their first method; or ""."""
+    apis = [step.api for step in steps if step.api]
+    classes = [api for api in apis if api.rpartition(".")[2][:1].isupper()]
+    methods = [f"paddle.Tensor.{link.member}" for step in steps for link in step.links]
+    return next(iter([*classes[-1:], *apis, *methods]), "")
+
+
+def _program_text(program: Program, sort: bool) -> str:
+    lines = [step_text(step, sort) for step in program.steps]
+    if program.api != usual_api(program.steps):
+        lines.append(f"{TESTING} {program.api}")
+    return "; ".join(lines)
+
+
+def step_text(step: Step, sort: bool = False) -> str:
+    """With `sort`, keywords are in the order of their names."""
+
+    def arguments(part: Step | Link) -> str:
+        named = [f"{key}={render(value)}" for key, value in part.kwargs.items()]
+        if sort:
+            named.sort()
+        return "(" + ", ".join([*map(render, part.args), *named]) + ")"
+
+    text = step.api + arguments(step) if step.api else render(step.args[0])
+    for link in step.links:
+        if link.member != CALLED:
+            text += f".{link.member}"
+        if not link.is_attribute:
+            text += arguments(link)
+    if step.binds:
+        return f"{', '.join(step.binds)} = {text}"
+    return text
 
 
 def digest(text: str) -> str:
@@ -102,6 +166,10 @@ def render(value: Value) -> str:
         return f"complex({render(value.real)},{render(value.imag)})"
     if kind in _NAMED_FORMS:
         return f"{_NAMED_FORMS[kind]}({value.name})"
+    if kind is Name:
+        return str(value.name)
+    if kind is dict:
+        return "dict(" + "".join([f"{key}={render(item)}," for key, item in value.items()]) + ")"
     raise TypeError(f"a case cannot hold {value!r}, of type {kind.__name__}")
 
 
@@ -118,6 +186,9 @@ def _items(values: Iterable[Value]) -> str:
 
 
 def _tensor(spec: TensorSpec) -> str:
+    if spec.place == AS_ARRAY:
+        plain = TensorSpec(spec.shape, spec.dtype, spec.values, spec.range, spec.fill)
+        return "Array" + _tensor(plain).removeprefix("Tensor")
     text = _tensor_head(tuple(spec.shape), spec.dtype)
     if spec.place is not None:
         text += f",place=Place({spec.place})"

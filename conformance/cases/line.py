@@ -3,9 +3,10 @@
 import re
 
 from conformance.cases import lookalikes, rules
-from conformance.cases.identity import make_case
+from conformance.cases.identity import make_case, program_case
 from conformance.cases.line_parser import LineError, Parser
 from conformance.cases.rules import brief
+from conformance.cases.step_parser import StepParser
 from conformance.model.case import Case
 from conformance.model.values import Value
 
@@ -20,26 +21,38 @@ _HEAD = re.compile(rf"\s*({rules.API_NAME})\s*\(")
 _GREPPED_HEAD = re.compile(rf"(?:{GREP_PREFIX})\s*({rules.API_NAME})\s*\(")
 _LOGGED_HEAD = re.compile(r"(?<=[\s\]>|】：])[A-Za-z_]\w*\.[\w.]+\(", re.ASCII)
 _LONGEST_LOG_PREFIX = 500
+_STRING_OR_COMMENT = re.compile(r'"[^"]*"|#.*')
+_GOES_ON = re.compile(r"\)\s*(?:\(|\.[A-Za-z_]|;\s*(?:testing |[\w.]+\(|[\w, ]+=))")
+_BINDS = re.compile(r"\s*\w+(?:\s*,\s*\w+)*\s*=\s*(?:Tensor|Array|[A-Za-z_]\w*\.[\w.]+)\(")
 
 
 def parse_line(text: str, source: str = "") -> Case:
-    _check_length(text)
-    head = _head(text)
-    parser = Parser(text, head.end())
-    args, kwargs = parser.arguments()
-    parser.finish()
+    check_length(text)
+    head = None
+    try:
+        head = _head(text)
+        parser = Parser(text, head.end())
+        args, kwargs = parser.arguments()
+        parser.finish()
+    except LineError:
+        # Nearly every line is a single call, so only one that is not pays for a second look.
+        is_chained = head is not None and _GOES_ON.search(_STRING_OR_COMMENT.sub("", text))
+        if not is_chained and not _BINDS.match(text):
+            raise
+        start = head.start(1) if head else 0
+        return program_case(StepParser(text, start).program(), source=source)
     return make_case(head[1], args, kwargs, source=source)
 
 
 def parse_value(text: str) -> Value:
-    _check_length(text)
+    check_length(text)
     parser = Parser(text)
     value = parser.value(0)
     parser.finish()
     return value
 
 
-def _check_length(text: str) -> None:
+def check_length(text: str) -> None:
     if len(text) > MAX_LINE:
         raise LineError(MAX_LINE + 1, f"the line is past the limit of {MAX_LINE:,} characters")
 

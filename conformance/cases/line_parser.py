@@ -20,7 +20,7 @@ _WORD = r"[-+]?[\w.]+(?:[-+][\w.]+)*"
 _TOKEN = re.compile(rf'[,)\]]|{_PLAIN_TENSOR}|"[^"]*"|{_WORD}|#.*|\S')
 _TOKEN_IN_TENSOR = re.compile(rf'"[^"]*"|{_WORD}|\S')
 _CURLY_CLOSING_QUOTE = re.compile(r'"[^"“”]*[“”](?=\s*[,，)）\]】])')
-_END = ""
+END = ""
 
 _CONSTANTS: dict[str, Value] = {"None": None, "True": True, "False": False, "Ellipsis": Ellipsis}
 _HINTS = {
@@ -60,7 +60,7 @@ class Parser:
         self.pattern = pattern
         self.at = 0
         self.tokens: list[str] = pattern.findall(text, start)
-        self.tokens += (_END, _END)  # two, so that looking ahead needs no bounds check
+        self.tokens += (END, END)  # two, so that looking ahead needs no bounds check
 
     def arguments(self) -> tuple[list[Value], dict[str, Value]]:
         """A call's arguments, from after its opening parenthesis to after its closing one."""
@@ -78,7 +78,7 @@ class Parser:
                 if token == "dtype":
                     value = rules.dtype_keyword(value)
                 kwargs[token] = value
-            elif kwargs and token != _END:
+            elif kwargs and token != END:
                 self.fail("a positional argument follows a keyword argument; move it before the keywords")
             else:
                 args.append(self.value(0))
@@ -92,7 +92,7 @@ class Parser:
     def finish(self) -> None:
         """Only a comment may follow."""
         token = self.tokens[self.at]
-        if token != _END and token[0] != "#":
+        if token != END and token[0] != "#":
             self.fail(f"{brief(token)} follows the closing bracket; write one call a line")
 
     def value(self, depth: int) -> Value:
@@ -227,7 +227,7 @@ class Parser:
 
     def expected(self, what: str, hint: str = "") -> NoReturn:
         token = self.tokens[self.at]
-        if token == _END:
+        if token == END:
             self.fail(f"expected {what}, but the line ends; was it cut short?")
         cause = f"expected {what}, found {brief(token)}"
         if hint:

@@ -31,8 +31,9 @@ def case_file_schema() -> Schema:
     # Which keys go together is the one thing that the types leave to code.
     definitions["Tensor"]["anyOf"] = [{"required": ["shape"]}, {"required": ["values"]}]
     definitions["Entry"]["anyOf"] = [
-        {"required": ["api"], "not": {"required": ["call"]}},
-        {"required": ["call"], "properties": {"api": False, "args": False, "kwargs": False}},
+        {"required": ["api"], "properties": {"call": False, "steps": False}},
+        {"required": ["steps"], "properties": {"call": False, "args": False, "kwargs": False}},
+        {"required": ["call"], "properties": {"api": False, "args": False, "kwargs": False, "steps": False}},
     ]
     definitions |= {"DType": _dtype(), "Variable": _VARIABLE, "NumberAsText": _NUMBER_AS_TEXT}
     return {

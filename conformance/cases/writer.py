@@ -7,6 +7,7 @@ from typing import TextIO
 
 from msgspec import structs
 
+from conformance.cases.identity import step_text, usual_api
 from conformance.cases.line import parse_value
 from conformance.cases.text import encodable
 from conformance.cases.yaml_scalars import resolve
@@ -39,7 +40,14 @@ def case_to_yaml(case: Case, indent: str = "") -> str:
     fields = {}
     if case.name:
         fields["name"] = _text(encodable(case.name))
-    if 'text("' in case.call or (case.args and type(case.args[0]) is DTypeName):
+    steps = case.program.steps
+    if len(steps) > 1:
+        if case.api != usual_api(steps):
+            fields["api"] = _text(case.api)
+        fields["steps"] = "".join(f"\n{indent}    - {_text(step_text(step))}" for step in steps)
+    elif not case.program.is_single_call:
+        fields["call"] = _text(case.call)
+    elif 'text("' in case.call or (case.args and type(case.args[0]) is DTypeName):
         # YAML has no lone surrogates, and takes a leading {dtype: ...} for a tensor that lacks its shape.
         fields["call"] = _text(case.call)
     else:
@@ -60,7 +68,8 @@ def case_to_yaml(case: Case, indent: str = "") -> str:
         fields["tags"] = _value([encodable(tag) for tag in case.tags])
     if case.ref:
         fields["ref"] = _text(encodable(case.ref))
-    return f"{indent}- " + f"{indent}  ".join(f"{key}: {text}\n" for key, text in fields.items())
+    lines = [f"{key}:{text}\n" if key == "steps" else f"{key}: {text}\n" for key, text in fields.items()]
+    return f"{indent}- " + f"{indent}  ".join(lines)
 
 
 def _grad(case: Case) -> str:

@@ -167,4 +167,4 @@ def _holds_definitions(key: str, node: Node) -> bool:
 
 
 def _is_entry(node: Node) -> bool:
-    return type(node.value) is dict and ("api" in node.value or "call" in node.value)
+    return type(node.value) is dict and any(key in node.value for key in ("api", "call", "steps"))

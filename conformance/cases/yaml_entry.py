@@ -7,15 +7,16 @@ from typing import Annotated, Literal
 from msgspec import UNSET, Meta, UnsetType
 
 from conformance.cases import rules
-from conformance.cases.identity import make_case, render
-from conformance.cases.line import LineError, parse_line
+from conformance.cases.identity import program_case, render
+from conformance.cases.line import LineError, check_length, parse_line
 from conformance.cases.rules import Invalid
-from conformance.cases.yaml_decoder import Decoder, Section, about, except_under, read_by
+from conformance.cases.step_parser import StepParser, program_of
+from conformance.cases.yaml_decoder import AlreadyReported, Decoder, Section, about, except_under, read_by
 from conformance.cases.yaml_tree import Node
 from conformance.cases.yaml_values import DType, Numbers, Sizes, read_value
 from conformance.model import dtypes
 from conformance.model.case import COTANGENTS, Case, Expect, Tolerance
-from conformance.model.program import Step
+from conformance.model.program import Program, Step
 from conformance.model.values import DTypeName, Value
 
 _API_NAME = re.compile(rules.API_NAME)
@@ -46,6 +47,25 @@ def _read_call(decoder: Decoder, node: Node) -> Case:
         raise Invalid(f"in `call`, {error}") from None
 
 
+def _read_steps(decoder: Decoder, node: Node) -> list[Step]:
+    if type(node.value) is not list or not node.value:
+        raise Invalid(f"`steps` is {node.describe()}; write a list, and start each step with '- '")
+    steps: list[Step] = []
+    for item in node.value:
+        try:
+            if item.text is None:
+                raise Invalid(f"expected a line of text, found {item.describe()}; put it in quotes")
+            check_length(item.text)
+            parser = StepParser(item.text, earlier=steps)
+            parser.step()
+            parser.finish()
+        except (Invalid, LineError) as error:
+            decoder.mistakes.add(item.line, f"in step {len(steps) + 1}, {error}")
+            raise AlreadyReported from None
+        steps = parser.steps
+    return steps
+
+
 def _read_positional(decoder: Decoder, node: Node) -> Value:
     """An unquoted `fp32` is a dtype. Quoted text is kept, since some APIs take such words as options."""
     value = read_value(decoder, node)
@@ -67,6 +87,8 @@ Label = Annotated[str, read_by(_read_label, _ANY_SCALAR, free_text=True)]
 ApiName = Annotated[str, read_by(_read_api, {"pattern": f"^{rules.API_NAME}$"})]
 ApiNames = Annotated[list[ApiName], Meta(min_length=1)]
 Call = Annotated[Value, read_by(_read_call, {"type": "string"}, free_text=True)]
+_LINES = {"type": "array", "items": {"type": "string"}, "minItems": 1}
+Steps = Annotated[Value, read_by(_read_steps, _LINES, free_text=True)]
 Positional = Annotated[Value, read_by(_read_positional, _ANY_VALUE)]
 KeywordName = Annotated[str, Meta(pattern="^[A-Za-z_][A-Za-z0-9_]*$")]
 KeywordValue = Annotated[Value, read_by(read_value, _ANY_VALUE), except_under(dtype=_read_dtype_keyword)]
@@ -142,6 +164,7 @@ class Entry(Section):
     name: Annotated[Label, about("Shown in reports and matched by -k.")] = ""
     api: Annotated[ApiName | ApiNames | UnsetType, about("One API's name, or several.", "paddle.sum")] = UNSET
     call: Annotated[Call, about("A whole call in the one-line format, in place of api, args and kwargs.")] = UNSET
+    steps: Annotated[Steps, about("Lines that may bind names. `api` may name the one under test.")] = UNSET
     matrix: Annotated[
         dict[str, Choices] | None,
         about("Every combination is a case. $name stands for a whole value.", {"dtype": ["float32", "float64"]}),
@@ -163,9 +186,14 @@ class Entry(Section):
 
     def __post_init__(self) -> None:
         if self.call is not UNSET:
-            for key in ("api", "args", "kwargs"):
+            for key in ("api", "args", "kwargs", "steps"):
                 if getattr(self, key) is not UNSET:
                     raise Invalid(f"a case has both `call` and `{key}`; keep one of them", key)
+        elif self.steps is not UNSET:
+            for key in ("args", "kwargs"):
+                if getattr(self, key) is not UNSET:
+                    raise Invalid(f"a case has both `steps` and `{key}`; keep one of them", key)
+            self._programs()
         elif self.api is UNSET:
             raise Invalid("a case names no API; add `api` or `call`")
         if self.args and type(self.args[0]) is DTypeName:
@@ -183,10 +211,8 @@ class Entry(Section):
         expect = self.expect.value() if self.expect else None
         tolerance = self.tolerance.value() if self.tolerance else None
         return [
-            make_case(
-                step.api,
-                step.args,
-                step.kwargs,
+            program_case(
+                program,
                 grad=grad,
                 order=gradients.order,
                 cotangent=gradients.cotangent,
@@ -198,13 +224,16 @@ class Entry(Section):
                 ref=self.ref,
                 source=source,
             )
-            for step in self._calls()
+            for program in self._programs()
         ]
 
-    def _calls(self) -> list[Step]:
-        if self.api is UNSET:
-            return [self.call.program.subject]
-        return [Step(api, tuple(self.args or ()), self.kwargs or {}) for api in _as_list(self.api)]
+    def _programs(self) -> list[Program]:
+        if self.call is not UNSET:
+            return [self.call.program]
+        apis = [""] if self.api is UNSET else _as_list(self.api)
+        if self.steps is not UNSET:
+            return [program_of(self.steps, api) for api in apis]
+        return [Program((Step(api, tuple(self.args or ()), self.kwargs or {}),), api) for api in apis]
 
 
 def _as_list(given: str | list[str]) -> list[str]:

@@ -77,4 +77,4 @@ def _check_invariants(sides: Sides, report: Report) -> None:
             compare_values(sides, report, _invariant(name), found[name], want)
 
 
-OUTPUTS = Check(check_outputs, applies=lambda sides: True, needs_oracle=True)
+OUTPUTS = Check(check_outputs, applies=lambda sides: not sides.call.observes, needs_oracle=True)

@@ -15,6 +15,7 @@ from conformance.checks.outputs import OUTPUTS
 from conformance.checks.second_opinion import SECOND_OPINION
 from conformance.checks.second_order import SECOND_ORDER
 from conformance.checks.severity import rank
+from conformance.checks.steps import STEPS, locate
 from conformance.generate.call import Call
 from conformance.model.case import Tolerance
 from conformance.model.errors import first_line
@@ -24,7 +25,7 @@ from conformance.model.records import FAILING, Finding
 from conformance.oracles.opinion import Opinion
 from conformance.wire.messages import Failure, Phase, Reply
 
-CHECKS = (OUTPUTS, SECOND_OPINION, GRADIENTS, DOCUMENTATION, MUTATION, EXPECT, SECOND_ORDER, INFERRED)
+CHECKS = (OUTPUTS, STEPS, SECOND_OPINION, GRADIENTS, DOCUMENTATION, MUTATION, EXPECT, SECOND_ORDER, INFERRED)
 
 
 @dataclass
@@ -43,6 +44,8 @@ class Comparator:
                 judgement = _combined(judgement, self._judge_failure(call, opinion, reply.failure), call, reply.failure)
         judgement.notes += reply.notes
         if judgement.verdict != "pass":
+            if call.program is not None:
+                locate(judgement, call, reply.step)
             rank(judgement, call)
         return judgement
 

@@ -19,12 +19,16 @@ _KERNEL = re.compile(r".kernel", re.IGNORECASE)
 _INNER_NAMESPACES = ("", ".linalg", ".nn.functional")
 
 
-def set_cause(result: Result, signature: Signature | None = None, circumstance: Circumstance | None = None) -> None:
+def set_cause(
+    result: Result, signature: Signature | None = None, circumstance: Circumstance | None = None, member: str = ""
+) -> None:
     """Without a tested circumstance, an empty input is taken to matter, and nothing else."""
     if circumstance is None:
         matters = "0-size" in result.aspects and result.verdict not in ("invalid", "flaky")
         circumstance = Circumstance.EMPTY if matters else Circumstance.ORDINARY
     result.cause_facts = _cause_of(result, signature, circumstance)
+    if member and not result.cause_facts.shared:
+        result.cause_facts = replace(result.cause_facts, member=member)
     result.cause = cause_id(result.cause_facts)
 
 

@@ -10,7 +10,9 @@ from conformance.execute.recovery import Stage
 from conformance.execute.signatures import signature_of
 from conformance.execute.trial import Trial
 from conformance.model.cause import Circumstance, Signature
+from conformance.model.program import CALLED
 from conformance.model.records import Result
+from conformance.wire.steps import Action
 
 _MOST_BYTES = 1 << 24  # a larger case is not run again for its cause
 _PROBED_VERDICTS = ("mismatch", "target_error", "crash")
@@ -40,12 +42,23 @@ def diagnosed(trial: Trial, prober: Prober) -> Result:
         except Exception as error:  # a declaration's hook may fail on the changed call, and the verdict still stands
             result.notes = [*result.notes, f"its cause was not tested: {type(error).__name__}"]
         prober.progress.waiting()
-    set_cause(result, signature, circumstance)
+    set_cause(result, signature, circumstance, _member(trial))
     return result
 
 
+def _member(trial: Trial) -> str:
+    """Each method of a class has its own code, and so has an optimizer for sparse gradients."""
+    program = trial.call.program
+    if program is None:
+        return ""
+    if trial.case.program.keywords().get("sparse") is True:
+        return "sparse"
+    last = program.operations[-1]
+    is_named_member = last.action in (Action.METHOD, Action.ATTRIBUTE) and last.api != CALLED
+    return last.api if is_named_member else ""
+
+
 def _can_be_probed(trial: Trial) -> bool:
-    case = trial.case
     # A pin holds for one call only.
-    is_plain_call = case.expect is None and len(case.program.steps) == 1
-    return is_plain_call and trial.judgement.verdict in _PROBED_VERDICTS and trial.call.nbytes <= _MOST_BYTES
+    is_pinned = trial.case.expect is not None
+    return not is_pinned and trial.judgement.verdict in _PROBED_VERDICTS and trial.call.nbytes <= _MOST_BYTES

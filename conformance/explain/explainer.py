@@ -14,6 +14,7 @@ from conformance.execute.judge import Judge
 from conformance.execute.signatures import FRESH_MEMORY
 from conformance.execute.trial import Declined, Trial
 from conformance.explain.needs import needs_of
+from conformance.explain.program_shrink import ProgramShrinker
 from conformance.explain.script import ScriptWriter
 from conformance.explain.shrink import Shrinker, symptom_of
 from conformance.explain.task import Explanation
@@ -74,9 +75,10 @@ def _shrunk(judge: Judge, original: Trial, seconds: float, hangs: bool) -> tuple
             return Declined(case, Judgement("inconclusive", "it has another cause"))
         return trial
 
+    shrinker = Shrinker if original.case.program.is_single_call else ProgramShrinker
     # Testing the cause at each step is slow, and shrinking seldom slips to another, so the first search does not.
     for search in (probe, probe_within_cause):
-        best = Shrinker(original, search, seconds).shrink()
+        best = shrinker(original, search, seconds).shrink()
         for case in _ways_to_write(best):
             if case.id == original.case.id:
                 return original, first

@@ -93,7 +93,7 @@ def _about_shapes(case: Case, trial: Trial) -> Iterator[_Claim]:
 
 
 def _about_arguments(case: Case) -> Iterator[_Claim]:
-    for key, value in case.kwargs.items():
+    for key, value in case.program.keywords().items():
         keyword = key
         if isinstance(value, bool | str) and value not in ITEM_SIZE:  # a switch, whose value is the news
             keyword += f"={render(value)}"

@@ -7,6 +7,7 @@ from conformance.execute.assignment import Assignment
 from conformance.execute.trial import Declined, Trial
 from conformance.execute.worker.heap import M_PERTURB, POISON
 from conformance.explain.literals import comment, indented
+from conformance.explain.program_script import ProgramStatements
 from conformance.explain.statements import HANG_SECONDS, Statements
 from conformance.frameworks.dialect import Dialect
 from conformance.frameworks.framework import Framework
@@ -94,6 +95,8 @@ def _died_of_earlier_damage(trial: Tried) -> bool:
 def _statements(trial: Tried, dialect: Dialect) -> list[str]:
     if isinstance(trial, Declined):
         return ["raise SystemExit('the case did not run')"]
+    if trial.call.program is not None:
+        return ProgramStatements(trial, dialect).lines()
     return Statements(trial, dialect).lines()
 
 

@@ -30,9 +30,9 @@ def plainer(case: Case) -> Iterator[Case]:
         yield revise(case, cotangent="random")
     if isinstance(case.grad, tuple):
         yield revise(case, grad=True)
-    for key in case.kwargs:
+    for key in case.program.keywords():
         yield without_keyword(case, key)
-    if len(case.args) > 1:
+    if len(case.args) > 1 and case.program.is_single_call:
         yield revise(case, args=case.args[:-1])
     yield changed(case, lambda spec: replace(spec, grad=True, place=None))
     for tensor in case.tensors()[:16]:
@@ -43,7 +43,7 @@ def plainer(case: Case) -> Iterator[Case]:
 
 
 def without_keyword(case: Case, key: str) -> Case:
-    return revise(case, kwargs={name: value for name, value in case.kwargs.items() if name != key})
+    return revise(case, program=case.program.without_keyword(key))
 
 
 def retyped(case: Case, old: str, new: str) -> Case:
@@ -58,7 +58,7 @@ def retyped(case: Case, old: str, new: str) -> Case:
 
 
 def smaller(case: Case) -> Iterator[Case]:
-    yield from _shorter(case)
+    yield from shorter(case)
     yield from _of_lower_rank(case)
     for position, value in enumerate(case.args):
         for simple in _simpler_arguments(value):
@@ -68,7 +68,7 @@ def smaller(case: Case) -> Iterator[Case]:
             yield revise(case, kwargs=case.kwargs | {key: simple})
 
 
-def _shorter(case: Case) -> Iterator[Case]:
+def shorter(case: Case) -> Iterator[Case]:
     """The boldest cuts come first."""
     for length, axes in linked_axes(case):
         if length < 2:

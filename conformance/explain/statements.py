@@ -48,9 +48,9 @@ class Statements:
         forward = self._dialect.forward(write.call(), write.names, self._tracked)
         if self._must_raise():
             answered = ["else:", "    raise AssertionError('an invalid call was answered')"]
-            return lines + _catching(forward, "refused, as it should be:") + answered
+            return lines + catching(forward, "refused, as it should be:") + answered
         if self._may_raise():
-            return lines + _catching(forward, "a clean error is fine:")
+            return lines + catching(forward, "a clean error is fine:")
         lines += forward
         if call.written:
             lines.append(f"out = {write.operand(call.written[0])} if out is None else out")
@@ -103,5 +103,5 @@ class Statements:
         return self._dialect.backward(ends, weights, self._tracked)
 
 
-def _catching(lines: list[str], remark: str) -> list[str]:
+def catching(lines: list[str], remark: str) -> list[str]:
     return ["try:", *indented(lines), "except Exception as error:", f"    print({remark!r}, error)"]

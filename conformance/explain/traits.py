@@ -29,7 +29,7 @@ def traits_of(case: Case) -> frozenset[Trait]:
             traits.add(Trait("long"))
     if len({tensor.shape for tensor in tensors}) > 1:
         traits.add(Trait("broadcast"))
-    for key, value in case.kwargs.items():
+    for key, value in case.program.keywords().items():
         traits.add(Trait("keyword", key))
         if isinstance(value, bool | str):
             traits.add(Trait("keyword", f"{key}={render(value)}"))

@@ -13,14 +13,14 @@ from conformance.frameworks.target import Target, Unsupported
 from conformance.frameworks.twice import differentiate_twice
 from conformance.wire.arrays import PYTHON, Packed, cotangent, flatten, is_differentiable, pack, same_bytes, unpack
 from conformance.wire.messages import Named, Phase, Reply, Request, TensorRef, WireTensor
+from conformance.wire.steps import AS_ARRAY, Slot
 
 PhaseListener = Callable[[Phase], None]
 
 
-def execute(target: Target, request: Request, enter: PhaseListener) -> Reply:
+def run_phases(execution: Execution, enter: PhaseListener) -> Reply:
     """`enter` is told each phase as it begins, so that a crash can be put down to the right one."""
-    execution = Execution(target, request)
-    reply = execution.reply
+    target, request, reply = execution.target, execution.request, execution.reply
     target.notes, target.ran_eagerly = reply.notes, False
     phase = Phase.SET_UP
     try:
@@ -108,16 +108,18 @@ class Execution:
         def run(tensors: list[Any]) -> Any:
             result = None
             for function, args, kwargs in calls:
-                positional = [_decode(value, tensors, target) for value in args]
-                named = {key: _decode(value, tensors, target) for key, value in kwargs.items()}
+                positional = [decode(value, tensors, target) for value in args]
+                named = {key: decode(value, tensors, target) for key, value in kwargs.items()}
                 result = function(*positional, **named)
             return result
 
         return run
 
     def forward(self) -> None:
+        self.take_result(self.target.forward(self.program(), self.operands, self.tracked))
+
+    def take_result(self, result: Any) -> None:
         target, reply = self.target, self.reply
-        result = target.forward(self.program(), self.operands, self.tracked)
         if result is None and self.request.written:
             result = self.operands[self.request.written[0]]  # __setitem__ and the like
         structure = flatten(result, target.is_tensor, self.outputs)
@@ -166,6 +168,8 @@ class Execution:
         """The inputs that the program was meant to write, and any other that is no longer what was sent."""
         changed = {}
         for position, wire in enumerate(self.request.tensors):
+            if wire.place == AS_ARRAY:
+                continue
             dtype, now = self.target.to_numpy(self.operands[position])
             sent = self.sent[position]
             # A sparse tensor stores no zero, so the sign of one is lost.
@@ -197,7 +201,7 @@ class Execution:
         return array
 
 
-def _decode(value: Any, tensors: list[Any], target: Target) -> Any:
+def decode(value: Any, tensors: list[Any], target: Target, bound: Any = None) -> Any:
     kind = type(value)
     if kind is TensorRef:
         return tensors[value.position]
@@ -205,7 +209,11 @@ def _decode(value: Any, tensors: list[Any], target: Target) -> Any:
         makers = {"dtype": target.dtype, "type": target.python_type, "place": target.place}
         return makers[value.kind](value.name)
     if kind is list or kind is tuple:
-        return kind([_decode(item, tensors, target) for item in value])
+        return kind([decode(item, tensors, target, bound) for item in value])
     if kind is slice:
-        return slice(*_decode([value.start, value.stop, value.step], tensors, target))
+        return slice(*decode([value.start, value.stop, value.step], tensors, target, bound))
+    if kind is Slot:
+        return bound[value.name]
+    if kind is dict:
+        return {key: decode(item, tensors, target, bound) for key, item in value.items()}
     return value

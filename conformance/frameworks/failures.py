@@ -9,6 +9,7 @@ from collections.abc import Iterable
 
 from conformance.frameworks.target import Target, Unsupported
 from conformance.wire.messages import Failure, Phase, Request, Trouble
+from conformance.wire.steps import Action
 
 _OUR_FOLDER = os.path.dirname(__file__)
 _NATIVE_SITE = re.compile(r"\(at (?:\S*/)?([\w.]+:\d+)\)")  # as in "(at ../phi/kernels/cpu/abs_kernel.cc:31)"
@@ -52,6 +53,8 @@ def lacking_keywords(target: Target, api: str, keywords: Iterable[str]) -> tuple
 
 def _of_a_newer_keyword(target: Target, request: Request) -> Unsupported | None:
     for step in request.steps:
+        if step.action not in (Action.CALL, Action.BUILD):
+            continue
         if lacking := lacking_keywords(target, step.api, step.kwargs):
             return Unsupported(f"in this release {step.api} has no argument {', '.join(lacking)}")
     return None

@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
-from conformance.frameworks.execution import PhaseListener, execute
+from conformance.frameworks.execution import Execution, PhaseListener, run_phases
+from conformance.frameworks.program_execution import ProgramExecution
 from conformance.frameworks.target import NOT_COMPILED, Target
 from conformance.wire.arrays import PYTHON
 from conformance.wire.messages import Reply, Request, Trouble
 
 NO_EFFECT = "autocast changed nothing in this call"
+
+
+def execute(target: Target, request: Request, enter: PhaseListener) -> Reply:
+    if request.program is None:
+        return run_phases(Execution(target, request), enter)
+    return run_phases(ProgramExecution(target, request), enter)
 
 
 def execute_in_mode(target: Target, request: Request, enter: PhaseListener) -> Reply:

@@ -9,7 +9,7 @@ from conformance.frameworks.framework import Framework
 from conformance.frameworks.jax import JAX
 from conformance.frameworks.paddle import PADDLE
 from conformance.frameworks.torch import TORCH
-from conformance.spec import allowed, registry
+from conformance.spec import allowed, classes, registry
 from conformance.spec.declaration import Declaration
 
 DEFAULT = PADDLE  # where neither the cases nor the options name a framework
@@ -46,11 +46,18 @@ def find_declaration(api: str) -> Declaration | None:
     return registry.lookup(api)
 
 
-def declared_names(*prefixes: str) -> list[str]:
+def find_class(api: str) -> classes.ClassDeclaration | None:
+    load_declarations(api.partition(".")[0])
+    return classes.lookup_class(api)
+
+
+def declared_names(*prefixes: str, with_classes: bool = False) -> list[str]:
     """The declared APIs whose first word is one of these, or all of them."""
     for name in prefixes or framework_names():
         load_declarations(name)
     names = registry.registered_names()
+    if with_classes:
+        names |= classes.class_names()
     if prefixes:
         names = {name for name in names if name.partition(".")[0] in prefixes}
     return sorted(names)

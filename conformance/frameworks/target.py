@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from conformance.frameworks.objects import Objects
 from conformance.wire.messages import UNKNOWN, TensorType
 
 NOT_COMPILED = "not compiled, so run eagerly"
@@ -173,6 +174,10 @@ class Target:
             return None
         shape = tuple(size if isinstance(size, int) else UNKNOWN for size in output.shape)
         return TensorType(str(output.dtype).rpartition(".")[2].lower(), shape)
+
+    def objects(self) -> Objects | None:
+        """None for a target that runs only single calls."""
+        return None
 
     def classify(self, error: BaseException) -> str:
         """ "unsupported", "mixed dtypes", "memory", "sticky" (the process is unusable), or "" for any other error.

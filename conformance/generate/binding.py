@@ -34,7 +34,7 @@ def bind_case(case: Case, declaration: Declaration | None, seed: int, gradients:
         case=case,
         declaration=declaration or _UNDECLARED,
         declared=declaration is not None,
-        seed=int(case.id, 16) ^ (seed * _GOLDEN_RATIO % 2**64),
+        seed=seed_of(case, seed),
         inputs=inputs,
         args=args,
         kwargs=kwargs,
@@ -51,17 +51,25 @@ def bind_case(case: Case, declaration: Declaration | None, seed: int, gradients:
         call.written = _written_by_convention(call)
     else:
         try:
-            _apply(bind(declaration, args, kwargs), call)
+            apply_binding(bind(declaration, args, kwargs), call)
         except Unspecified as error:
             call.unmodelled = str(error)
     if gradients:
-        call.through = _outputs_to_differentiate(call)
-    if call.through:
-        call.tracked = [tensor.position for tensor in inputs if _has_gradient(tensor, call)]
+        settle_gradients(call)
     return call
 
 
-def _apply(binding: Binding, call: Call) -> None:
+def seed_of(case: Case, seed: int) -> int:
+    return int(case.id, 16) ^ (seed * _GOLDEN_RATIO % 2**64)
+
+
+def settle_gradients(call: Call) -> None:
+    call.through = _outputs_to_differentiate(call)
+    if call.through:
+        call.tracked = [tensor.position for tensor in call.inputs if _has_gradient(tensor, call)]
+
+
+def apply_binding(binding: Binding, call: Call) -> None:
     bound, params, effects = binding.args, call.declaration.params, call.declaration.effects
     call.bound, call.refusable = bound, binding.refusable
     for name, value in bound.items():

@@ -4,11 +4,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from conformance.generate.lowering import Operation
 from conformance.generate.tensors import Input
 from conformance.model.arrays import Array
 from conformance.model.case import Case
 from conformance.model.values import map_leaves
 from conformance.spec.declaration import Declaration
+from conformance.wire.steps import WireProgram
+
+
+@dataclass(slots=True)
+class BoundProgram:
+    """What `generate.programs.bind_program` adds for a case that is more than one call."""
+
+    operations: list[Operation]
+    wire: WireProgram
+    labels: dict[int, str]  # of the inputs that have a name in the program
+    arguments: list[tuple[dict[str, Any], list[Input]]]  # of each operation, and the inputs whose values it decides
 
 
 @dataclass(slots=True)
@@ -37,6 +49,12 @@ class Call:
     infer: bool = False  # the inferred shapes and dtypes are compared too
     random: bool = False  # every output is a draw
     unfit: str = ""  # why the values may not be valid
+    program: BoundProgram | None = None
+
+    @property
+    def observes(self) -> bool:
+        """Whether the outputs are all that a program shows after each step, and not just one result."""
+        return self.program is not None and self.program.wire.observes
 
     @property
     def cotangent_seed(self) -> int:
@@ -49,6 +67,8 @@ class Call:
 
     def label(self, position: int) -> str:
         """What messages call an input."""
+        if self.program is not None and position in self.program.labels:
+            return self.program.labels[position]
         name = self.inputs[position].name
         if not name:
             return f"tensor {position}"

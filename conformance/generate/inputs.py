@@ -10,6 +10,9 @@ from conformance.spec.params import Tensor
 
 def make_inputs(call: Call) -> None:
     try:
+        if call.program is not None and call.observes:
+            for count, (bound, inputs) in enumerate(call.program.arguments, 1):
+                generate(inputs, bound, call.seed + count)
         generate(call.inputs, call.bound, call.seed)
         call.arrays = [tensor.array for tensor in call.inputs]
         _keep_to_derivatives(call)

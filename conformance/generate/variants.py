@@ -13,7 +13,7 @@ from conformance.generate.fills import Fills
 from conformance.generate.sizes import BIG
 from conformance.model.case import Case
 from conformance.model.dtypes import is_float, is_inexact
-from conformance.model.values import FILLS, TensorSpec, Value, map_leaves, tensors_in
+from conformance.model.values import FILLS, TensorSpec, Value, tensors_in
 from conformance.spec.aspects import INVALID
 from conformance.spec.binding import bind, receiver_first
 from conformance.spec.declaration import Declaration
@@ -34,8 +34,7 @@ def changed(case: Case, change: Change) -> Case:
     def apply(leaf: Value) -> Value:
         return change(leaf) if isinstance(leaf, TensorSpec) else leaf
 
-    kwargs = {key: map_leaves(value, apply) for key, value in case.kwargs.items()}
-    return revise(case, args=map_leaves(case.args, apply), kwargs=kwargs, expect=None)
+    return revise(case, program=case.program.changed(apply), expect=None)
 
 
 def changed_one(case: Case, tensor: TensorSpec, new: TensorSpec) -> Case:

@@ -45,15 +45,16 @@ class Case(Struct, frozen=True):
     @property
     def api(self) -> str:
         """The API under test."""
-        return self.program.subject.api
+        return self.program.api
 
     @property
     def args(self) -> tuple[Value, ...]:
-        return self.program.subject.args
+        """Of a single call."""
+        return self.program.steps[0].args
 
     @property
     def kwargs(self) -> dict[str, Value]:
-        return self.program.subject.kwargs
+        return self.program.steps[0].kwargs
 
     def tensors(self) -> list[TensorSpec]:
         return self.program.tensors()

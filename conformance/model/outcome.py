@@ -1,6 +1,6 @@
 """What one side gave for a call."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, NamedTuple
@@ -11,8 +11,23 @@ from conformance.model.arrays import Array, numpy_dtype
 from conformance.wire.arrays import PYTHON, Packed
 from conformance.wire.messages import Inference, Reply
 from conformance.wire.second_order import SecondKey
+from conformance.wire.steps import Observed
 
 GradientsByInput = dict[int, Array | None]  # None where no gradient reached the input
+
+
+class LastResult(NamedTuple):
+    """How to judge the result of a program's last step, where it has several right values."""
+
+    random: bool = False
+    loose: tuple[int, ...] = ()
+    properties: Callable[[list[Array]], Mapping[str, Any]] | None = None
+
+    def leaves_open(self, output: int) -> bool:
+        return self.random or output in self.loose
+
+
+_ONE_RIGHT_VALUE = LastResult()
 
 
 @dataclass(slots=True)
@@ -24,6 +39,8 @@ class Outcome:
     changed: dict[int, Array] = field(default_factory=dict)  # inputs after the call
     second: dict[SecondKey, Array | None] | None = None  # gradients of the gradients
     inferred: list[Inference] | None = None
+    observed: Sequence[Observed] = ()  # what each output is, where a program is observed after every step
+    last_result: LastResult = _ONE_RIGHT_VALUE
 
 
 class Part(Enum):
@@ -60,6 +77,8 @@ def outcome_of(reply: Reply) -> Outcome:
     assert reply.outputs is not None
     outcome = Outcome(reply.structure, [array_of(packed) for packed in reply.outputs])
     outcome.python = [index for index, packed in enumerate(reply.outputs) if packed.dtype == PYTHON]
+    if reply.observed:
+        outcome.observed = reply.observed
     if reply.changed:
         outcome.changed = {index: array_of(packed) for index, packed in reply.changed.items()}
     if reply.gradients is not None:

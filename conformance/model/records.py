@@ -14,7 +14,7 @@ FAILING = ("crash", "timeout", "mismatch", "missing_error", "target_error", "fla
 UNJUDGED = ("inconclusive", "unsupported")
 VERDICTS = (*FAILING, *UNJUDGED, "rejected", "pass")
 SEVERITIES = ("critical", "major", "minor")
-FINDING_KINDS = ("structure", "dtype", "shape", "value", "mutation", "error")
+FINDING_KINDS = ("structure", "dtype", "shape", "value", "mutation", "error", "aliasing", "state")
 ASPECTS = ("0-size", "0-d", "special values", "strided", "gradient")
 
 
@@ -50,6 +50,7 @@ class Finding(Struct, omit_defaults=True):
     map: ErrorMap | None = None
     distances: dict[str, str] = {}  # the largest distance from the truth of "target", "oracle" and "numpy"
     severity: str = ""  # one of SEVERITIES
+    step: int = 0  # of a program, from 1: the first after which the sides differ
 
 
 class Error(Struct, omit_defaults=True):
@@ -62,6 +63,7 @@ class Error(Struct, omit_defaults=True):
     inside: str = ""  # the inner op, when a Python-level API fails in another
     traceback: str = ""
     died: bool = False  # the process ended, where another error is an exception or a timeout
+    step: int = 0  # of a program, from 1: the one that raised
 
 
 class Result(Struct, omit_defaults=True):

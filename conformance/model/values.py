@@ -18,6 +18,7 @@ LAYOUTS = ("contiguous", "strided", "transposed", "broadcast")
 
 Number = bool | int | float | complex
 # None, a Number, str, Ellipsis, slice, TensorSpec, DTypeName, TypeName, Place, or a list or tuple of these.
+# In steps, also a Name, or a dict of these by keyword.
 Value = Any
 
 
@@ -63,6 +64,12 @@ class Place(Struct, frozen=True):
     name: str  # "cpu", "gpu:0"
 
 
+class Name(Struct, frozen=True):
+    """What an earlier step bound to this name."""
+
+    name: str
+
+
 def tensors_in(value: Value) -> Iterator[TensorSpec]:
     if type(value) is TensorSpec:
         yield value
@@ -71,13 +78,17 @@ def tensors_in(value: Value) -> Iterator[TensorSpec]:
             yield from tensors_in(item)
     elif type(value) is slice:
         yield from tensors_in((value.start, value.stop, value.step))
+    elif type(value) is dict:
+        yield from tensors_in(list(value.values()))
 
 
 def map_leaves(value: Value, change: Callable[[Value], Value]) -> Value:
-    """Rebuild nested lists, tuples and slices with `change` applied to everything else."""
+    """Rebuild nested lists, tuples, slices and dicts with `change` applied to everything else."""
     kind = type(value)
     if kind is list or kind is tuple:
         return kind([map_leaves(item, change) for item in value])
     if kind is slice:
         return slice(*map_leaves([value.start, value.stop, value.step], change))
+    if kind is dict:
+        return {key: map_leaves(item, change) for key, item in value.items()}
     return change(value)

@@ -13,6 +13,11 @@ def declare_families() -> None:
     importlib.import_module(f"{__name__}.synonyms")
 
 
+def declare_paddle() -> None:
+    declare_families()
+    _import_all("classes")
+
+
 def declare_jax() -> None:
     declare_families()
     _import_all("jax_api")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from conformance.frameworks.execution import execute
+from conformance.frameworks.modes import execute
 from conformance.frameworks.torch.target import TorchTarget
 from conformance.generate.call import Call
 from conformance.oracles.oracle import AS_IT_IS, Answer, Query

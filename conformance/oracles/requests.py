@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from conformance.generate.call import Call
+from conformance.generate.lowering import Operation
 from conformance.generate.tensors import Input
 from conformance.model.arrays import Array, dtype_name, to_storage
 from conformance.model.values import DTypeName, Place, TypeName, map_leaves
+from conformance.spec.instances import Layer
 from conformance.spec.params import Tensor
 from conformance.wire.arrays import pack
 from conformance.wire.channel import MOST_DESCRIPTORS
 from conformance.wire.messages import Named, Request, TensorRef, WireStep, WireTensor
+from conformance.wire.steps import WireObject
 
 _KINDS = {DTypeName: "dtype", TypeName: "type", Place: "place"}
 
@@ -33,12 +36,10 @@ def request_for(call: Call, arrays: Sequence[Array] | None = None) -> tuple[Requ
             data = pack(dtype, to_storage(tensor.storage)).data
         form = tensor.param.form if type(tensor.param) is Tensor else ""
         tensors.append(WireTensor(dtype, spec.shape, data, strides, tensor.position in call.tracked, spec.place, form))
-    args = map_leaves(call.args, _encode)
-    kwargs = {key: map_leaves(value, _encode) for key, value in call.kwargs.items()}
     declaration = call.declaration
     request = Request(
         api=call.case.api,
-        steps=[WireStep(call.case.api, args, kwargs)],
+        steps=wire_steps(call),
         tensors=tensors,
         seed=call.cotangent_seed,
         through=call.through,
@@ -51,7 +52,27 @@ def request_for(call: Call, arrays: Sequence[Array] | None = None) -> tuple[Requ
         second_order=call.case.order == 2,
         infer=call.infer,
     )
+    if call.program is not None:
+        request.program = call.program.wire
     return request, files
+
+
+def wire_steps(call: Call) -> list[WireStep]:
+    if call.program is None:
+        kwargs = {key: map_leaves(value, _encode) for key, value in call.kwargs.items()}
+        return [WireStep(call.case.api, map_leaves(call.args, _encode), kwargs)]
+    return [_wire_step(operation) for operation in call.program.operations]
+
+
+def _wire_step(operation: Operation) -> WireStep:
+    built = None
+    if (kind := operation.kind) is not None:
+        state = {key: tensor.position for key, tensor in operation.state.items()}
+        built = WireObject(state, tuple(kind.attributes), operation.moments, issubclass(kind.oracle, Layer))
+    args, kwargs = map_leaves([operation.args, operation.kwargs], _encode)
+    return WireStep(
+        operation.api, args, kwargs, operation.action, operation.number, operation.binds, operation.watch, built
+    )
 
 
 def _encode(leaf: Any) -> Any:

@@ -29,10 +29,12 @@ from conformance.oracles.oracle import (
     shared_cotangents,
     without_sizes,
 )
+from conformance.oracles.torch_steps import TorchSteps
 from conformance.oracles.torch_tensors import TorchTensor, default_float64, from_torch, gradients_of, to_torch
 from conformance.spec.lazy import torch
 from conformance.spec.rules import Evaluation, Invalid, Unspecified
 from conformance.wire.arrays import STORAGE, flatten
+from conformance.wire.steps import OBSERVED
 
 _NARROW = ("float16", *STORAGE)
 # torch's words for a dtype that it cannot handle, as opposed to arguments that are wrong.
@@ -109,6 +111,8 @@ class TorchOracle:
         declaration = call.declaration
         tensors = [to_torch(array) for array in arrays]
         tracked = [tensors[position].requires_grad_() for position in call.tracked] if gradients else []
+        if call.observes:
+            return self._forward_in_steps(call, tensors, tracked, to_dtype)
         by_array = {id(array): tensor for array, tensor in zip(arrays, tensors)}
         outputs: list[Any] = []
         try:
@@ -128,6 +132,20 @@ class TorchOracle:
             raise Refusal(Reason.ORACLE_FAILED, "the torch answer changed its inputs")
         for given, new in updated_tensors(declaration, call.bound, updated):
             outcome.changed[given.position] = from_torch(new)
+        return _Graph(Answer(outcome, self, refusable=evaluation.refusable), outputs, tracked)
+
+    def _forward_in_steps(
+        self, call: Call, tensors: list[TorchTensor], tracked: list[TorchTensor], to_dtype: ToDType
+    ) -> _Graph:
+        torch.default_generator.manual_seed(call.cotangent_seed)
+        try:
+            with Evaluation() as evaluation:
+                steps = TorchSteps(call, tensors, to_dtype)
+                observed, outputs = steps.run()
+        except Exception as error:
+            raise _refusal(error) from None
+        outcome = _outcome(OBSERVED, outputs)
+        outcome.observed, outcome.last_result = observed, steps.last_result
         return _Graph(Answer(outcome, self, refusable=evaluation.refusable), outputs, tracked)
 
     def _backward(self, call: Call, graph: _Graph, cotangents: Cotangents | None) -> Answer:

@@ -18,8 +18,11 @@ from conformance.execute.causes import sibling_names
 from conformance.execute.executor import Executor
 from conformance.execute.local import LocalExecutor
 from conformance.execute.tasks import KeywordsTask, Screening, ScreenTask
-from conformance.frameworks.registry import DEFAULT, declared_names, find_declaration, framework_of
+from conformance.frameworks.registry import DEFAULT, declared_names, find_class, find_declaration, framework_of
+from conformance.generate.aliasing import ALIASING
 from conformance.generate.aspects import COMPILING_BUDGET, DEFAULT_BUDGET, VARIANT_BUDGET
+from conformance.generate.class_sweep import class_cases
+from conformance.generate.program_sweep import function_programs, of_single_calls, program_variants
 from conformance.generate.sweep import expected_count, sweep_cases, usual_budget
 from conformance.generate.variants import variants_of
 from conformance.model.case import BadLine, Case
@@ -46,20 +49,24 @@ def matching(patterns: Sequence[str], framework: str = DEFAULT.name) -> list[str
     return list(found)
 
 
+def _swept_names(*prefixes: str) -> list[str]:
+    return declared_names(*prefixes, with_classes=True)
+
+
 def _readings(pattern: str, framework: str) -> Iterator[list[str]]:
     """What the pattern matches in each way of reading it, the likeliest first. Later ones load more declarations."""
     first_word = pattern.partition(".")[0]
     if first_word.isidentifier():
-        yield fnmatch.filter(declared_names(first_word), pattern)
+        yield fnmatch.filter(_swept_names(first_word), pattern)
     else:
-        plug_ins_own = [name for name in declared_names() if framework_of(name) is None]
-        yield fnmatch.filter(declared_names(framework) + plug_ins_own, pattern)
-    yield fnmatch.filter(declared_names(framework), f"{framework}.{pattern}")
-    yield fnmatch.filter(declared_names(), pattern)
+        plug_ins_own = [name for name in _swept_names() if framework_of(name) is None]
+        yield fnmatch.filter(_swept_names(framework) + plug_ins_own, pattern)
+    yield fnmatch.filter(_swept_names(framework), f"{framework}.{pattern}")
+    yield fnmatch.filter(_swept_names(), pattern)
 
 
 def _hint(pattern: str, framework: str) -> str:
-    names = declared_names(pattern.partition(".")[0]) or declared_names()
+    names = _swept_names(pattern.partition(".")[0]) or _swept_names()
     for spelling in (pattern, f"{framework}.{pattern}"):
         if close := difflib.get_close_matches(spelling, names, 1):
             return f"did you mean {close[0]}?"
@@ -128,18 +135,8 @@ class Sweep:
 
     def _tasks(self, lacking: Mapping[str, Sequence[str]], bad_lines: list[BadLine]) -> Iterator[ScreenTask]:
         for api in self.apis:
-            declaration = find_declaration(api)
-            assert declaration is not None
             try:
-                yield ScreenTask(
-                    sweep_cases(
-                        declaration,
-                        self.aspects,
-                        self._budget_of(api),
-                        compiles_each_shape=_compiles(api),
-                        lacking=lacking[api],
-                    )
-                )
+                yield ScreenTask(self._cases_of(api, lacking[api]))
             except Exception as error:
                 raise UsageError(
                     f"the declaration of {api} cannot be swept: {type(error).__name__}: {error}"
@@ -147,8 +144,24 @@ class Sweep:
         for seed in self.seeds:
             if isinstance(seed, BadLine):
                 bad_lines.append(seed)
-            elif variants := variants_of(seed, find_declaration(seed.api), self.aspects, self.variant_budget):
+            elif variants := self._variants_of(seed):
                 yield ScreenTask(variants)
+
+    def _cases_of(self, api: str, lacking: Sequence[str] = ()) -> list[Case]:
+        budget = self._budget_of(api)
+        if kind := find_class(api):
+            return class_cases(kind, self.aspects, budget, sweep_cases)
+        declaration = find_declaration(api)
+        assert declaration is not None
+        aspects = of_single_calls(self.aspects)
+        calls = sweep_cases(declaration, aspects, budget, compiles_each_shape=_compiles(api), lacking=lacking)
+        return calls + function_programs(declaration, self.aspects, budget)
+
+    def _variants_of(self, seed: Case) -> list[Case]:
+        aspects = of_single_calls(self.aspects)
+        if not seed.program.is_single_call:
+            return program_variants(seed, aspects, self.variant_budget)
+        return variants_of(seed, find_declaration(seed.api), aspects, self.variant_budget)
 
     def _kept(self, cases: Sequence[Case], screenings: Sequence[Screening]) -> Iterator[Case]:
         refusals: Counter[str] = Counter()
@@ -160,6 +173,8 @@ class Sweep:
                 continue
             if validity == "pointless":
                 continue
+            if case.tags[-1] == ALIASING and validity != "valid":
+                continue  # only the oracle can tell whether the documentation says what this write reaches
             self.drawn += 1
             if validity == "valid":
                 yield case

@@ -18,6 +18,7 @@ from typing import Any
 from conformance.wire import messages as message_types
 from conformance.wire.arrays import Packed
 from conformance.wire.second_order import SecondKey, SecondPass
+from conformance.wire.steps import Observed, Source
 
 MOST_DESCRIPTORS = 200  # Linux takes 253 in one message
 _HEADER = struct.Struct("qq")  # the pickle's length, and the count of buffers after it
@@ -29,7 +30,7 @@ _MAPPED = 1 << 22  # a larger file is mapped, and not read
 _PLAIN_TYPES = {
     **{("builtins", kind.__name__): kind for kind in (complex, slice, bytearray)},
     ("builtins", "Ellipsis"): Ellipsis,
-    **{(kind.__module__, kind.__name__): kind for kind in (Packed, SecondKey, SecondPass)},
+    **{(kind.__module__, kind.__name__): kind for kind in (Packed, SecondKey, SecondPass, Observed, Source)},
     **{
         (message_types.__name__, name): kind
         for name, kind in vars(message_types).items()

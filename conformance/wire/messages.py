@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from conformance.wire.arrays import Packed
 from conformance.wire.second_order import SecondKey
+from conformance.wire.steps import Action, Observed, Watch, WireObject, WireProgram
 
 UNKNOWN = -1  # a size that is not known before the call runs
 
@@ -46,6 +47,12 @@ class WireStep(NamedTuple):
     api: str
     args: tuple[Any, ...]
     kwargs: dict[str, Any]
+    # For a program that is more than one call:
+    action: Action = Action.CALL
+    number: int = 1  # of the case's step that this is part of
+    binds: tuple[str, ...] = ()
+    watch: Watch = Watch.NEVER
+    built: WireObject | None = None
 
 
 class WireTensor(NamedTuple):
@@ -74,6 +81,7 @@ class Request:
     second_order: bool = False
     infer: bool = False
     poison_heap: bool = True
+    program: WireProgram | None = None  # None for a single call
     keywords: tuple[str, ...] = ()  # if given, nothing runs: the reply says which of these the API lacks
 
 
@@ -135,6 +143,8 @@ class Reply:
     notes: list[str] = field(default_factory=list)
     autocast: str = ""  # the narrow dtype, where autocast changed the result
     ran_eagerly: bool = False  # in compiled mode, the call could not be compiled
+    observed: list[Observed] | None = None  # what each output is, where the program is observed after every step
+    step: int = 0  # of a program: the last that began
 
     def same_results(self, other: Reply) -> bool:
         return self._results() == other._results()

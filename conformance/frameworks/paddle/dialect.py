@@ -71,7 +71,7 @@ class PaddleDialect(Dialect):
             return [f"{outputs[0]}.backward({cotangents[0]})"]
         return [
             f"pairs = zip([{', '.join(outputs)}], [{', '.join(cotangents)}])",
-            "pairs = [pair for pair in pairs if not pair[0].stop_gradient]",
+            "pairs = [(end.clone(), weight) for end, weight in pairs if not end.stop_gradient]",
             "if pairs:",
             "    paddle.autograd.backward(*map(list, zip(*pairs)))",
         ]

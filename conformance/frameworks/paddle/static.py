@@ -13,7 +13,7 @@ from conformance.wire.messages import TensorType
 # What the default to_static, which may break the graph, would run eagerly without a word.
 NEEDS_EAGER = re.compile(
     r"dynamic graph mode|dygraph mode|not supported in static graph|only (be )?(support|use)\w* in (dynamic|dygraph)"
-    r"|(Value|Variable)' object has no attribute|(Value|Variable) do not have",
+    r"|(Value|Variable)' object has no attribute|(Value|Variable) do not have|is a viewed Tensor in dygraph",
     re.IGNORECASE,
 )
 # An op with no kernel for a dtype gets an empty one.

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from conformance.frameworks.paddle import static
+from conformance.frameworks.paddle.objects import PaddleObjects
 from conformance.frameworks.target import Target, Unsupported, device_trouble, fingerprint
 from conformance.wire.messages import TensorType
 
@@ -185,6 +186,9 @@ class PaddleTarget(Target):
             np.add.at(dense, rows, values.reshape(len(rows), *dense.shape[1:]))
         return self.paddle.to_tensor(dense).astype(gradient.dtype)
 
+    def objects(self) -> PaddleObjects:
+        return PaddleObjects(self.paddle, self._dense_gradient)
+
     def classify(self, error: BaseException) -> str:
         text = str(error)
         if trouble := device_trouble(text):
@@ -212,6 +216,8 @@ def _differentiated(outputs: list[Any], cotangents: list[Any]) -> tuple[list[Any
     for output, cotangent in zip(outputs, cotangents):
         if cotangent is None or getattr(output, "stop_gradient", True):
             continue
+        if any(output is end for end in ends):
+            output = output.clone()  # a recurrent cell returns its state twice, and `backward` takes no tensor twice
         ends.append(output.to_dense() if output.is_sparse() else output)
         weights.append(cotangent)
     return ends, weights

@@ -3,6 +3,7 @@
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,6 +12,9 @@ from conformance.frontends.console import say, warn
 from conformance.frontends.options.kinds import Offered
 from conformance.frontends.options.table import Options
 from conformance.model.text import escaped
+
+if TYPE_CHECKING:
+    from conformance.model.case import Case
 
 _MAX_SUGGESTIONS = 200  # each takes milliseconds, and a wrong file may hold any number of unknown names
 
@@ -48,6 +52,9 @@ def command(paths: tuple[str, ...], show_cases: bool, options: Options) -> int:
             continue
         ids.append(int(case.id, 16))
         uses[case.api] += 1
+        if not case.program.is_single_call and (problem := _bad_step(case, options.allow)):
+            bad_lines += 1
+            _tell("error", f"{case.source}: {problem}")
         first_use.setdefault(case.api, case.source)
         if show_cases:
             columns = [case.id, case.call, case.name, " ".join(case.tags)]
@@ -73,14 +80,25 @@ def command(paths: tuple[str, ...], show_cases: bool, options: Options) -> int:
     return 1 if bad_lines else 0
 
 
+def _bad_step(case: "Case", allow: tuple[str, ...]) -> str:
+    from conformance.execute.admission import lowered
+    from conformance.generate.lowering import BadStep
+
+    try:
+        lowered(case.program, allow)
+    except BadStep as error:
+        return str(error)
+    return ""
+
+
 def _undeclared(apis: Iterable[str], allow: tuple[str, ...]) -> Iterator[tuple[str, str]]:
     """Each API that has no declaration, and what a run would make of it."""
-    from conformance.frameworks.registry import declared_names, find_declaration, is_allowed
+    from conformance.frameworks.registry import declared_names, find_class, find_declaration, is_allowed
     from conformance.spec.allowed import nearest_name
 
     refused = 0
     for api in apis:
-        if find_declaration(api) is not None:
+        if find_declaration(api) or find_class(api):
             continue
         if is_allowed(api, allow):
             yield api, f"{api} is undeclared, so a run may have no oracle for it"

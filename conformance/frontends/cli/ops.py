@@ -14,6 +14,7 @@ from conformance.frontends.options.table import Options
 from conformance.model.errors import UsageError
 
 if TYPE_CHECKING:
+    from conformance.spec.classes import ClassDeclaration
     from conformance.spec.declaration import Declaration
 
 _WIDEST_NAME = 50
@@ -40,14 +41,21 @@ def command(pattern: str, brief: bool, options: Options) -> int:
     Under each come its exemptions, where torch differs from its documentation, and the calls that a target may refuse.
     """
     from conformance.frameworks.plugins import load_plugins
-    from conformance.frameworks.registry import declared_names, find_declaration
+    from conformance.frameworks.registry import declared_names, find_class, find_declaration
 
     load_plugins(options.plugins)
-    names = [name for name in declared_names() if _matches(name, pattern)]
+    names = [name for name in declared_names(with_classes=True) if _matches(name, pattern)]
     if not names:
         raise UsageError(f"no declared API matches {pattern!r}")
     width = min(max(map(len, names)), _WIDEST_NAME)
-    for declaration in filter(None, map(find_declaration, names)):
+    for name in names:
+        if kind := find_class(name):
+            say(f"{name:{width}}  {'class':12}  {kind.conventions}".rstrip())
+            for line in [] if brief else _class_details(kind):
+                say(textwrap.fill(line, _LINE_WIDTH, initial_indent=" " * 4, subsequent_indent=" " * 8))
+            continue
+        declaration = find_declaration(name)
+        assert declaration is not None
         oracles = "torch, numpy" if declaration.numpy_answer else "torch"
         say(f"{declaration.name:{width}}  {oracles:12}  {declaration.conventions}".rstrip())
         if brief:
@@ -63,12 +71,24 @@ def _matches(name: str, pattern: str) -> bool:
     return fnmatch.fnmatchcase(name, pattern) if is_glob else pattern in name
 
 
-def _details(declaration: "Declaration") -> Iterator[str]:
-    from conformance.spec.refusals import refusals
+def _class_details(kind: "ClassDeclaration") -> Iterator[str]:
+    if kind.members:
+        yield f"members: {', '.join(kind.members)}"
+    yield from _exemptions(kind.constructor)
+    for name, member in kind.members.items():
+        yield from (f"{name}: {line}" for line in _exemptions(member.whole))
 
+
+def _exemptions(declaration: "Declaration") -> Iterator[str]:
     for option, reason in declaration.exemptions().items():
         meaning = _MEANING_OF_EXEMPTION.get(option, "not judged")
         yield f"{meaning} ({option}): {reason or 'no reason is stated'}"
+
+
+def _details(declaration: "Declaration") -> Iterator[str]:
+    from conformance.spec.refusals import refusals
+
+    yield from _exemptions(declaration)
     if declaration.torch_variant is not None:
         yield f"documented, unlike torch: {declaration.torch_variant.documented}"
     for reason in refusals(declaration):

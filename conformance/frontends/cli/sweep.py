@@ -54,12 +54,15 @@ def command(options: Options) -> int:
 
 
 def _aspects(only: Sequence[str]) -> list[str]:
+    from conformance.generate.program_sweep import PROGRAM_ASPECTS
+
     if not only:
-        return list(USUAL_ASPECTS)
+        return [*USUAL_ASPECTS, *PROGRAM_ASPECTS]
+    known = [*SHARES, *PROGRAM_ASPECTS]
     aspects = [word.strip() for words in only for word in words.split(",")]
     for aspect in aspects:
-        if aspect not in SHARES:
-            raise UsageError(f"--only: {aspect!r} is not one of {', '.join(SHARES)}")
+        if aspect not in known:
+            raise UsageError(f"--only: {aspect!r} is not one of {', '.join(known)}")
     return list(dict.fromkeys(aspects))
 
 
@@ -92,4 +95,4 @@ def _every_api(target: str | None, added: Sequence[str]) -> list[str]:
     else:
         # Only a started target says which framework it runs. The run leaves out the others' cases.
         frameworks = [DEFAULT.name, *added]
-    return [*declared_names(*frameworks), *own_functions()]
+    return [*declared_names(*frameworks, with_classes=True), *own_functions()]

@@ -1,0 +1,131 @@
+"""What a program shows after each step: its results, the tensors bound before, and the state of its objects."""
+
+from dataclasses import replace
+from itertools import groupby
+
+import numpy as np
+
+from conformance.checks.arrays import compare_form, compare_values
+from conformance.checks.check import Check, Doubt, Fault, Report, Sides
+from conformance.checks.judgement import Judgement
+from conformance.generate.call import Call
+from conformance.model.outcome import Outcome, Part, Subject
+from conformance.model.reason import Reason
+from conformance.model.records import Finding
+from conformance.wire.steps import Observed, Source
+
+
+def check_steps(sides: Sides, report: Report) -> None:
+    """Only the first step at which the sides differ is reported, since the later ones inherit its fault."""
+    expected, found = sides.expected, {item: index for index, item in enumerate(sides.actual.observed)}
+    if not expected.observed:
+        report.doubts.append(Doubt(Reason.NOTHING_JUDGED, "the steps give nothing to compare"))
+    if expected.last_result.random:
+        sides.call.random = True
+    aligned = replace(sides, actual=_aligned(sides.actual, expected, found))
+    in_order = sorted(range(len(expected.observed)), key=lambda index: expected.observed[index].step)
+    for step, group in groupby(in_order, key=lambda index: expected.observed[index].step):
+        indices = list(group)
+        results = [index for index in indices if expected.observed[index].source is Source.RESULT]
+        _compare_structure(step, sides.actual, expected, report)
+        # A wrong result explains whatever it was written to.
+        for part in (results, [index for index in indices if index not in results]):
+            if not report.faults:
+                for index in part:
+                    _compare(aligned, report, index, expected.observed[index] in found)
+        if report.faults:
+            for fault in report.faults:
+                fault.finding.step = step
+            return
+    if expected.last_result.properties is not None:
+        _check_properties(aligned, report)
+
+
+def _aligned(actual: Outcome, expected: Outcome, found: dict[Observed, int]) -> Outcome:
+    """The target's observations in the oracle's order. One that is missing has the oracle's value."""
+    outputs = [
+        actual.outputs[found[item]] if item in found else want
+        for item, want in zip(expected.observed, expected.outputs)
+    ]
+    python = [index for index, item in enumerate(expected.observed) if found.get(item) in actual.python]
+    return replace(actual, outputs=outputs, python=python, observed=expected.observed)
+
+
+def _compare_structure(step: int, actual: Outcome, expected: Outcome, report: Report) -> None:
+    def results(outcome: Outcome) -> list[str]:
+        mine = [item for item in outcome.observed if item.step == step and item.source is Source.RESULT]
+        return [item.name + item.member for item in mine]
+
+    if results(actual) != results(expected):
+        got, want = (", ".join(results(outcome))[:200] or "None" for outcome in (actual, expected))
+        report.faults.append(Fault(Finding("structure", "forward", f"step {step} gave {got}, expected {want}")))
+
+
+def _compare(sides: Sides, report: Report, index: int, is_there: bool) -> None:
+    actual, expected = sides.actual, sides.expected
+    observed, got, want = expected.observed[index], actual.outputs[index], expected.outputs[index]
+    subject = Subject(Part.OUTPUT, index, f"{_label(observed, sides.call)} after step {observed.step}")
+    earlier = len(report.faults)
+    typed = index not in actual.python and index not in expected.python
+    if not is_there:
+        report.add("structure", subject, "missing", None, want)
+    elif compare_form(sides, report, subject, got, want, typed):
+        if expected.last_result.leaves_open(index) and _is_last_result(expected, index):
+            report.count(subject, got.size)
+        else:
+            compare_values(sides, report, subject, got, want)
+    for fault in report.faults[earlier:]:
+        fault.finding.kind = _kind(observed, fault.finding.kind)
+        if observed.source is Source.GRADIENT:
+            fault.finding.phase = "backward"
+
+
+def _is_last_result(outcome: Outcome, index: int) -> bool:
+    observed = outcome.observed[index]
+    return observed.source is Source.RESULT and observed.step == outcome.observed[0].step
+
+
+def _check_properties(sides: Sides, report: Report) -> None:
+    properties, actual = sides.expected.last_result.properties, sides.actual
+    assert properties is not None
+    outputs = [output for index, output in enumerate(actual.outputs) if _is_last_result(actual, index)]
+    for statement, holds in properties(outputs).items():
+        if not np.all(holds):
+            report.add("value", Subject(Part.INVARIANT, statement, statement), "does not hold")
+
+
+def _kind(observed: Observed, usual: str) -> str:
+    if observed.source in (Source.RESULT, Source.GRADIENT):
+        return usual
+    is_parameter = observed.position >= 0
+    return "aliasing" if observed.source is Source.EARLIER and not is_parameter else "state"
+
+
+def _label(observed: Observed, call: Call) -> str:
+    if observed.source is Source.GRADIENT:
+        return f"gradient of {call.label(observed.position)}"
+    if observed.source is Source.MOMENT:
+        return f"{observed.member} of {call.label(observed.position)} in {observed.name}"
+    if observed.source in (Source.STATE, Source.ATTRIBUTE):
+        return f"{observed.name}.{observed.member}"
+    return observed.name + observed.member
+
+
+def locate(judgement: Judgement, call: Call, failed_step: int) -> None:
+    """Give each finding of a program its step. What the other checks find belongs to the last, and may follow
+    from an earlier fault."""
+    assert call.program is not None
+    operations = call.program.operations
+    state = {tensor.position for operation in operations for tensor in operation.state.values()}
+    for fault in judgement.faults:
+        finding, subject = fault.finding, fault.subject
+        finding.step = finding.step or operations[-1].number
+        if subject is not None and subject.part is Part.INPUT and subject.key in state:
+            finding.kind = "state"
+    first = min((fault.finding.step for fault in judgement.faults), default=0)
+    judgement.faults = [fault for fault in judgement.faults if fault.finding.step == first]
+    if judgement.error is not None:
+        judgement.error.step = failed_step
+
+
+STEPS = Check(check_steps, applies=lambda sides: sides.call.observes, needs_oracle=True)

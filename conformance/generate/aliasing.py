@@ -1,0 +1,144 @@
+"""The aspect `aliasing`: programs that write through one tensor, and read another."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, zip_longest
+
+from msgspec.structs import replace
+
+from conformance.cases.identity import program_case
+from conformance.generate.binding import bind_case
+from conformance.generate.call import Call
+from conformance.generate.inputs import make_inputs
+from conformance.generate.tensors import Input
+from conformance.generate.variants import changed
+from conformance.model.arrays import widen
+from conformance.model.case import Case
+from conformance.model.dtypes import is_float
+from conformance.model.program import Link, Program, Step
+from conformance.model.values import Name, TensorSpec, Value
+from conformance.spec.declaration import Declaration
+from conformance.spec.params import Tensor
+from conformance.spec.sharing import is_documented
+
+ALIASING = "aliasing"
+
+_GETITEM = "paddle.Tensor.__getitem__"
+_MOST_ELEMENTS = 512  # since some values are written out
+# Whether a gradient passes through a view is the same question for every write, so only the plainest ones ask it.
+_ASK_FOR_GRADIENTS = ("paddle.Tensor.__setitem__", "paddle.Tensor.add_", "paddle.Tensor.multiply_")
+
+Steps = list[Step]
+
+
+def has_aliasing(declaration: Declaration) -> bool:
+    """Whether the documentation says anything of the API's memory."""
+    if not declaration.name.startswith("paddle.") or declaration.choices.random is True:
+        return False
+    return bool(declaration.effects.writes) or is_documented(declaration.name)
+
+
+def aliasing_cases(declaration: Declaration, calls: Sequence[Case], count: int) -> list[Case]:
+    """`calls` are ordinary cases of the API. Each program is made from one of them."""
+    by_kind: dict[str, list[Case]] = {}
+    for case in calls:
+        contiguous = changed(case, lambda spec: replace(spec, layout="contiguous", strides=None))
+        call = bind_case(contiguous, declaration, 0, gradients=False)
+        if not _is_plain(call):
+            continue
+        programs = _writes(call) if call.written else _shares(call)
+        for kind, steps in programs:
+            program = Program(tuple(steps), case.api)
+            made = program_case(program, grad=kind == "gradient", tags=(ALIASING,), source="sweep")
+            by_kind.setdefault(kind, []).append(made)
+    # Each kind starts at another call, so that few cases still meet many arguments.
+    turned = [cases[at % len(cases) :] + cases[: at % len(cases)] for at, cases in enumerate(by_kind.values())]
+    in_turn = [case for case in chain.from_iterable(zip_longest(*turned)) if case is not None]
+    return in_turn[: max(count, len(by_kind))]
+
+
+def _is_plain(call: Call) -> bool:
+    if call.unmodelled or not call.args or type(call.args[0]) is not Input or call.written not in ([], [0]):
+        return False
+    first = call.inputs[0]
+    if not isinstance(first.param, Tensor) or first.param.form or not first.spec.size:
+        return False
+    return all(tensor.spec.size <= _MOST_ELEMENTS for tensor in call.inputs)
+
+
+def _bind(name: str, spec: TensorSpec) -> Step:
+    return Step("", (spec,), {}, binds=(name,))
+
+
+def _subscript(name: str, of: str, key: Value) -> Step:
+    return Step(_GETITEM, (Name(of), key), {}, binds=(name,))
+
+
+def _fill(name: str) -> Step:
+    return Step("", (Name(name),), {}, (Link("fill_", (7,)),))
+
+
+def _under_test(call: Call, given: dict[int, Value]) -> Step:
+    """The call, with other values for some of its inputs."""
+
+    def value(leaf: Value) -> Value:
+        return given.get(leaf.position, leaf.spec) if type(leaf) is Input else leaf
+
+    return Step(call.case.api, call.args, call.kwargs).changed(value)
+
+
+def _shares(call: Call) -> Iterator[tuple[str, Steps]]:
+    start = [_bind("x", call.inputs[0].spec), replace(_under_test(call, {0: Name("x")}), binds=("y",))]
+    yield "input", [*start, _fill("x")]
+    yield "result", [*start, _fill("y")]
+
+
+def _writes(call: Call) -> Iterator[tuple[str, Steps]]:
+    receiver = call.inputs[0]
+    yield "plain", [_bind("x", receiver.spec), _under_test(call, {0: Name("x")})]
+    param = receiver.param
+    assert isinstance(param, Tensor)
+    if call.declaration.effects.reshapes or param.values or param.contiguous or receiver.spec.values:
+        return
+    shape, others = receiver.spec.shape, _written_out(call)
+    write = _under_test(call, others | {0: Name("view")})
+
+    def base(*sizes: int) -> Step:
+        return _bind("base", TensorSpec(sizes, receiver.spec.dtype, range=param.domain))
+
+    row = [base(2, *shape), _subscript("view", "base", 1), write]
+    yield "row", row
+    floats = [tensor for tensor in call.inputs if is_float(tensor.spec.dtype) and tensor.spec.size]
+    if call.case.api in _ASK_FOR_GRADIENTS and receiver in floats and len(floats) > 1:
+        yield "gradient", [*row, Step("paddle.clone", (Name("base"),), {})]
+    if not shape:
+        return
+    every_other = _subscript("view", "base", (Ellipsis, slice(1, None, 2)))
+    yield "strided", [base(*shape[:-1], 2 * shape[-1] + 1), every_other, write]
+    if len(shape) > 1:
+        reversed_axes = list(range(len(shape)))[::-1]
+        transposed = Step("paddle.transpose", (Name("base"), reversed_axes), {}, binds=("view",))
+        yield "transposed", [base(*shape[::-1]), transposed, write]
+    alike = [tensor.position for tensor in call.inputs[1:] if _can_be_a_view_of(tensor, receiver)]
+    if alike:
+        yield "itself", [base(*shape), _under_test(call, others | {0: Name("base"), alike[0]: Name("base")})]
+        halves = [_subscript("view", "base", slice(1, None)), _subscript("other", "base", slice(None, -1))]
+        overlapping = _under_test(call, others | {0: Name("view"), alike[0]: Name("other")})
+        yield "overlapping", [base(shape[0] + 1, *shape[1:]), *halves, overlapping]
+
+
+def _can_be_a_view_of(tensor: Input, receiver: Input) -> bool:
+    param = tensor.param
+    if not isinstance(param, Tensor) or param.values or param.domain != getattr(receiver.param, "domain", None):
+        return False
+    return (tensor.spec.shape, tensor.spec.dtype) == (receiver.spec.shape, receiver.spec.dtype)
+
+
+def _written_out(call: Call) -> dict[int, Value]:
+    """The inputs whose values are made to fit the receiver. In steps it is a view, whose shape no maker knows."""
+    made = [tensor for tensor in call.inputs[1:] if tensor.param.values or not isinstance(tensor.param, Tensor)]
+    if made:
+        make_inputs(call)
+    return {
+        tensor.position: replace(tensor.spec, values=tuple(widen(tensor.array).ravel().tolist()), fill=None, range=None)
+        for tensor in made
+    }

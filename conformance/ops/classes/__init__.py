@@ -1,0 +1,1 @@
+"""One declaration for each class, and what the documentation says about views."""
