@@ -31,3 +31,6 @@ class Objects(Protocol):
 
     def traced_copy(self, value: Any) -> Any:
         """While a compiler traces: a copy of a tensor, or a plain value as it is."""
+
+    def traced_name(self, value: Any) -> Any:
+        """While a compiler traces: what a Python variable that was given this value would now hold."""

@@ -29,6 +29,7 @@ class ProgramExecution(Execution):
         # Compilers trace functions of tensors, so objects are built, and backward passes run, outside them.
         only_calls = all(step.action in (Action.CALL, Action.VALUE) for step in request.steps)
         self._is_one_function = only_calls and all(wire.place != AS_ARRAY for wire in request.tensors)
+        self._is_traced = self._is_one_function and target.mode == "compiled"
         self._interpreter = Interpreter(request.steps, self._program, self)
         self.tensors: list[Any] = []
 
@@ -117,6 +118,8 @@ class ProgramExecution(Execution):
             result = self._apis[step.api](*args, **kwargs)
             if step.built is not None:
                 self._load(result, step.built)
+            if self._is_traced:
+                bound.update({name: self._objects.traced_name(value) for name, value in bound.items()})
             return result
         receiver, *rest = args
         if not hasattr(type(receiver), step.api) and step.api not in dir(receiver):
@@ -154,7 +157,7 @@ class ProgramExecution(Execution):
         return self.target.is_tensor(value)
 
     def snapshot(self, value: Any) -> Any:
-        if self._is_one_function and self.target.mode == "compiled":
+        if self._is_traced:
             return self._objects.traced_copy(value)
         packed = self._pack_output(value)
         if hasattr(packed.data, "raw"):  # a large array is sent as it lies, which a later step could change

@@ -52,3 +52,7 @@ class PaddleObjects:
 
     def traced_copy(self, value: Any) -> Any:
         return self._paddle.assign(value) if hasattr(value, "stop_gradient") else value
+
+    def traced_name(self, value: Any) -> Any:
+        """to_static wraps each read of a variable in this, which is how an assignment to `x[i]` reaches `x`."""
+        return self._paddle.jit.dy2static.Ld(value)
