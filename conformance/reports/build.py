@@ -10,7 +10,7 @@ from conformance.results.folder import RunFolder, replacing
 
 
 def write_reports(folder: RunFolder) -> Digest:
-    """Write report.html, summary.md and junit.xml."""
+    """Write report.html, summary.md, junit.xml and support.csv."""
     digest = Digest(folder)
     page = Page()
     with tempfile.TemporaryFile(dir=folder.path) as spool:
@@ -23,6 +23,8 @@ def write_reports(folder: RunFolder) -> Digest:
             junit.finish(file)
     with replacing(folder.markdown_file) as file:
         file.write(summary(digest).encode())
+    with replacing(folder.support_file) as file:
+        file.write(digest.support.as_csv())
     with replacing(folder.html_file) as file:
         page.finish(digest, file)
     return digest

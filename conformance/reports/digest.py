@@ -8,6 +8,7 @@ from conformance.model.ranking import in_order, severity_rank
 from conformance.model.records import SEVERITIES, UNJUDGED, VERDICTS, Result
 from conformance.model.run import Group, Standing
 from conformance.model.text import gist
+from conformance.reports.support import Support
 from conformance.reports.tally import Row, Tally
 from conformance.results.folder import RunFolder
 
@@ -34,6 +35,7 @@ class Digest:
         self.partly_compared = 0  # passes in which some elements were not judged
         self.unjudged = Tally()
         self.fixed = Tally()
+        self.support = Support()
         self.known_because: dict[str, str] = {}  # by group
         # One tally for each severity, so that many mild failures cannot crowd out a later, worse one.
         self._new_by_source = [Tally(_MAX_SOURCES) for _ in SEVERITIES]
@@ -73,6 +75,7 @@ class Digest:
 
     def add(self, result: Result) -> None:
         self.counts[result.verdict] += 1
+        self.support.add(result)
         if result.verdict == "pass":
             if result.compared:
                 self.partly_compared += 1

@@ -28,7 +28,8 @@ class RunFolder:
         self.html_file = self.path / "report.html"
         self.markdown_file = self.path / "summary.md"
         self.junit_file = self.path / "junit.xml"
-        self.report_files = (self.html_file, self.markdown_file, self.junit_file)
+        self.support_file = self.path / "support.csv"
+        self.report_files = (self.html_file, self.markdown_file, self.junit_file, self.support_file)
 
     def info(self) -> RunInfo:
         try:

@@ -31,6 +31,7 @@ def test_a_run_writes_its_folder_and_leaves_other_files(tool):
         "report.html",
         "summary.md",
         "junit.xml",
+        "support.csv",
         "repro/mine.py",
     }
     assert "paddle.abs(x)" in tool("repro", "out", tool.results("out")[0]["id"])
