@@ -37,12 +37,39 @@ def circumstance_of(trial: Trial, prober: Prober) -> Circumstance:
     steps = _STEPS
     if trial.judgement.error is not None:  # its site tells the rest
         steps = _STEPS[:1]
+    elif _fails_on_plain_input(trial, prober):
+        return Circumstance.ORDINARY
     for step in steps:
         for attempt in step(trial, prober):
             if attempt.trial is None or not fails_alike(trial, attempt.trial):
                 return attempt.circumstance
             trial = attempt.trial
     return Circumstance.ORDINARY
+
+
+def _fails_on_plain_input(trial: Trial, prober: Prober) -> bool:
+    """A short cut, since a try that fails is slow to judge: strides, values and dtype are all made plain at once."""
+    inputs = trial.call.inputs
+    chosen = {id(tensor.spec) for tensor in inputs if isinstance(tensor.param, Tensor) and _has_chosen_values(tensor)}
+    # It would hide that a failure needs one of these, or would save no try.
+    if not chosen or any(not tensor.spec.shape or not tensor.spec.size for tensor in inputs):
+        return False
+    retypable = {id(tensor.spec) for tensor in _retypable(trial)}
+
+    def plain(spec: TensorSpec) -> TensorSpec:
+        changes: dict[str, object] = {"layout": "contiguous", "strides": None}
+        if id(spec) in chosen:
+            changes |= {"values": None, "fill": None, "range": None}
+        if id(spec) in retypable and (spec.values is None or id(spec) in chosen):
+            changes["dtype"] = "float32"
+        return replace(spec, **changes)
+
+    other = prober.run(changed(trial.case, plain), trial)
+    return other is not None and fails_alike(trial, other) and _is_finite(other.call.inputs)
+
+
+def _is_finite(tensors: list[Input]) -> bool:
+    return all(np.isfinite(widen(tensor.array)).all() for tensor in tensors)
 
 
 def _not_empty(trial: Trial, prober: Prober) -> Iterator[_Attempt]:
@@ -76,7 +103,7 @@ def _contiguous(trial: Trial, prober: Prober) -> Iterator[_Attempt]:
 def _typical_values(trial: Trial, prober: Prober) -> Iterator[_Attempt]:
     data = [tensor for tensor in trial.call.inputs if isinstance(tensor.param, Tensor)]
     chosen = [tensor for tensor in data if _has_chosen_values(tensor)]
-    if not chosen and all(np.isfinite(widen(tensor.array)).all() for tensor in data):
+    if not chosen and _is_finite(data):
         return
     case = _changed_inputs(trial, chosen, lambda spec: replace(spec, values=None, fill=None, range=None))
     typical = prober.prepare(case, trial)
