@@ -146,7 +146,7 @@ def html(comparison: Comparison) -> str:
     return render(
         "diff.html",
         styles=["base.css"],
-        scripts=[],
+        scripts=["dom.js", "view.js", "diff.js"],
         comparison=comparison,
         runs=_runs(comparison),
         scope=_scope(comparison),

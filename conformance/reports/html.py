@@ -1,14 +1,16 @@
 """report.html: exact counts of every result, and as many of the results themselves as fit."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from itertools import chain
 from typing import BinaryIO, NamedTuple
 
-from msgspec import Raw
+from msgspec import Raw, Struct
 
-from conformance.model.records import ASPECTS, FAILING, SEVERITIES, UNJUDGED, Result
-from conformance.model.run import Group, Standing
+from conformance.model.records import ASPECTS, FAILING, SEVERITIES, Result
+from conformance.model.run import Group
 from conformance.model.text import line
-from conformance.reports.digest import Digest, breaks_gate
+from conformance.reports.digest import Digest
+from conformance.reports.outcomes import Outcome, new_without_failing, outcome_of, tiles
 from conformance.reports.sample import FairSample, clipped_json, script_json, share_out
 from conformance.reports.templates import render
 from conformance.reports.wording import MEANINGS
@@ -23,64 +25,107 @@ MAX_APIS = 3000
 OTHER_APIS = "other APIs"
 DATA_MARK = "<!--data-->"  # no escaped text can hold this
 STYLES = ["base.css", "report.css"]
-SCRIPTS = ["dom.js", "filters.js", "errormap.js", "detail.js", "grid.js", "report.js"]
+SCRIPTS = ["dom.js", "view.js", "filters.js", "errormap.js", "detail.js", "grid.js", "report.js"]
 
 
 class Profile(NamedTuple):
-    """All that the page's filters ask of a case, but its API and text. Every case is counted under one."""
+    """All that the page's filters ask of a case, but its API, its group and its text."""
 
+    outcome: Outcome
     verdict: str
-    standing: str
+    severity: str
     dtype: str
     aspects: tuple[str, ...]
+    phases: tuple[str, ...]  # in which it failed
+
+
+class Listed(Struct):
+    """A result that the page holds, with the indices of the API and the profile that it is counted under."""
+
+    api: int
+    profile: int
+    result: Result
 
 
 class Page:
+    """Each case is counted once, under its API, group and profile. Every count on the page is a sum of these."""
+
     def __init__(self) -> None:
+        self._apis: dict[str, int] = {}
         self._profiles: dict[Profile, int] = {}
-        self._counts: dict[str, dict[int, int]] = defaultdict(dict)  # by API, then by a profile's index
-        self._group_counts: dict[str, dict[int, int]] = defaultdict(dict)
+        self._counts: dict[tuple[int, str], dict[int, int]] = defaultdict(dict)  # by API and group, then by profile
         self._new = FairSample(SAMPLE_BUDGET)
         self._notable = FairSample(SAMPLE_BUDGET)  # known, fixed or not judged
         self._agreed = FairSample(SAMPLE_BUDGET)
 
     def add(self, result: Result) -> None:
-        if result.verdict in ("pass", "rejected") and not result.standing:
-            sample = self._agreed
-        elif breaks_gate(result):
-            sample = self._new
-            result.standing = Standing.NEW.value
-        else:
-            sample = self._notable
-        profile = Profile(result.verdict, result.standing, result.dtype, tuple(result.aspects))
+        profile = _profile_of(result)
         profile_index = self._profiles.setdefault(profile, len(self._profiles))
         api = result.api
-        if api not in self._counts and len(self._counts) >= MAX_APIS:
+        if api not in self._apis and len(self._apis) >= MAX_APIS:
             api = OTHER_APIS
-        rank = _count(self._counts[api], profile_index)
-        if result.group:
-            rank = _count(self._group_counts[result.group], profile_index)
+        api_index = self._apis.setdefault(api, len(self._apis))
+
+        counts = self._counts[api_index, result.group]
+        rank = counts.get(profile_index, 0)
+        counts[profile_index] = rank + 1
+        sample = self._sample_for(profile.outcome)
         if rank < sample.depth:
-            sample.add(rank, result)
+            sample.add(rank, Listed(api_index, profile_index, result))
+
+    def _sample_for(self, outcome: Outcome) -> FairSample:
+        if outcome in (Outcome.PASSED, Outcome.REFUSED):
+            return self._agreed
+        if outcome is Outcome.NEW:
+            return self._new
+        return self._notable
+
+    def _totals(self) -> Counter[Profile]:
+        by_index: Counter[int] = Counter()
+        for counts in self._counts.values():
+            by_index.update(counts)
+        return Counter({profile: by_index[index] for profile, index in self._profiles.items()})
+
+    def _new_by_api(self) -> list[tuple[str, int]]:
+        names, profiles = list(self._apis), list(self._profiles)
+        new: Counter[str] = Counter()
+        for (api, _), counts in self._counts.items():
+            for profile, count in counts.items():
+                if profiles[profile].outcome is Outcome.NEW:
+                    new[line(names[api])] += count
+        return new.most_common()
+
+    def _tallies(self, listed: list[Group]) -> list[list[int]]:
+        """An API, a group (-1 for none that is listed), and then pairs of a profile and its count."""
+        indices = {group.id: index for index, group in enumerate(listed)}
+        merged: dict[tuple[int, int], Counter[int]] = defaultdict(Counter)
+        for (api, group), counts in self._counts.items():
+            merged[api, indices.get(group, -1)].update(counts)
+        return [[*key, *chain.from_iterable(counts.items())] for key, counts in merged.items()]
 
     def finish(self, digest: Digest, file: BinaryIO) -> None:
         groups = digest.groups
         listed_groups = _within(GROUPS_BUDGET, groups)
         listed = groups[: len(listed_groups)]
+        outcomes: Counter[Outcome] = Counter()
+        new_verdicts: Counter[str] = Counter()
+        for profile, count in self._totals().items():
+            outcomes[profile.outcome] += count
+            if profile.outcome is Outcome.NEW:
+                new_verdicts[profile.verdict] += count
+        all_tiles = tiles(digest.info, outcomes)
         data = {
             "target": digest.info.target.name,
             "oracle": digest.info.oracle.name,
-            "hasBaseline": bool(digest.info.gate.baseline),
+            "outcomes": all_tiles,
             "meanings": MEANINGS,
             "severities": SEVERITIES,
             "failing": FAILING,
-            "unjudged": UNJUDGED,
             "aspects": ASPECTS,
-            "profiles": [[each.verdict, each.standing, each.dtype, *each.aspects] for each in self._profiles],
-            "apis": [[line(api), _flat(counts)] for api, counts in self._counts.items()],
+            "profiles": list(self._profiles),
+            "apis": [line(api) for api in self._apis],
             "groups": listed_groups,
-            "groupCounts": [_flat(self._group_counts[group.id]) for group in listed],
-            "knownBecause": [line(digest.known_because.get(group.id, "")) for group in listed],
+            "tallies": self._tallies(listed),
             "scripts": _scripts(digest.folder, listed),
         }
         samples = [self._new, self._notable, self._agreed]
@@ -93,6 +138,9 @@ class Page:
             SCRIPTS,
             digest=digest,
             info=digest.info,
+            tiles=all_tiles,
+            new_by_api=self._new_by_api(),
+            new_without_failing=list(new_without_failing(digest.info, new_verdicts)),
             groups=groups,
             listed_groups=len(listed_groups),
             listed_results=len(results),
@@ -105,15 +153,12 @@ class Page:
         file.write(b"]}" + after.encode())
 
 
-def _count(counts: dict[int, int], profile: int) -> int:
-    """Count a result, and return how many came before it."""
-    earlier = counts.get(profile, 0)
-    counts[profile] = earlier + 1
-    return earlier
-
-
-def _flat(counts: dict[int, int]) -> list[int]:
-    return [number for pair in counts.items() for number in pair]
+def _profile_of(result: Result) -> Profile:
+    phases: tuple[str, ...] = ()
+    if result.failed:
+        phases = tuple(sorted({result.phase, *(finding.phase for finding in result.findings)}))
+    outcome = outcome_of(result.verdict, result.standing)
+    return Profile(outcome, result.verdict, result.severity, result.dtype, tuple(result.aspects), phases)
 
 
 def _within(budget: int, groups: list[Group]) -> list[Raw]:

@@ -1,15 +1,23 @@
-"""report.html in headless Chromium. Every test also fails on a console error, a dialog or a request."""
+"""report.html and diff.html in headless Chromium. Every test also fails on a console error, a dialog or a request."""
 
+import random
+import re
 import shutil
 import subprocess
 import sys
 
+import msgspec
 import pytest
-from report_folders import IMAGE, SCRIPT, awkward_results, mixed_results, result, write_run, wrong_values
+from report_folders import IMAGE, SCRIPT, awkward_results, crash, mixed_results, result, write_run, wrong_values
 
+from conformance.model.dtypes import ITEM_SIZE
+from conformance.model.records import ASPECTS, SEVERITIES, Finding
 from conformance.reports import diff, html
 from conformance.reports.build import write_reports
 from conformance.results.changes import Comparison
+from conformance.results.folder import RunFolder
+from conformance.results.gate import Gatekeeper
+from conformance.session.merging import rebuild
 
 playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed (it is in the dev extra)")
 expect = playwright.expect
@@ -34,6 +42,7 @@ def page(context):
     page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
     page.on("request", lambda request: request.is_navigation_request() or trouble.append(request.url))
     yield page
+    page.evaluate("location.protocol === 'file:' && localStorage.clear()")
     page.close()
     assert trouble == []
 
@@ -46,6 +55,26 @@ def report(path, results, **options):
 @pytest.fixture(scope="module")
 def mixed(tmp_path_factory):
     return report(tmp_path_factory.mktemp("mixed"), mixed_results(), baseline="base.yaml")
+
+
+def varied_results():
+    choose = random.Random(0)
+    for n in range(150):
+        fields = dict(
+            api=choose.choice(["paddle.sum", "paddle.mean"]),
+            dtype=choose.choice(["float16", "float32"]),
+            aspects=[aspect for aspect in ("0-size", "gradient") if choose.random() < 0.5],
+        )
+        if choose.random() < 0.6:
+            fields.update(standing=choose.choice(["new", "known"]), severity=choose.choice(SEVERITIES))
+            yield choose.choice([wrong_values, wrong_values, crash])(n, **fields)
+        else:
+            yield result(n, choose.choice(["pass", "pass", "rejected", "unsupported"]), **fields)
+
+
+@pytest.fixture(scope="module")
+def varied(tmp_path_factory):
+    return report(tmp_path_factory.mktemp("varied"), varied_results(), baseline="base.yaml")
 
 
 def expect_listed(page, groups, cases):
@@ -94,13 +123,222 @@ def test_filters_and_search_are_kept_in_the_url(page, mixed):
 
 def test_a_cell_of_the_grid_filters(page, mixed):
     page.goto(mixed)
-    cell = page.get_by_role("button", name="paddle.sum, float16: 1 new failures, 1 not judged")
+    cell = page.get_by_role("button", name="paddle.sum, float16: 1 new against the baseline")
     expect(cell).to_have_text("✕ 1")
     cell.click()
+    expect_listed(page, 1, 1)
+    cell.click()
+    expect_listed(page, 3, 14)
+    page.get_by_role("button", name="paddle.sum, 0-size").click()
+    assert page.url.endswith("#outcome=new&api=paddle.sum&aspect=0-size")
+
+
+# Clicks each control that shows a count, and gives that count beside the size of the list that follows.
+CLICK_EACH = """async (selector) => {
+  const pairs = [];
+  for (let index = 0; index < document.querySelectorAll(selector).length; index++) {
+    const control = document.querySelectorAll(selector)[index];
+    const said = control.textContent.match(/(\\d+)( cases?)?$|^\\d+/)[0];
+    control.click();
+    pairs.push([parseInt(said), parseInt(document.getElementById("cases-count").textContent)]);
+    await new Promise((done) => (addEventListener("popstate", done, { once: true }), history.back()));
+  }
+  return pairs;
+}"""
+
+
+@pytest.mark.parametrize("filters", ["", "show=mismatch", "aspect=gradient&severity=major", "q=differ&dtype=float16"])
+def test_every_cell_lists_as_many_cases_as_it_says(page, varied, filters):
+    page.goto(f"{varied}#{filters}")
+    said, listed = zip(*page.evaluate(CLICK_EACH, "#grid tbody button"))
+    assert len(said) >= 8
+    assert said == listed
+
+
+def test_the_cells_follow_the_verdict_filter(page, varied):
+    page.goto(varied)
+    page.get_by_label("Verdict").select_option("pass")
+    passes = sum(each.verdict == "pass" and each.api == "paddle.sum" for each in varied_results())
+    expect(page.get_by_role("button", name=f"paddle.sum {passes} cases")).to_be_visible()
+    expect(page.locator("#grid td .bad")).to_have_count(0)
+
+
+def test_a_search_and_open_entries_survive_a_reload_going_back_and_a_link(page, context, mixed):
+    def expect_the_view(tab):
+        expect(tab.get_by_role("searchbox")).to_have_value("differ")
+        expect(tab.locator("#groups .entry[open] .body")).to_have_count(2)
+        expect(tab.locator("#cases .entry[open] .body")).to_have_count(1)
+        expect_listed(tab, 2, 3)
+
+    page.goto(mixed)
+    page.locator("#groups summary", has_text="paddle.sum").click()
+    expect(page).to_have_url(re.compile("open=group"))
+    page.get_by_role("searchbox").press_sequentially("differ")
+    page.locator("#groups summary", has_text="paddle.var").click()
+    page.locator("#cases summary").first.click()
+    expect(page).to_have_url(re.compile("(&open=.*){3}"))
+    link = page.url
+    page.reload()
+    expect_the_view(page)
+    page.get_by_role("button", name="List its 2 cases").click()
     expect_listed(page, 1, 2)
-    page.get_by_role("button", name="paddle.sum, gradient").click()
-    expect_listed(page, 0, 5)
-    assert page.url.endswith("#api=paddle.sum&aspect=gradient")
+    page.go_back()
+    expect_the_view(page)
+    with context.new_page() as other:
+        other.goto(link)
+        expect_the_view(other)
+
+
+def new_beside_known(path):
+    known = dict(standing="known", known_because="an old story")
+    results = [wrong_values(1), wrong_values(2, **known), wrong_values(3, api="paddle.var", **known)]
+    return report(path, results, baseline="base.yaml")
+
+
+def test_a_new_failure_does_not_borrow_the_reason_of_a_known_one(page, tmp_path):
+    page.goto(new_beside_known(tmp_path))
+    for entries in ("#groups", "#cases"):
+        entry = page.locator(f"{entries} .entry").first
+        entry.locator("summary").click()
+        expect(entry.locator(".body")).to_contain_text("case-1")
+        expect(entry).not_to_contain_text("an old story")
+    expect(page.locator("#groups .size").first).to_have_text("2 cases: 1 new, 1 known")
+
+
+def test_the_filter_for_known_failures_shows_known_ones_alone(page, tmp_path):
+    page.goto(new_beside_known(tmp_path))
+    page.get_by_label("Verdict").select_option("known")
+    expect(page.locator("#groups .size")).to_have_text(["1 case: known", "1 of 2 cases: known"])
+    expect(page.locator("#explorer .entry.bad")).to_have_count(0)
+    shared = page.locator("#groups .entry").last
+    shared.locator("summary").click()
+    expect(shared.locator(".body")).to_contain_text("case-2")
+    expect(shared.locator(".body")).to_contain_text("an old story")
+
+
+@pytest.mark.parametrize(("baseline", "strict"), [(True, False), (True, True), (False, True), (False, False)])
+def test_the_tiles_add_up_and_agree_with_the_banner_and_the_list(page, tmp_path, baseline, strict):
+    """The standings are those of the real gate, with a baseline that another run wrote."""
+    file = tmp_path / "base.yaml"
+    earlier = [wrong_values(1), wrong_values(2), wrong_values(3), result(4, "unsupported"), result(5, "rejected")]
+    rebuild([write_run(tmp_path / "old", earlier)], RunFolder(tmp_path / "update"), Gatekeeper(file, update=True))
+    now = [wrong_values(1), crash(2), result(3), result(4, "unsupported"), result(5, "rejected")]
+    now += [wrong_values(6), result(7, "rejected"), result(8, "unsupported"), result(9)]
+    gate = Gatekeeper(file if baseline else None, strict)
+    rebuild([write_run(tmp_path / "new", now)], RunFolder(tmp_path / "out"), gate)
+    page.goto((tmp_path / "out" / "report.html").as_uri())
+    said, listed = zip(*page.evaluate(CLICK_EACH, ".tile"))
+    assert said == listed
+    assert sum(said) == len(now)
+    expect(page.locator(".banner p")).to_contain_text(f"{said[0]} cases are")
+    said, listed = zip(*page.evaluate(CLICK_EACH, ".verdicts a"))
+    assert said == listed
+    if baseline:
+        expect(page.locator(".banner p")).to_contain_text("or worse than it says")
+        expect(page.locator("header")).to_contain_text("1 of these: rejected, since with a baseline")
+        expect(page.locator(".tile", has_text="fixed")).to_have_class("tile bad" if strict else "tile good")
+    elif strict:
+        expect(page.locator("header")).to_contain_text("2 of these: unsupported, since --strict")
+
+
+def test_an_update_of_the_baseline_raises_no_alarm(page, tmp_path):
+    gate = Gatekeeper(tmp_path / "base.yaml", update=True)
+    rebuild([write_run(tmp_path / "run", [wrong_values(1), crash(2), result(3)])], RunFolder(tmp_path / "out"), gate)
+    page.goto((tmp_path / "out" / "report.html").as_uri())
+    expect(page.get_by_role("link", name="2 added to the baseline")).to_be_visible()
+    expect_listed(page, 2, 3)
+    expect(page.locator(".bad")).to_have_count(0)
+
+
+# Whether the element's middle is in the window, with nothing drawn over it.
+IS_UNCOVERED = """(node) => {
+  const box = node.getBoundingClientRect();
+  return node.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
+}"""
+
+
+@pytest.mark.parametrize("width", [1280, 800])
+def test_the_grids_headings_stay_and_nothing_is_covered(page, tmp_path, width):
+    dtypes = list(ITEM_SIZE)[:12]
+    results = [
+        wrong_values((n, dtype), api=f"paddle.op{n:02}", dtype=dtype, aspects=list(ASPECTS))
+        for n in range(60)
+        for dtype in dtypes
+    ]
+    page.set_viewport_size({"width": width, "height": 700})
+    page.goto(report(tmp_path, results))
+    page.locator("#grid .more").click()
+    page.locator("#coverage").evaluate("(node) => node.scrollIntoView()")
+    page.locator("#grid .scroll").evaluate("(node) => node.scrollTo(9999, 9999)")
+    assert page.locator("#grid .scroll").evaluate("(node) => node.scrollTop") > 500
+    assert page.locator("#grid thead button").last.evaluate(IS_UNCOVERED)
+    assert page.locator("#grid tbody th").last.evaluate(IS_UNCOVERED)
+    page.locator("#grid td button").last.click()
+    page.locator("#groups summary").click()
+    page.get_by_role("button", name="List its").click()
+    assert page.locator("#cases summary").first.evaluate(IS_UNCOVERED)
+    page.reload()
+    assert page.locator("#cases-title").evaluate(IS_UNCOVERED)
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    if width == 800:
+        page.locator("#groups").evaluate("(node) => node.scrollIntoView()")
+        assert page.locator("#groups summary").first.evaluate(IS_UNCOVERED)
+        expect(page.locator("#filters")).not_to_be_in_viewport()
+
+
+@pytest.mark.parametrize("word", ["0-size", "empty"])
+def test_a_search_finds_the_cases_with_empty_tensors(page, mixed, word):
+    page.goto(mixed)
+    page.get_by_role("searchbox").fill(word)
+    expect_listed(page, 1, 1)
+    expect(page.locator("#cases .entry")).to_contain_text("Tensor([6]")
+
+
+def test_the_theme_and_the_focus_are_kept(page, mixed):
+    page.goto(mixed)
+    page.get_by_role("button", name="Dark theme").click()
+    page.locator("#groups summary", has_text="paddle.sum").press("Enter")
+    expect(page).to_have_url(re.compile("open=group"))
+    page.reload()
+    expect(page.locator("body")).to_have_css("background-color", "rgb(17, 21, 26)")
+    expect(page.locator("#groups summary", has_text="paddle.sum")).to_be_focused()
+    page.get_by_role("button", name="List its 2 cases").press("Enter")
+    expect(page.locator("#cases-title")).to_be_focused()
+    page.go_back()
+    expect(page.get_by_role("button", name="List its 2 cases")).to_be_focused()
+    page.go_forward()
+    page.get_by_role("button", name="Remove the filter").press("Enter")
+    expect(page.get_by_label("Verdict")).to_be_focused()
+
+
+def test_a_cause_spans_apis_and_can_be_searched(page, tmp_path):
+    results = [wrong_values(1, cause="c1"), wrong_values(2, cause="c1", api="paddle.Tensor.sum"), crash(3)]
+    folder = write_run(tmp_path, results)
+    first, _, other = folder.groups()
+    results[1].group = first.id
+    folder.journal_file.write_bytes(msgspec.json.Encoder().encode_lines(results))
+    first.apis, first.count = ["paddle.sum", "paddle.Tensor.sum"], 2
+    first.signature, first.novelty = "a conjugate is missing", "known: lost-conjugate"
+    folder.write_groups([first, other])
+    write_reports(folder)
+    page.goto((tmp_path / "report.html").as_uri() + "#q=lost-conjugate")
+    expect_listed(page, 1, 2)
+    expect(page.locator("#groups summary")).to_contain_text(re.compile("and 1 other API.*a conjugate is missing"))
+    page.get_by_label("API", exact=True).select_option("paddle.Tensor.sum")
+    expect(page.locator("#groups summary")).to_contain_text("paddle.Tensor.sum(Tensor([2]")
+    expect(page.locator("#groups .size")).to_have_text("1 of 2 cases")
+
+
+def test_later_phases_are_shown_and_filtered(page, tmp_path):
+    late = [Finding("value", "backward", "off"), Finding("value", "second-order", "a silent zero")]
+    inferred = [Finding("shape", "inferred", "[2, -1], expected [2, 3]")]
+    results = [wrong_values(1, findings=late), wrong_values(2, api="paddle.a", findings=inferred), crash(3)]
+    page.goto(report(tmp_path, results))
+    page.get_by_label("Phase").select_option("second-order")
+    expect(page.locator("#cases .badge")).to_have_text(["✕ mismatch (value, backward, second-order)"])
+    page.get_by_label("Phase").select_option("inferred")
+    page.locator("#groups summary").click()
+    expect(page.get_by_role("heading", name="Wrong shape (inferred)")).to_be_visible()
 
 
 def test_a_failure_shows_its_evidence_and_copies_its_script(page, mixed):
@@ -125,10 +363,10 @@ def test_the_keyboard_is_enough(page, mixed):
     page.keyboard.press("/")
     page.keyboard.type("prod")
     expect_listed(page, 1, 1)
-    for key in ["Tab"] * 6 + ["Enter"]:
+    for key in ["Tab"] * 7 + ["Enter"]:
         page.keyboard.press(key)
     expect(page.locator("#groups")).to_contain_text("frame 0")
-    for key in ["Enter", "Tab", "ArrowDown", "ArrowRight", "Enter"]:
+    for key in ["Enter", "Tab", "ArrowDown", "Enter"]:
         page.keyboard.press(key)
     assert "api=paddle.prod&dtype=float32" in page.url
     expect(page.get_by_role("button", name="paddle.prod, float32")).to_be_focused()
@@ -166,13 +404,44 @@ def test_a_big_run_says_what_is_not_listed(page, tmp_path, monkeypatch):
     assert page.locator("#cases .entry").count() > 30
 
 
-def test_the_diff_page_opens_a_change(page, tmp_path):
-    old = write_run(tmp_path / "old", [result(6)])
-    new = write_run(tmp_path / "new", mixed_results())
-    (tmp_path / "diff.html").write_text(diff.html(Comparison(old, new)), encoding="utf-8")
-    page.goto((tmp_path / "diff.html").as_uri())
-    page.get_by_text("pass → mismatch (value)").click()
+def diff_page(path, old, new):
+    comparison = Comparison(write_run(path / "old", old), write_run(path / "new", new))
+    (path / "diff.html").write_text(diff.html(comparison), encoding="utf-8")
+    return (path / "diff.html").as_uri()
+
+
+def test_the_diff_page_has_search_filters_and_links(page, tmp_path):
+    old = [result(6), result(7, dtype="float16"), result(8, api="paddle.prod"), crash(10, api="paddle.std")]
+    page.goto(diff_page(tmp_path, old, mixed_results()))
+    shown = page.locator(".entry:visible")
+    page.get_by_role("link", name="1 fixed").click()
+    expect(shown).to_contain_text(["paddle.std"])
+    expect(shown).to_have_count(1)
+    page.get_by_role("button", name="Clear filters").click()
+    page.get_by_label("API").select_option("paddle.prod")
+    expect(shown).to_have_count(1)
+    expect(page.locator("h2:visible")).to_have_text("New failures 1 of 4 cases")
+    page.go_back()
+    page.get_by_role("searchbox").fill("paddle.sum onerror")
+    expect(shown.locator(".size")).to_have_text("1 of 2 cases")
+    shown.locator("summary").click()
+    expect(page).to_have_url(re.compile("open="))
+    page.reload()
     expect(page.get_by_text(IMAGE)).to_be_visible()
+    expect(page.locator("li[data-api]:visible")).to_have_count(1)
+    shown.get_by_role("link", name="paddle.sum").click()
+    expect(page.get_by_label("API")).to_have_value("paddle.sum")
+    page.get_by_role("searchbox").fill("no such words")
+    expect(page.get_by_text("No listed change matches")).to_be_visible()
+
+
+def test_the_diff_page_keeps_text_as_text(page, tmp_path):
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto(diff_page(tmp_path, [result(1)], awkward_results()))
+    page.get_by_role("searchbox").fill("onerror")
+    expect(page.locator(".entry:visible").first).to_contain_text(IMAGE)
+    expect(page.locator("img")).to_have_count(0)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
 def test_a_real_run_leads_from_a_search_to_its_script(page, tmp_path):

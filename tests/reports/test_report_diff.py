@@ -81,7 +81,7 @@ def test_text_stays_text_in_every_format(tmp_path):
         assert not any(each.lstrip().startswith("::") or "##[" in each for each in text.splitlines())
     assert IMAGE in shown["terminal"]
     assert "&lt;img src=x" in shown["html"]
-    assert not re.search("<img|<script", shown["html"])
+    assert re.findall("<img|<script", shown["html"]) == ["<script"]  # the page's own
     rendered = MarkdownIt().render(shown["markdown"])
     assert "&lt;img src=x" in rendered
     assert not re.search("img|spoofed|someone", re.sub("<code>.*?</code>", "", rendered))

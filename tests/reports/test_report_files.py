@@ -128,15 +128,15 @@ def test_a_big_page_counts_everything_lists_the_rare_and_says_what_it_left_out(t
     rare = [result(3000, api="paddle.rare"), crash(3001), result(3002, "inconclusive")]
     data = page_data(built(tmp_path, common + rare, baseline="base.yaml"))
     assert len(json.dumps(data, separators=(",", ":"))) < 41_000
-    assert {each.id for each in rare} <= {each["id"] for each in data["results"]}
-    assert sum(sum(counts[1::2]) for _, counts in data["apis"]) == 3003
+    assert {each.id for each in rare} <= {each["result"]["id"] for each in data["results"]}
+    assert sum(sum(tally[3::2]) for tally in data["tallies"]) == 3003
     assert f"lists {len(data['results'])} of 3,003 cases" in (tmp_path / "report.html").read_text("utf-8")
 
 
 def test_a_huge_message_is_clipped(tmp_path):
     built(tmp_path, [crash(1, "start" + "x" * 2_000_000 + "end")])
     assert all((tmp_path / name).stat().st_size < 150_000 for name in ("report.html", "junit.xml", "summary.md"))
-    assert re.fullmatch(r"startx+\.\.\.x+end", page_data(tmp_path)["results"][0]["reason"])
+    assert re.fullmatch(r"startx+\.\.\.x+end", page_data(tmp_path)["results"][0]["result"]["reason"])
 
 
 def test_failures_without_stored_groups_are_all_counted_in_a_bounded_number(tmp_path, monkeypatch):

@@ -8,10 +8,12 @@ const messageOf = (result) => result.reason || result.findings[0]?.message || re
 
 const ownName = (result) => ![result.api, result.call].includes(result.name) && result.name;
 
-function outcomeBadge({ verdict, severity }, kinds, phase, status) {
-  const details = phase && phase !== "forward" ? [...kinds, phase] : kinds;
-  const label = `${[status.sign, severity, verdict].filter(Boolean).join(" ")}${details.length ? ` (${details.join(", ")})` : ""}`;
-  return el("span", { class: `badge ${status.tone}`, title: data.meanings[verdict] ?? "" }, label);
+function outcomeBadge({ outcome, verdict, severity, phases }, { findings }) {
+  const kinds = [...new Set(findings.map((finding) => finding.kind))].sort();
+  const details = [...kinds, ...phases.filter((phase) => phase !== "forward")];
+  let label = [outcome.sign, severity, verdict].filter(Boolean).join(" ");
+  if (details.length) label += ` (${details.join(", ")})`;
+  return el("span", { class: `badge ${outcome.tone}`, title: data.meanings[verdict] ?? "" }, label);
 }
 
 function refLink(ref) {
@@ -25,14 +27,25 @@ function facts(pairs) {
 
 const pins = (fields) => fields && Object.entries(fields).map((pair) => pair.join(" ")).join(", ");
 
-function origin(result) {
+// Why a case is new, where its verdict does not say it, or else why the baseline accepts it.
+function baselineFacts({ result, profile }) {
+  if (!["new", "tolerated"].includes(profile.outcome.key)) return [["Baseline says", result.known_because]];
+  if (result.known_because) {
+    return [["Changed", `The baseline lists another outcome for this case, with the reason: ${result.known_because}`]];
+  }
+  if (data.failing.includes(result.verdict)) return [];
+  return [["Counts because", "With a baseline or --strict, a case that does not pass must be listed with its verdict."]];
+}
+
+function origin(listed) {
+  const { result } = listed;
   return facts([
     ["Source", result.source && el("code", {}, result.source)],
     ["Name", ownName(result)],
     ["Id", el("code", {}, result.id)],
     ["Tags", result.tags.join(", ")],
     ["Reference", result.ref && refLink(result.ref)],
-    ["Baseline says", result.known_because],
+    ...baselineFacts(listed),
   ]);
 }
 
@@ -60,10 +73,13 @@ function worstElements({ worst, distances = {} }) {
   return el("div", { class: "scroll" }, table);
 }
 
+const FINDING_TITLES = { mutation: "Changed input", aliasing: "Wrong sharing of memory", error: "Error" };
+
 function findingView(finding) {
-  const where = [finding.subject, finding.phase, finding.severity].filter(Boolean).join(", ");
+  const step = finding.step && `step ${finding.step}`;
+  const where = [step, finding.subject, finding.phase, finding.severity].filter(Boolean).join(", ");
   return [
-    el("h3", {}, `${finding.kind === "mutation" ? "Changed input" : `Wrong ${finding.kind}`} (${where})`),
+    el("h3", {}, `${FINDING_TITLES[finding.kind] ?? `Wrong ${finding.kind}`} (${where})`),
     el("p", {}, finding.message.replace(`${finding.subject}: `, "")),
     el(
       "div",
@@ -90,10 +106,23 @@ const coverage = (compared = {}) =>
     .map(([phase, [judged, size]]) => `${phase} ${number(judged)} of ${number(size)} elements`)
     .join(", ");
 
+// A case of several steps has one on each line of its call.
+function stepsView({ call, findings }) {
+  const steps = call.split("\n");
+  const first = findings.find((finding) => finding.step)?.step;
+  if (!first || steps.length < 2) return null;
+  const step = (line, index) =>
+    index + 1 === first
+      ? el("li", { class: "differs" }, el("code", {}, line), " ← the sides first differ here")
+      : el("li", {}, el("code", {}, line));
+  return el("ol", { class: "steps", "aria-label": "Steps" }, steps.map(step));
+}
+
 function evidence(result, title) {
   const explained = result.findings.length || result.error;
   return [
     snippet(title, result.call, "the call"),
+    stepsView(result),
     facts([
       ["Verdict", `${result.verdict}: ${data.meanings[result.verdict] ?? ""}`],
       ["Why", (!explained || !data.failing.includes(result.verdict) || result.verdict === "flaky") && result.reason],
@@ -119,66 +148,89 @@ const reproHint = (result) =>
   result.verdict !== "invalid" &&
   el("p", { class: "soft" }, "For a script of this very case: ", el("code", {}, `conformance repro DIR ${result.id}`));
 
-// An entry that is open is named in the URL, so that a link can point to it.
-function entry(key, status, summary, build) {
-  const node = lazyDetails({ class: `entry ${status.tone}` }, summary, build);
-  node.open = state.open === key;
-  node.addEventListener("toggle", () => {
-    if (node.isConnected && node.open !== (state.open === key)) storeState({ open: node.open ? key : "" }, { replace: true });
-  });
+// A <details> whose body is built when it first opens.
+function lazyDetails(key, attributes, summary, build) {
+  const node = el("details", attributes, el("summary", {}, summary));
+  const addBody = () => node.append(el("div", { class: "body" }, build()));
+  keepInUrl(node, key);
+  if (node.open) addBody();
+  else node.addEventListener("toggle", addBody, { once: true });
   return node;
 }
 
-function groupEntry(group) {
-  const status = STATUSES[group.new ? 0 : 1];
-  const { example, shrunk } = group;
-  const shown = shrunk ?? example;
-  let standing = group.tolerated ? "tolerated" : "known";
-  if (group.new) standing = group.new < group.count ? `${number(group.new)} new` : "new";
-  const matching = countMatching(group.tallies);
-  const size = (matching < group.count ? `${number(matching)} of ` : "") + counted(group.count, "case");
+function causeFacts(group) {
+  return facts([
+    ["Cause", group.example.cause && el("code", {}, group.id)],
+    ["Signature", group.signature],
+    ["Finding", group.novelty],
+    ["APIs", group.apis?.length > 1 && group.apis.join(", ")],
+  ]);
+}
+
+// Such as "5 of 12 cases: 2 new, 3 known".
+function groupSize({ group, count, outcomes }) {
+  const size = (count < group.total ? `${number(count)} of ` : "") + counted(group.total, "case");
+  const present = OUTCOMES.filter((outcome) => outcome.word && outcomes.has(outcome));
+  const part = (outcome) => (outcomes.size > 1 ? `${number(outcomes.get(outcome))} ${outcome.word}` : outcome.word);
+  return el("span", { class: "size" }, size, present.length && [": ", el("b", {}, present.map(part).join(", "))]);
+}
+
+// All that it says is about the cases that the filters select, of which `member` is the one to show.
+function groupEntry(selected) {
+  const { group, member, worst, apis, count } = selected;
+  const key = `group:${group.id}`;
+  const { result } = member;
+  const isExample = result.id === group.example.id;
+  const shown = (isExample && group.shrunk) || result;
+  const others = apis.size - 1;
   const summary = [
     el(
       "span",
       { class: "heading" },
-      el("b", {}, group.api || "unreadable lines"),
-      outcomeBadge(group, group.kinds, group.phase, status),
-      group.needs && el("span", {}, group.needs),
-      el("span", { class: "size" }, size, (data.hasBaseline || hasTolerated) && [", ", el("b", {}, standing)]),
+      el("b", {}, member.api),
+      others > 0 && el("span", { class: "soft" }, `and ${counted(others, "other API")}`),
+      outcomeBadge(worst, result),
+      el("span", {}, [group.needs, group.signature].filter(Boolean).join("; ")),
+      group.novelty && el("span", { class: "badge none" }, group.novelty),
+      groupSize(selected),
     ),
     el("code", { class: "brief" }, shown.call),
     el("span", { class: "brief soft" }, messageOf(shown)),
   ];
-  const differs = shrunk && shrunk.id !== example.id;
-  return entry(`group:${group.id}`, status, summary, () => [
-    origin({ ...example, known_because: example.known_because || group.knownBecause }),
+  const differs = shown.id !== result.id;
+  const listCases = () => applyFilters({ group: group.id }, { focus: "cases-title" });
+  return lazyDetails(key, { class: `entry ${worst.outcome.tone}` }, summary, () => [
+    causeFacts(group),
+    origin(member),
     evidence(shown, differs ? "Smallest call found that fails this way" : "Call"),
-    differs && lazyDetails({ class: "original" }, "The case as it ran, before shrinking", () => evidence(example, "Call")),
-    group.repro ? scriptView(group.repro, "Script") : reproHint(example),
-    button(`List ${group.count === 1 ? "its case" : `its ${number(group.count)} cases`}`, () =>
-      applyFilters({ ...cleared(), group: group.id }, "explorer"),
-    ),
+    differs &&
+      lazyDetails(`original:${group.id}`, { class: "original" }, "The case as it ran, before shrinking", () =>
+        evidence(result, "Call"),
+      ),
+    group.repro && scriptView(group.repro, isExample ? "Script" : "Script for its group"),
+    !(group.repro && isExample) && reproHint(result),
+    button(count === 1 ? "List its case" : `List its ${number(count)} cases`, listCases, { "data-key": `list:${group.id}` }),
   ]);
 }
 
-function caseEntry(result) {
-  const status = STATUSES[statusOf(result)];
-  const kinds = [...new Set(result.findings.map((finding) => finding.kind))].sort();
-  const phase = data.failing.includes(result.verdict) && (result.error ?? result.findings[0])?.phase;
+function caseEntry(listed) {
+  const { result, profile, group } = listed;
   const summary = [
     el(
       "span",
       { class: "heading" },
-      outcomeBadge(result, kinds, phase, status),
-      (data.hasBaseline || hasTolerated) && result.standing && el("b", {}, result.standing),
+      outcomeBadge(profile, result),
+      profile.outcome.word && el("b", {}, profile.outcome.word),
       el("code", { class: "brief" }, result.call),
+      result.verdict === "pass" && result.compared && el("span", { class: "soft" }, "compared in part"),
       el("span", { class: "size" }, ownName(result) && result.name.slice(0, 80)),
     ),
     result.verdict !== "pass" && el("span", { class: "brief soft" }, messageOf(result)),
   ];
-  const script = result.repro || groupsById.get(result.group)?.repro;
-  return entry(result.id, status, summary, () => [
-    origin(result),
+  const script = result.repro || group?.repro;
+  return lazyDetails(result.id, { class: `entry ${profile.outcome.tone}` }, summary, () => [
+    group && causeFacts(group),
+    origin(listed),
     evidence(result, "Call"),
     script && scriptView(script, "Script for its group"),
     reproHint(result),

@@ -1,8 +1,7 @@
-// The scripts of this folder are joined into one module, in the order that html.py lists them.
+// The scripts of this folder are joined into one module, in the order that html.py or diff.py lists them.
 // Text reaches the page through `el` and `fill` alone, so it never becomes markup.
 
 const byId = (id) => document.getElementById(id);
-const data = JSON.parse(byId("data").textContent);
 
 const number = (n) => String(n).replace(/\B(?=(\d{3})+$)/g, ","); // loading Intl's locale data would slow the opening
 const counted = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
@@ -56,13 +55,6 @@ function copyButton(text, what, shownIn) {
 function snippet(title, text, what, kind = "") {
   const body = el("pre", { tabindex: 0 }, text);
   return el("div", { class: `snippet ${kind}` }, el("div", {}, el("b", {}, title), copyButton(text, what, body)), body);
-}
-
-// A <details> whose body is built when it first opens.
-function lazyDetails(attributes, summary, build) {
-  const node = el("details", attributes, el("summary", {}, summary));
-  node.addEventListener("toggle", () => node.append(el("div", { class: "body" }, build())), { once: true });
-  return node;
 }
 
 // Draws the first items into `parent`, and returns a button that draws more.

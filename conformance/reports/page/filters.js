@@ -1,126 +1,114 @@
-// The filters, which live in the URL's fragment, and what they select.
+// The report's data, and the one set of cases that the filters select. Every count is a sum over that set.
 
-const FILTERS = ["q", "show", "api", "dtype", "aspect", "group"];
-const NO_DTYPE = "no tensor";
-const state = {};
+const data = JSON.parse(byId("data").textContent);
 
-function readState() {
-  const stored = new URLSearchParams(location.hash.slice(1));
-  for (const key of [...FILTERS, "open"]) state[key] = stored.get(key) ?? "";
+const FILTERS = ["q", "show", "outcome", "severity", "phase", "api", "dtype", "aspect", "group"];
+const SYNONYMS = { "0-size": "empty zero-size", "0-d": "scalar", strided: "non-contiguous" };
+
+// Worst first. Every case has exactly one.
+const OUTCOMES = data.outcomes.map((outcome, rank) => ({ ...outcome, rank }));
+const verdictOrder = Object.keys(data.meanings);
+
+// Without repeats. Names that a later release added come last.
+const inKnownOrder = (names, order) => [...new Set([...order.filter((name) => names.includes(name)), ...names])];
+
+// A profile is all that the filters ask of a case but its API, its group and its text.
+const profiles = data.profiles.map(([key, verdict, severity, dtype, aspects, phases]) => {
+  const outcome = OUTCOMES.find((each) => each.key === key);
+  const failed = data.failing.includes(verdict);
+  // A failure with no severity may be anything, so it ranks with the worst.
+  const mildness = failed ? Math.max(0, data.severities.indexOf(severity)) : data.severities.length;
+  const order = outcome.rank * 10 + mildness;
+  return { outcome, verdict, failed, severity, dtype: dtype || "no tensor", aspects, phases, order };
+});
+
+const apis = data.apis.map((name) => name || "unreadable lines");
+const groupsById = new Map(data.groups.map((group, index) => [group.id, Object.assign(group, { index, total: 0 })]));
+
+// A tally is { api, group, profile, count }. These count every case of the run, listed or not.
+const allTallies = [];
+for (const [api, groupIndex, ...pairs] of data.tallies) {
+  const group = data.groups[groupIndex];
+  for (let i = 0; i < pairs.length; i += 2) {
+    allTallies.push({ api: apis[api], group, profile: profiles[pairs[i]], count: pairs[i + 1] });
+    if (group) group.total += pairs[i + 1];
+  }
 }
 
-function storeState(changes, { replace = false } = {}) {
-  Object.assign(state, changes);
-  const fragment = new URLSearchParams(Object.entries(state).filter(([, value]) => value));
-  history[replace ? "replaceState" : "pushState"](null, "", `${location.href.split("#")[0]}#${fragment}`);
-}
+// A listed case is a tally of one, with its result.
+const listedCases = data.results.map(({ api, profile, result }) => ({
+  api: apis[api],
+  group: groupsById.get(result.group),
+  profile: profiles[profile],
+  count: 1,
+  result,
+}));
+const groupOrder = ({ group }) => group?.index ?? data.groups.length;
+listedCases.sort((a, b) => a.profile.order - b.profile.order || groupOrder(a) - groupOrder(b) || byName(a.api, b.api));
 
-const cleared = () => Object.fromEntries([...FILTERS, "open"].map((key) => [key, ""]));
-
-// A profile is all that the filters ask of a case but its API and text. Every case is counted under one.
-const profiles = data.profiles.map(([verdict, standing, dtype, ...aspects]) => ({ verdict, standing, dtype, aspects }));
-
-// Tallies are a flat list: a profile's index, its count, the next index, and so on.
-function eachTally(tallies, visit) {
-  for (let i = 0; i < tallies.length; i += 2) visit(profiles[tallies[i]], tallies[i + 1]);
-}
-
-const apis = data.apis.map(([name, tallies]) => ({ name, tallies }));
-
-// Failures that are milder than --fail-on.
-const hasTolerated = profiles.some((profile) => profile.standing === "tolerated");
-
-// Worst first. Each has a sign as well as a colour.
-const STATUSES = [
-  { tone: "bad", sign: "✕", label: data.hasBaseline ? "new failures" : "failing" },
-  { tone: "known", sign: "!", label: hasTolerated ? "known or tolerated failures" : "known failures" },
-  { tone: "unsure", sign: "?", label: "not judged" },
-  { tone: "good", sign: "✓", label: "passed" },
-  { tone: "none", sign: "–", label: "refused by both sides" },
-];
-
-function statusOf({ verdict, standing }) {
-  if (standing === "new") return 0;
-  if (data.failing.includes(verdict)) return 1;
-  if (data.unjudged.includes(verdict)) return 2;
-  return verdict === "pass" ? 3 : 4;
-}
-
-for (const profile of profiles) profile.status = statusOf(profile);
-
-function isShown({ verdict, standing }, show) {
-  if (show === "failing") return data.failing.includes(verdict);
-  if (show === "unjudged") return data.unjudged.includes(verdict);
-  if (show === "known") return standing === "known" && data.failing.includes(verdict);
-  return !show || show === verdict || show === standing;
-}
+const isShown = (profile, show) =>
+  show === profile.verdict || show === profile.outcome.key || (show === "failing" && profile.failed);
 
 const matchesProfile = (profile) =>
-  isShown(profile, state.show) &&
-  (!state.dtype || (profile.dtype || NO_DTYPE) === state.dtype) &&
-  (!state.aspect || (profile.aspects ?? []).includes(state.aspect));
+  (!state.show || itemsOf("show").some((show) => isShown(profile, show))) &&
+  (!state.outcome || profile.outcome.key === state.outcome) &&
+  (!state.severity || profile.severity === state.severity) &&
+  (!state.phase || profile.phases.includes(state.phase)) &&
+  (!state.dtype || profile.dtype === state.dtype) &&
+  itemsOf("aspect").every((aspect) => profile.aspects.includes(aspect));
 
-function countMatching(tallies) {
-  let sum = 0;
-  eachTally(tallies, (profile, count) => (sum += profile.matches ? count : 0));
-  return sum;
+function wordsOf({ id, name, api, call, source, tags, reason, ref, known_because, notes, findings, error }) {
+  const found = findings.map((finding) => `${finding.kind} ${finding.message}`);
+  return [id, name, api, call, source, tags, reason, ref, known_because, notes, found, error?.type, error?.message, error?.site];
 }
 
-function textOf(result) {
-  const { id, name, api, call, source, tags, verdict, reason, ref, known_because, findings, error } = result;
-  const messages = findings.map((finding) => `${finding.kind} ${finding.phase} ${finding.message}`);
-  const parts = [id, name, api, call, source, tags, verdict, reason, ref, known_because, messages];
-  return (result.text ??= [...parts, error?.type, error?.message, error?.site].join(" ").toLowerCase());
+function searchText({ result, profile, group }) {
+  const { verdict, severity, dtype, aspects, phases } = profile;
+  const parts = [...wordsOf(result), verdict, severity, dtype, phases, aspects, aspects.map((aspect) => SYNONYMS[aspect])];
+  if (group) parts.push(group.id, group.needs, group.signature, group.novelty);
+  if (group?.shrunk && group.example.id === result.id) parts.push(wordsOf(group.shrunk));
+  return parts.join(" ").toLowerCase();
 }
 
-const searchWords = () => state.q.toLowerCase().split(/\s+/).filter(Boolean);
-
-const verdictOrder = Object.keys(data.meanings);
-function severityRank({ verdict, severity }) {
-  if (!data.failing.includes(verdict)) return data.severities.length;
-  return Math.max(0, data.severities.indexOf(severity)); // a failure with none may be anything
-}
-for (const result of data.results) {
-  result.order = statusOf(result) * 1000 + severityRank(result) * 100 + verdictOrder.indexOf(result.verdict);
-}
-data.results.sort((a, b) => a.order - b.order || (a.api < b.api ? -1 : a.api > b.api ? 1 : 0));
-
-data.groups.forEach((group, index) => {
-  group.tallies = data.groupCounts[index];
-  group.knownBecause = data.knownBecause[index];
-});
-const groupsById = new Map(data.groups.map((group) => [group.id, group]));
-
-function markProfiles() {
+// `tallies` count the selected cases, and `listed` are those of them that the page holds.
+function select() {
   for (const profile of profiles) profile.matches = matchesProfile(profile);
-}
-
-function selectResults() {
+  const matches = ({ api, group, profile }) =>
+    profile.matches && (!state.api || api === state.api) && (!state.group || group?.id === state.group);
   const words = searchWords();
-  return data.results.filter(
-    (result) =>
-      (!state.api || result.api === state.api) &&
-      (!state.group || result.group === state.group) &&
-      matchesProfile(result) &&
-      words.every((word) => textOf(result).includes(word)),
-  );
+  const hasWords = (listed) => words.every((word) => (listed.text ??= searchText(listed)).includes(word));
+  const listed = listedCases.filter((each) => matches(each) && hasWords(each));
+  // A search needs a case's text, so it cannot count the cases that are left out.
+  return { listed, tallies: words.length ? listed : allTallies.filter(matches) };
 }
 
-function selectGroups(results) {
-  const words = searchWords();
-  const withMatch = new Set(results.map((result) => result.group));
-  return data.groups.filter((group) => {
-    if (withMatch.has(group.id)) return true;
-    if ((state.api && group.api !== state.api) || (state.group && group.id !== state.group)) return false;
-    const text = () => `${group.needs ?? ""} ${textOf(group.example)} ${textOf(group.shrunk ?? group.example)}`;
-    return countMatching(group.tallies) > 0 && words.every((word) => text().toLowerCase().includes(word));
-  });
+// For each group that has selected cases: their counts, the worst profile among them, and the one to show.
+function selectedGroups({ tallies, listed }) {
+  const found = new Map();
+  for (const { api, group, profile, count } of tallies) {
+    if (!group) continue;
+    if (!found.has(group)) found.set(group, { group, count: 0, outcomes: new Map(), apis: new Set(), worst: profile });
+    const selected = found.get(group);
+    selected.count += count;
+    selected.outcomes.set(profile.outcome, (selected.outcomes.get(profile.outcome) ?? 0) + count);
+    selected.apis.add(api);
+    if (profile.order < selected.worst.order) selected.worst = profile;
+  }
+  // The group's own example has the script, so it is shown wherever it is among the worst that are selected.
+  for (const each of listed) {
+    const selected = found.get(each.group);
+    if (!selected) continue;
+    const isExample = each.result.id === each.group.example.id;
+    if (!selected.member || (isExample && each.profile.outcome === selected.worst.outcome)) selected.member = each;
+  }
+  for (const selected of found.values()) {
+    const { group, worst, member, count } = selected;
+    const isWhole = count === group.total && selected.outcomes.size === 1;
+    if (!member || (isWhole && member.result.id !== group.example.id)) selected.member = unlistedExample(group, worst);
+    selected.isPartial = count < group.total;
+  }
+  const worstFirst = (a, b) => a.worst.order - b.worst.order || a.isPartial - b.isPartial || a.group.index - b.group.index;
+  return [...found.values()].sort(worstFirst);
 }
 
-// How many cases of the whole run match, listed or not. Unknown for a search, which needs their text.
-function countInRun() {
-  if (state.q.trim()) return null;
-  const sets = state.group ? data.groups.filter((group) => group.id === state.group) : apis;
-  const chosen = sets.filter((set) => !state.api || (set.api ?? set.name) === state.api);
-  return chosen.reduce((sum, set) => sum + countMatching(set.tallies), 0);
-}
+const unlistedExample = (group, profile) => ({ api: group.api || "unreadable lines", group, profile, result: group.example });

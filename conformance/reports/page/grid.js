@@ -1,4 +1,4 @@
-// The grid of API by dtype and by aspect. It counts every case of the run, listed or not.
+// The grid of API by dtype and by aspect. A cell counts the selected cases of its worst outcome, and lists those.
 
 const DTYPE_ORDER = ["bool", "uint", "int", "float8", "bfloat", "float", "complex"];
 
@@ -7,63 +7,74 @@ function dtypeRank(dtype) {
   return family < 0 ? Infinity : family * 1000 + Number(dtype.match(/\d+/)?.[0] ?? 0);
 }
 
-const dtypes = [...new Set(profiles.map((profile) => profile.dtype || NO_DTYPE))];
+const dtypes = [...new Set(profiles.map((profile) => profile.dtype))];
 dtypes.sort((a, b) => dtypeRank(a) - dtypeRank(b));
-const aspects = data.aspects.filter((aspect) => profiles.some((profile) => profile.aspects.includes(aspect)));
+const aspects = inKnownOrder(profiles.flatMap((profile) => profile.aspects), data.aspects);
 
-const COLUMNS = [
-  { label: "all", dtype: "", aspect: "" },
-  ...dtypes.map((dtype, index) => ({ label: dtype, dtype, aspect: "", divide: index === 0 })),
-  ...aspects.map((aspect, index) => ({ label: aspect, dtype: "", aspect, divide: index === 0 })),
-];
-
-function statusCounts(api, { dtype, aspect }) {
-  const counts = STATUSES.map(() => 0);
-  eachTally(api.tallies, (profile, count) => {
-    if ((!dtype || (profile.dtype || NO_DTYPE) === dtype) && (!aspect || profile.aspects.includes(aspect))) {
-      counts[profile.status] += count;
-    }
-  });
-  return counts;
+const ALL = { label: "all" };
+const dtypeColumns = new Map(dtypes.map((dtype) => [dtype, { label: dtype, dtype }]));
+const aspectColumns = new Map(aspects.map((aspect) => [aspect, { label: aspect, aspect }]));
+for (const profile of profiles) {
+  profile.columns = [ALL, dtypeColumns.get(profile.dtype), ...profile.aspects.map((aspect) => aspectColumns.get(aspect))];
 }
 
-for (const api of apis) api.totals = statusCounts(api, COLUMNS[0]);
-const worstFirst = (a, b) =>
-  b.totals[0] - a.totals[0] || b.totals[1] - a.totals[1] || b.totals[2] - a.totals[2] || (a.name < b.name ? -1 : 1);
-apis.sort(worstFirst);
+// For each API: by column, a count for each outcome. The API with the worst outcomes comes first.
+function gridRows(tallies) {
+  const rows = new Map();
+  for (const { api, profile, count } of tallies) {
+    if (!rows.has(api)) rows.set(api, { api, cells: new Map() });
+    const { cells } = rows.get(api);
+    for (const column of profile.columns) {
+      if (!cells.has(column)) cells.set(column, OUTCOMES.map(() => 0));
+      cells.get(column)[profile.outcome.rank] += count;
+    }
+  }
+  const worstFirst = (a, b) => {
+    const [ofA, ofB] = [a.cells.get(ALL), b.cells.get(ALL)];
+    const decides = OUTCOMES.find(({ rank, tone }) => !["good", "none"].includes(tone) && ofA[rank] !== ofB[rank]);
+    return decides ? ofB[decides.rank] - ofA[decides.rank] : byName(a.api, b.api);
+  };
+  return [...rows.values()].sort(worstFirst);
+}
+
+// The filters that narrow the selection to one column.
+function choiceOf({ dtype, aspect }) {
+  if (dtype) return { dtype };
+  if (aspect) return { aspect: [...new Set([...itemsOf("aspect"), aspect])].join(",") };
+  return {};
+}
 
 // Choosing what is already chosen undoes it.
-function gridButton(label, choice, attributes = {}) {
-  const chosen = Object.entries(choice).every(([key, value]) => state[key] === value) && Object.values(choice).some(Boolean);
-  const place = JSON.stringify(choice);
-  const choose = ({ target }) => {
-    const scrolled = target.closest(".scroll").scrollLeft;
-    applyFilters({ ...(chosen ? { api: "", dtype: "", aspect: "" } : choice), group: "", open: "" }, "explorer");
-    const again = [...byId("grid").querySelectorAll("button")].find((node) => node.dataset.place === place);
-    again?.focus({ preventScroll: true });
-    again?.closest(".scroll").scrollTo({ left: scrolled });
-  };
-  return button(label, choose, { tabindex: -1, "aria-pressed": chosen, "data-place": place, ...attributes });
+function gridButton(label, key, choice, attributes = {}) {
+  const names = Object.keys(choice);
+  const chosen = names.every((name) => state[name] === choice[name]);
+  const choose = () => applyFilters(chosen ? emptied(names) : choice, { scrollTo: "coverage" });
+  return button(label, choose, { tabindex: -1, "aria-pressed": chosen, "data-key": `grid:${key}`, ...attributes });
 }
 
-function gridCell(api, column) {
-  const counts = statusCounts(api, column);
-  const worst = counts.findIndex(Boolean);
+function gridCell({ api, cells }, column) {
   const cell = el("td", column.divide ? { class: "divide" } : {});
-  if (worst < 0) return cell;
-  const total = counts.reduce((sum, count) => sum + count);
-  const { sign, tone } = STATUSES[worst];
-  const parts = counts.flatMap((count, status) => (count ? `${number(count)} ${STATUSES[status].label}` : []));
-  const title = visible(`${api.name}, ${column.label}: ${parts.join(", ")}`);
-  const outOf = column === COLUMNS[0] && total > counts[worst] ? ` of ${number(total)}` : "";
-  const label = `${sign} ${number(counts[worst])}${outOf}`;
-  const choice = { api: api.name, dtype: column.dtype, aspect: column.aspect };
-  return fill(cell, gridButton(label, choice, { class: tone, title, "aria-label": title }));
+  const counts = cells.get(column);
+  if (!counts) return cell;
+  const present = OUTCOMES.filter(({ rank }) => counts[rank]);
+  const [worst] = present;
+  const parts = present.map(({ rank, label }) => `${number(counts[rank])} ${label}`);
+  const title = visible(`${api}, ${column.label}: ${parts.join(", ")}`);
+  const label = `${worst.sign} ${number(counts[worst.rank])}`;
+  const choice = { api, ...choiceOf(column), outcome: worst.key };
+  return fill(cell, gridButton(label, `${api}:${column.label}`, choice, { class: worst.tone, title, "aria-label": title }));
 }
 
-function gridRow(api, columns) {
-  const name = gridButton(api.name || "unreadable lines", { api: api.name });
-  return el("tr", {}, el("th", { scope: "row" }, name), columns.map((column) => gridCell(api, column)));
+function gridRow(row, columns) {
+  const total = row.cells.get(ALL).reduce((sum, count) => sum + count);
+  const name = gridButton([row.api, " ", el("small", {}, counted(total, "case"))], row.api, { api: row.api });
+  return el("tr", {}, el("th", { scope: "row" }, name), columns.map((column) => gridCell(row, column)));
+}
+
+function gridHeading(column) {
+  const label = wrappable(column.label);
+  const content = column === ALL ? label : gridButton(label, `:${column.label}`, choiceOf(column));
+  return el("th", { scope: "col", class: column.divide ? "divide" : "" }, content);
 }
 
 // The grid is one stop of the Tab key, and the arrows move within it.
@@ -86,24 +97,21 @@ function holdTabStop(event) {
 const wrappable = (label) =>
   label.startsWith("complex") ? ["complex", el("wbr"), label.slice("complex".length)] : label.replace("-", "\u2011");
 
-function drawGrid(results) {
-  const withMatch = new Set(results.map((result) => result.api));
-  const rows = apis.filter((api) =>
-    state.q.trim() || state.group
-      ? withMatch.has(api.name)
-      : (!state.api || api.name === state.api) && countMatching(api.tallies) > 0,
-  );
+function drawGrid(tallies) {
+  const rows = gridRows(tallies);
   if (!rows.length) return fill(byId("grid"), el("p", { class: "soft" }, "No API matches."));
-  const columns = COLUMNS.filter((column) => rows.some((api) => statusCounts(api, column).some(Boolean)));
-  const heads = columns.map(({ label, dtype, aspect, divide }) =>
-    el("th", { scope: "col", class: divide ? "divide" : "" }, gridButton(wrappable(label), { dtype, aspect })),
-  );
+  const columns = [ALL];
+  for (const kind of [dtypeColumns, aspectColumns]) {
+    const used = [...kind.values()].filter((column) => rows.some((row) => row.cells.has(column)));
+    used.forEach((column, index) => (column.divide = index === 0));
+    columns.push(...used);
+  }
   const body = el("tbody");
-  const more = paged(body, rows, (api) => gridRow(api, columns), 20, "API");
-  const head = el("thead", {}, el("tr", {}, el("td"), heads));
+  const more = paged(body, rows, (row) => gridRow(row, columns), 20, "API");
+  const head = el("thead", {}, el("tr", {}, el("td"), columns.map(gridHeading)));
   const table = el("table", { class: "grid", keydown: moveInGrid, focusin: holdTabStop }, head, body);
   table.querySelector("button").tabIndex = 0;
-  const keys = STATUSES.filter((status) => data.hasBaseline || hasTolerated || status.tone !== "known").map(({ tone, sign, label }) =>
+  const keys = OUTCOMES.filter((outcome) => outcome.count).map(({ tone, sign, label }) =>
     el("span", { class: `badge ${tone}` }, `${sign} ${label}`),
   );
   const legend = el("p", { class: "legend" }, keys, "A cell counts its cases with the worst outcome.");
