@@ -30,6 +30,8 @@ def find_result(folder: RunFolder, wanted: str) -> Result:
     if len(candidates) == 1:
         return candidates[0]
     problem = f"{folder.path} has no single case {wanted!r}"
+    if any(wanted in (group.apis or [group.api]) for group in folder.groups()):
+        problem += "; for all of that API's failures, add --format unittest"
     if candidates:
         problem += f"; it could be {', '.join(result.id for result in candidates)}"
     raise UsageError(problem)
@@ -52,13 +54,18 @@ def _stored_explanation(folder: RunFolder, result: Result, original: bool) -> Ex
     return None
 
 
-def _explain_again(folder: RunFolder, result: Result, target_python: str | None) -> Explanation:
+def settings_to_repeat(folder: RunFolder, target_python: str | None) -> Settings:
+    """With which a case of the run gets the same inputs again."""
     info = folder.info()
     if info.generator_version != GENERATOR_VERSION:
         raise UsageError(f"{folder.path} was run with other input values than this release makes; run the case again")
     settings = msgspec.convert(info.settings, Settings)
     if target_python:
-        settings = replace(settings, target_python=target_python)
-    with LocalExecutor(settings, 1) as engine:
+        return replace(settings, target_python=target_python)
+    return settings
+
+
+def _explain_again(folder: RunFolder, result: Result, target_python: str | None) -> Explanation:
+    with LocalExecutor(settings_to_repeat(folder, target_python), 1) as engine:
         explanation: Explanation = engine.answer(explaining(result))[0]
     return explanation
