@@ -59,7 +59,7 @@ def regression_file(api: str, info: RunInfo, classes: Sequence[tuple[Group, Regr
 
     imports = dict.fromkeys(statement for _, regression in classes for statement in regression.imports)
     text = "\n".join([*imports, *blocks])
-    standard = [f"import {module}" for module in _STANDARD_MODULES if re.search(rf"\b{module}\.[\w.]+\(", text)]
+    standard = [f"import {module}" for module in _STANDARD_MODULES if re.search(rf"(?<![\w.]){module}\.\w", text)]
     head = [
         comment(f"Regression tests for {api}, with a class for each cause of failure."),
         comment(

@@ -17,6 +17,7 @@ from conformance.results.folder import RunFolder
 from conformance.session.lookup import settings_to_repeat
 
 _SHRINKING_SECONDS = 5.0
+_MOST_READABLE_ELEMENTS = 64
 # torch.compile builds C++ for each test, which takes far longer than the test.
 _COMPILES_QUICKLY = ("paddle", "jax")
 
@@ -55,13 +56,14 @@ def unittest_file(
 
 def _task_for(failure: Failure, original: bool) -> RegressionTask:
     group, member = failure
-    shown, seconds = member, _SHRINKING_SECONDS
-    if original:
-        seconds = 0.0
-    elif group.shrunk is not None and group.example.id == member.id:
-        shown, seconds = group.shrunk, 0.0
+    case, seconds = case_of(member), 0.0
+    if not original:
+        if group.shrunk is not None and group.example.id == member.id:
+            case = case_of(group.shrunk)
+        elif sum(tensor.size for tensor in case.tensors()) > _MOST_READABLE_ELEMENTS:
+            seconds = _SHRINKING_SECONDS
     return RegressionTask(
-        [case_of(shown)],
+        [case],
         seconds,
         hangs=member.verdict == "timeout",
         flaky=member.verdict == "flaky",
@@ -93,7 +95,8 @@ def _drop_needless_compiled_tests(regressions: Sequence[Regression], settings: S
 def _why_not_compiled(eager: Result, run: CompiledRun) -> str:
     if run.ran_eagerly:
         return "this call runs only in eager mode."
-    if run.result.verdict == "pass" or (run.result.verdict, run.result.phase) == (eager.verdict, eager.phase):
+    fails_alike = (run.result.verdict, run.result.phase, run.result.kinds) == (eager.verdict, eager.phase, eager.kinds)
+    if run.result.verdict == "pass" or fails_alike:
         return ""
     if eager.verdict == "missing_error" and run.result.verdict == "rejected":
         return ""

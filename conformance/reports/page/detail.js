@@ -106,14 +106,16 @@ const coverage = (compared = {}) =>
     .map(([phase, [judged, size]]) => `${phase} ${number(judged)} of ${number(size)} elements`)
     .join(", ");
 
-// A case of several steps has one on each line of its call.
-function stepsView({ call, findings }) {
-  const steps = call.split("\n");
-  const first = findings.find((finding) => finding.step)?.step;
+// In a call of several steps, semicolons stand between them. One inside a string does not count.
+const STEP = /(?:"(?:\\.|[^"\\])*"|[^;"])+/g;
+
+function stepsView({ call, findings, error }) {
+  const steps = (call.match(STEP) ?? []).map((step) => step.trim()).filter((step) => !/^testing [\w.]+$/.test(step));
+  const first = [...findings, error].find((each) => each?.step)?.step;
   if (!first || steps.length < 2) return null;
   const step = (line, index) =>
     index + 1 === first
-      ? el("li", { class: "differs" }, el("code", {}, line), " ← the sides first differ here")
+      ? el("li", { class: "differs" }, el("code", {}, line), " ← it first fails here")
       : el("li", {}, el("code", {}, line));
   return el("ol", { class: "steps", "aria-label": "Steps" }, steps.map(step));
 }
