@@ -33,7 +33,11 @@ def _verdict(call: Call, opinion: Opinion, failure: Failure, ask_numpy: bool) ->
     trouble, said = failure.trouble, _describe(failure)
     if trouble in (Trouble.CRASH, Trouble.TIMEOUT):
         return Judgement(trouble.value, said, error=_record(failure))
-    if trouble == Trouble.STICKY:
+    if trouble == Trouble.TRAP and opinion.refusal is not None and _both_refuse(opinion, failure):
+        if call.case.expect is not None and call.case.expect.error:
+            return Judgement("pass")
+        return Judgement("rejected", opinion.refusal.why, Reason.INVALID_CALL)  # a device's only way to refuse
+    if trouble in (Trouble.STICKY, Trouble.TRAP):
         return Judgement("crash", f"a device error left the process unusable: {said}", error=_record(failure))
     if excused := _excuse(call, opinion, failure, said):
         return excused
@@ -47,8 +51,7 @@ def _excuse(call: Call, opinion: Opinion, failure: Failure, said: str) -> Judgem
     """The verdict where an exception is no fault of the target's, or cannot be shown to be one."""
     answer, refusal = opinion
     trouble, forward = failure.trouble, failure.phase <= Phase.FORWARD
-    ruled_out = refusal is not None and refusal.reason in (Reason.INVALID_CALL, Reason.ORACLE_REFUSED)
-    both_refuse = ruled_out and forward
+    both_refuse = _both_refuse(opinion, failure)
     # Asking for terabytes on a call that the oracle answered is a wrong size in the kernel, and no shortage.
     absurd_size = answer is not None and _TERABYTES.search(said) is not None
     if trouble == Trouble.MEMORY and not both_refuse and not absurd_size:
@@ -77,6 +80,11 @@ def _excuse(call: Call, opinion: Opinion, failure: Failure, said: str) -> Judgem
         why = answer.backward_error or "NumPy has no gradients"
         return inconclusive(Reason.NO_ORACLE_GRADIENT, f"the gradients have no oracle: {why}; the target raised {said}")
     return None
+
+
+def _both_refuse(opinion: Opinion, failure: Failure) -> bool:
+    ruled_out = opinion.refusal is not None and opinion.refusal.reason in (Reason.INVALID_CALL, Reason.ORACLE_REFUSED)
+    return ruled_out and failure.phase <= Phase.FORWARD
 
 
 def _describe(failure: Failure) -> str:

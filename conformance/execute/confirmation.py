@@ -7,9 +7,11 @@ from conformance.execute.client import Response
 from conformance.execute.limits import Job
 from conformance.execute.runner import Runner
 from conformance.execute.trial import Trial
+from conformance.model.settings import Settings
 
 _DEATHS = ("crash", "timeout")
 _SURVIVABLE = ("mismatch", "target_error", "missing_error")
+_VARIES = "the result's bits vary from run to run, as they do in a kernel with atomics"
 _FAILURES = (*_DEATHS, *_SURVIVABLE)
 
 
@@ -86,24 +88,34 @@ def _culprit(runner: Runner, trial: Trial) -> str:
     return ""
 
 
-def check_stability(runner: Runner, trials: Sequence[Trial], runs: int) -> None:
-    """With --repeat, a result that is right but differs from run to run is `flaky`."""
+def check_stability(runner: Runner, trials: Sequence[Trial], settings: Settings) -> None:
+    """With --repeat, a case that fails in a later run is `flaky`. So is one that varies, where bits must not."""
+    runs = settings.repeat
     for run in range(2, runs + 1):
         steady = [trial for trial in trials if trial.judgement.verdict in ("pass", "inconclusive")]
         for trial, response in zip(steady, runner.spare.run_afresh([trial.job for trial in steady])):
             again = runner.rejudged(trial, response).judgement
             if again.verdict in _FAILURES:
                 how = f"{again.verdict}: {again.reason}"
-            elif _varies(trial, response):
+            elif not _varies(trial, response):
+                continue
+            elif _must_not_vary(trial, settings):
                 how = "other bits than run 1"
             else:
+                if _VARIES not in trial.judgement.notes:
+                    trial.judgement.notes.append(_VARIES)
                 continue
             reason = f"run {run} of {runs} gave {how}"
             trial.judgement = Judgement("flaky", reason, faults=again.faults, error=again.error)
             trial.judgement.severity = again.severity or "minor"
 
 
+def _must_not_vary(trial: Trial, settings: Settings) -> bool:
+    tolerance = trial.case.tolerance or settings.tolerance
+    return settings.same_bits or (tolerance is not None and tolerance.bitwise)
+
+
 def _varies(trial: Trial, response: Response) -> bool:
-    may_vary = trial.call.random or trial.call.declaration.leeway.undefined is not None
+    may_vary = trial.call.random or bool(trial.judgement.compared)  # some elements may hold anything
     answered = response.reply.outputs is not None
     return answered and not may_vary and not response.reply.same_results(trial.response.reply)

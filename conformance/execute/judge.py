@@ -103,7 +103,7 @@ class Judge:
                     ready.append(call)
             trials = self.runner.run(ready, self.runner.target)
             confirm(self.runner, trials)
-            check_stability(self.runner, trials, self.assignment.settings.repeat)
+            check_stability(self.runner, trials, self.assignment.settings)
             return results + [diagnosed(trial, self.prober) for trial in trials]
 
     @contextlib.contextmanager
@@ -117,7 +117,7 @@ class Judge:
         try:
             yield
         finally:
-            self.runner.target.restart()  # a framework's allocator keeps what it has freed
+            self.runner.free_memory(self.runner.target)
             fcntl.lockf(self._lock, fcntl.LOCK_UN)
 
     def _take_lock(self) -> bool:

@@ -30,6 +30,7 @@ class Runner:
         """`forkservers` are the target's, and the oracle's if that is a target too."""
         settings = assignment.settings
         self._progress = progress
+        self._on_cpu = settings.device == "cpu"
         self.limits = Limits(assignment)
         self.target = TargetClient(forkservers[0], progress.waiting)
         self.spare = TargetClient(forkservers[0], progress.waiting)  # for repeats, so that `target` stays warm
@@ -50,7 +51,7 @@ class Runner:
         if any(call.nbytes >= SHARED_BYTES for call in calls):
             # A large case's two sides take turns, so that their peaks do not add up.
             responses = client.collect()
-            client.restart()
+            self.free_memory(client)
             opinions = [self.consult(call) for call in calls]
         else:
             opinions = [self.consult(call) for call in calls]
@@ -58,6 +59,14 @@ class Runner:
         trials = [self._judged(*parts) for parts in zip(calls, jobs, opinions, responses)]
         self._progress.waiting()
         return trials
+
+    def free_memory(self, client: TargetClient) -> None:
+        """A framework's allocator keeps what it has freed, so after a large case the process goes.
+
+        On another device that memory is not the host's, and a new process would import the framework again.
+        """
+        if self._on_cpu:
+            client.restart()
 
     def rejudged(self, trial: Trial, response: Response) -> Trial:
         """The trial with another run's response."""

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from conformance.frameworks.execution import Execution, PhaseListener, run_phases
 from conformance.frameworks.program_execution import ProgramExecution
 from conformance.frameworks.target import NOT_COMPILED, Target
-from conformance.wire.arrays import PYTHON
+from conformance.wire.arrays import PYTHON, Packed, same_bytes, unpack
 from conformance.wire.messages import Reply, Request, Trouble
 
+_NOISE = 2.0**-17  # of the largest element: well above float32's rounding, and well below float16's
 NO_EFFECT = "autocast changed nothing in this call"
 
 
@@ -30,7 +33,7 @@ def execute_in_mode(target: Target, request: Request, enter: PhaseListener) -> R
         plain = _eagerly(target, request, enter)
         if spoilt_the_process(plain):
             return plain
-        if _bits(plain) == _bits(reply):
+        if not _differ_by_more_than_noise(plain, reply):
             reply.notes.append(NO_EFFECT)
         else:
             reply.autocast = target.autocast_dtype
@@ -38,7 +41,7 @@ def execute_in_mode(target: Target, request: Request, enter: PhaseListener) -> R
 
 
 def spoilt_the_process(reply: Reply) -> bool:
-    return reply.failure is not None and reply.failure.trouble == Trouble.STICKY
+    return reply.failure is not None and reply.failure.trouble in (Trouble.STICKY, Trouble.TRAP)
 
 
 def _eagerly(target: Target, request: Request, enter: PhaseListener) -> Reply:
@@ -56,10 +59,24 @@ def _not_compiled(target: Target, request: Request, enter: PhaseListener, why: s
     return reply
 
 
-def _bits(reply: Reply) -> list[object]:
-    """The outputs and gradients, in a form in which a NaN equals itself."""
+def _differ_by_more_than_noise(one: Reply, other: Reply) -> bool:
+    """Other bits prove nothing, since a kernel with atomics gives other bits each time."""
+    first, second = _results(one), _results(other)
+    if [packed[:2] for packed in first] != [packed[:2] for packed in second]:
+        return True
+    return any(_differ(*pair) for pair in zip(first, second))
+
+
+def _results(reply: Reply) -> list[Packed]:
     gradients = [gradient for gradient in (reply.gradients or {}).values() if gradient is not None]
-    bits: list[object] = []
-    for dtype, shape, data in [*(reply.outputs or ()), *gradients]:
-        bits.append((dtype, shape, repr(data) if dtype == PYTHON else memoryview(data)))
-    return bits
+    return [*(reply.outputs or ()), *gradients]
+
+
+def _differ(one: Packed, other: Packed) -> bool:
+    if one.dtype == PYTHON:
+        return repr(one.data) != repr(other.data)
+    first, second = unpack(*one), unpack(*other)
+    if first.dtype.kind not in "fc":
+        return not same_bytes(first, second)
+    noise = _NOISE * np.abs(first[np.isfinite(first)]).max(initial=0)
+    return not np.allclose(first, second, rtol=0, atol=noise, equal_nan=True)

@@ -14,7 +14,14 @@ from importlib.metadata import entry_points
 
 from conformance.frameworks.framework import Framework
 from conformance.frameworks.loading import load
-from conformance.frameworks.registry import DEFAULT, add_framework, framework_of, load_declarations
+from conformance.frameworks.registry import (
+    DEFAULT,
+    add_framework,
+    framework_names,
+    framework_needed,
+    framework_of,
+    load_declarations,
+)
 from conformance.model.errors import UsageError
 from conformance.spec import registry
 
@@ -55,6 +62,7 @@ def _load_once(reference: str) -> None:
         for framework in _frameworks_in(named):
             add_framework(framework)
             load_declarations(framework.name)  # now, so that a mistake in them is reported as this plug-in's
+        _check_frameworks_named()
     except (Exception, SystemExit) as error:
         cause = f"{type(error).__name__}: {error}{_place_of(error)}"
         raise UsageError(f"the plug-in {reference} cannot be loaded: {cause}") from None
@@ -77,6 +85,13 @@ def _time_limit() -> Iterator[None]:
     finally:
         signal.alarm(earlier_alarm)
         signal.signal(signal.SIGALRM, handler)
+
+
+def _check_frameworks_named() -> None:
+    for api in own_functions():
+        name = framework_needed(api)
+        if name and name not in framework_names():
+            raise ValueError(f"{api} names the framework {name!r}; use one of {', '.join(framework_names())}")
 
 
 def _frameworks_in(named: object) -> list[Framework]:

@@ -35,6 +35,14 @@ def framework_of(api: str) -> Framework | None:
     return _frameworks.get(api.partition(".")[0])
 
 
+def framework_needed(api: str) -> str:
+    """The name of the framework whose tensors an API takes, or "" if it takes any target's."""
+    if framework := framework_of(api):
+        return framework.name
+    declaration = registry.lookup(api)
+    return declaration.calling.framework if declaration else ""
+
+
 @cache
 def load_declarations(name: str) -> None:
     if name in _frameworks:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import builtins
 import importlib
 import inspect
-import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -16,14 +15,6 @@ from conformance.frameworks.objects import Objects
 from conformance.wire.messages import UNKNOWN, TensorType
 
 NOT_COMPILED = "not compiled, so run eagerly"
-
-_MEMORY = re.compile(
-    r"Resource_?Exhausted|Out.of.memory|bad_alloc|can't allocate memory|_ALLOC_FAILED|MemoryAllocation", re.IGNORECASE
-)
-_STICKY = re.compile(
-    r"(CUDA|CUDNN|CUBLAS|XPU|HIP|NPU|MLU)[ _]?(runtime )?error|illegal memory access|device-side assert", re.IGNORECASE
-)
-_NOT_STICKY = re.compile(r"_STATUS_(NOT_SUPPORTED|BAD_PARAM|INVALID_VALUE)|invalid configuration argument")
 
 
 class Unsupported(Exception):
@@ -182,6 +173,8 @@ class Target:
     def classify(self, error: BaseException) -> str:
         """ "unsupported", "mixed dtypes", "memory", "sticky" (the process is unusable), or "" for any other error.
 
+        "trap" is a sticky error that a kernel caused on purpose, because a check of its arguments failed.
+
         In compiled mode, "eager only" says that the call cannot be compiled. It then runs eagerly, with a note.
         """
         return ""
@@ -192,15 +185,6 @@ def note_not_compiled(target: Target, why: str) -> None:
     if not target.ran_eagerly:
         target.notes.append(f"{NOT_COMPILED}: {why}")
     target.ran_eagerly = True
-
-
-def device_trouble(message: str) -> str:
-    """ "memory", "sticky" or "", by the words that device runtimes use."""
-    if _MEMORY.search(message):
-        return "memory"
-    if _STICKY.search(message) and not _NOT_STICKY.search(message):
-        return "sticky"
-    return ""
 
 
 def fingerprint(module: Any) -> str:

@@ -25,6 +25,7 @@ class Settings(Struct, frozen=True):
     max_memory: int | None = None  # by default, most of what is free
     tolerance: Tolerance | None = None
     repeat: int = 1
+    same_bits: bool = False  # the repeats must agree bit for bit, whatever the tolerance
     infer: bool = False  # compare inferred shapes and dtypes for every case
     allow: tuple[str, ...] = ()
     plugins: tuple[str, ...] = ()

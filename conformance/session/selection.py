@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from conformance.cases.selection import selects
-from conformance.frameworks.registry import framework_names
+from conformance.frameworks.registry import framework_needed
 from conformance.model.case import BadLine, Case
 from conformance.model.run import RunInfo
 from conformance.session.plan import Plan
@@ -18,8 +18,8 @@ def is_for_another(case: Case | BadLine, framework: str) -> bool:
 def _other_framework(case: Case | BadLine, framework: str) -> str:
     if not framework or isinstance(case, BadLine):
         return ""
-    own = case.api.partition(".")[0]
-    if own == framework or own not in framework_names():
+    own = framework_needed(case.api)
+    if own == framework:
         return ""
     return own
 

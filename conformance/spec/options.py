@@ -87,6 +87,7 @@ class Effects:
 class Calling:
     """The ways in which the API may be called."""
 
+    framework: str = ""  # whose tensors a plug-in's own function takes; by default, the target's
     aliases: Mapping[str, str] = field(default_factory=dict)  # documented other names of parameters
     # In a declaration borrowed from another framework: the API's own name of a parameter, or "" if it lacks it.
     renamed: Mapping[str, str] = field(default_factory=dict)

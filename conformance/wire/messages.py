@@ -107,6 +107,7 @@ class Trouble(str, Enum):
     EAGER_ONLY = "eager only"
     MEMORY = "memory"
     STICKY = "sticky"  # a device error after which the process is unusable
+    TRAP = "trap"  # likewise, but caused on purpose by a kernel's check of its arguments
     SET_UP = "set-up"  # the inputs could not be made
     CRASH = "crash"
     TIMEOUT = "timeout"

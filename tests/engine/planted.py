@@ -167,7 +167,6 @@ PROCESS_FAULTS = {
     "slow": lambda real, *args: time.sleep(0.01) or real(*args),
     "corrupts": corrupt,
     "suffers": lambda real, *args: die(real) if state.get("corrupt") else real(*args),
-    "varies": lambda real, *args: np.nextafter(real(*args), np.float32(np.inf if os.getpid() % 2 else -np.inf)),
     "prints": lambda real, *args: os.write(1, b"\x00\xff noise\n" * 10_000) and real(*args),
     "explodes": explode,
     "doubles": lambda real, *args: real(*args) * 2,

@@ -142,14 +142,6 @@ def test_the_case_that_corrupted_the_process_is_named(tool):
     assert script.index("for _ in range(") < script.index("name='corrupts'") < script.index("name='suffers'")
 
 
-def test_repeat_finds_a_result_that_varies(tool):
-    varying = 'paddle.exp(Tensor([3],"float32"), name="varies", )'
-    tool.write("calls.txt", line(3), varying)
-    tool.quick("calls.txt")
-    tool.quick("calls.txt", "--repeat", 30, status=1)
-    assert tool.verdicts() == {line(3): "pass", varying: "flaky"}
-
-
 def test_an_exploding_output_costs_one_case(tool):
     tool.write("calls.txt", line(1, "explodes"), line(2))
     tool.quick("calls.txt", "--max-memory", "200MB")

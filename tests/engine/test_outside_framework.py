@@ -47,10 +47,10 @@ def test_the_script_for_a_plug_ins_own_function_imports_it_and_the_targets_frame
     tool.write(
         "declared.py",
         "from conformance.declare import WIDE, Tensor, op",
-        "op(':mine.kernels.double', x=Tensor(WIDE))(lambda x: x * 2)",
+        f"op(':mine.kernels.double', x=Tensor(WIDE), framework={target!r})(lambda x: x * 2)",
     )
     call = 'mine.kernels.double(Tensor([3],"float32"))'
-    tool("run", "--call", call, "--plugin", "declared.py", "--target", target, status=1)
+    tool("run", "--call", call, "--plugin", "declared.py", status=1)
     (group,) = groups_of(tool)
     script = (tool.folder / "reports/latest" / group["repro"]).read_text()
     assert re.findall(r"^import (paddle|torch)$", script, re.MULTILINE) == [target]

@@ -4,9 +4,10 @@ import os
 
 import numpy as np
 
+from conformance.frameworks.devices import device_trouble
 from conformance.frameworks.jax.target import JaxTarget
 from conformance.frameworks.paddle.target import PaddleTarget
-from conformance.frameworks.target import Target, device_trouble
+from conformance.frameworks.target import Target
 from conformance.frameworks.torch.target import TorchTarget
 
 
@@ -107,6 +108,8 @@ class Accelerator(Target):
             self.spoilt |= api == "paddle.sinh"
             if self.spoilt:
                 raise RuntimeError("CUDA error: an illegal memory access was encountered")
+            if api in ("paddle.tanh", "paddle.take"):
+                raise RuntimeError("(External) CUDA error(719), unspecified launch failure.")
             if api == "paddle.cosh":
                 raise RuntimeError("CUDA error: out of memory")
             return function(*args, **kwargs)
@@ -115,3 +118,18 @@ class Accelerator(Target):
 
     def classify(self, error):
         return device_trouble(str(error))
+
+
+class Atomics(Target):
+    """Its sums come out in another order each time, and its mean is a thousandth too large."""
+
+    modes = ("eager", "amp")
+    autocast_dtype = "bfloat16"
+
+    def resolve(self, api):
+        def total(x):
+            self.notes.append(str(os.getpid()))
+            shuffled = np.random.default_rng().permutation(x.reshape(-1))
+            return np.cumsum(shuffled)[-1]
+
+        return total if api == "paddle.sum" else lambda x: total(x) / np.float32(x.size / 1.001)

@@ -12,7 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from conformance.frameworks.target import Target, Unsupported, device_trouble, fingerprint, note_not_compiled
+from conformance.frameworks.devices import device_trouble
+from conformance.frameworks.target import Target, Unsupported, fingerprint, note_not_compiled
 from conformance.wire.arrays import STORAGE, flatten
 from conformance.wire.messages import UNKNOWN, TensorType
 
@@ -59,6 +60,8 @@ class JaxTarget(Target):
         details = {"version": self.jax.__version__, "build": self._build, "x64": "on", "tf32": "off"}
         if self.mode == "amp":
             details["autocast"] = f"products in {self.autocast_dtype}"
+            if self.device.startswith(("gpu", "cuda")):  # where JAX takes the precision "bfloat16" to mean TF32
+                details.update(tf32="on", autocast="products in TF32")
         return details if self.device == "cpu" else {**details, "device": self._device.device_kind}
 
     def tensor(self, array: Any, dtype: str, place: str | None = None) -> Any:

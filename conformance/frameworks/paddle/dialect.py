@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 
 from conformance.frameworks.dialect import Dialect, called_through
@@ -10,7 +11,12 @@ from conformance.wire.messages import TensorType
 
 class PaddleDialect(Dialect):
     def imports(self) -> list[str]:
-        return ["import paddle"]
+        if self.device == "cpu":
+            return ["import paddle"]
+        # As in the run, and before the import, which reads them.
+        fallback = os.environ.get("FLAGS_enable_api_kernel_fallback", "0")  # noqa: SIM112
+        flags = {"NVIDIA_TF32_OVERRIDE": "0", "FLAGS_enable_api_kernel_fallback": fallback}
+        return ["import os", f"os.environ.update({flags!r})", "import paddle"]
 
     def set_up(self) -> list[str]:
         return [f"paddle.set_device({self.device!r})"]

@@ -10,9 +10,10 @@ from typing import Any
 
 import numpy as np
 
+from conformance.frameworks.devices import device_trouble
 from conformance.frameworks.paddle import static
 from conformance.frameworks.paddle.objects import PaddleObjects
-from conformance.frameworks.target import Target, Unsupported, device_trouble, fingerprint
+from conformance.frameworks.target import Target, Unsupported, fingerprint
 from conformance.wire.messages import TensorType
 
 _NO_KERNEL = re.compile(
@@ -57,8 +58,14 @@ class PaddleTarget(Target):
         self.backward([leaf * leaf], [leaf.detach()], [leaf])  # the first call's set-up is shared by every fork
 
     def _devices(self) -> list[str]:
-        device = self.paddle.device
-        return ["cpu", *(device.get_available_device() or []), *(device.get_available_custom_device() or [])]
+        """By their counts, since `get_available_device` lists no GPU or XPU in builds from before December 2025."""
+        paddle = self.paddle
+        found = ["cpu"]
+        if paddle.is_compiled_with_cuda():
+            found += [f"gpu:{index}" for index in range(paddle.device.cuda.device_count())]
+        if paddle.is_compiled_with_xpu():
+            found += [f"xpu:{index}" for index in range(paddle.base.core.get_xpu_device_count())]
+        return found + list(paddle.device.get_available_custom_device() or [])
 
     def describe(self) -> dict[str, str]:
         paddle = self.paddle

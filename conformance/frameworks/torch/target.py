@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from conformance.frameworks.target import Target, Unsupported, device_trouble, fingerprint, note_not_compiled
+from conformance.frameworks.devices import device_trouble
+from conformance.frameworks.target import Target, Unsupported, fingerprint, note_not_compiled
 from conformance.wire.arrays import STORAGE
 from conformance.wire.messages import TensorType
 

@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 
-from conformance.frameworks.plugins import load_plugins
-from conformance.frameworks.registry import DEFAULT, framework_names
+from conformance.frameworks.plugins import load_plugins, own_functions
+from conformance.frameworks.registry import DEFAULT, framework_names, framework_needed
 from conformance.frontends.options.table import OPTIONS, Options
 from conformance.model.case import Tolerance
 from conformance.model.errors import UsageError
@@ -81,7 +81,8 @@ def _target(options: Options, frameworks: NamedFrameworks) -> str:
         return options.target
     if options.retest:
         return RunFolder(options.out).info().target.name
-    named = frameworks()
+    named = set(frameworks())
+    named |= {framework_needed(api) for api in own_functions() if api.partition(".")[0] in named}
     return next((name for name in framework_names() if name in named), DEFAULT.name)
 
 

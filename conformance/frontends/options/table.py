@@ -106,7 +106,7 @@ class Options:
     rtol: float | None = option(None, Number(), _JUDGING, "With --atol, replaces the computed allowance.")
     atol: float | None = option(None, Number(), _JUDGING, "With --rtol, replaces the computed allowance.")
     bitwise: bool = option(False, Switch(), _JUDGING, "Floats must equal the oracle's.")
-    repeat: int = option(1, Integer(1), _JUDGING, "Run each case N times; a result that varies is flaky.")
+    repeat: int = option(1, Integer(1), _JUDGING, "Run each case N times; one that fails only sometimes is flaky.")
     infer: bool = option(False, Switch(), _JUDGING, "Also compare the shapes and dtypes inferred without running.")
 
     # The gate

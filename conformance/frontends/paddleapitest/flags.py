@@ -101,6 +101,7 @@ class Flags:
             timeout=self.timeout,
             tolerance=self._tolerance(),
             repeat=2 if self.accuracy_stable else 1,
+            same_bits=self.accuracy_stable,
             allow=self.allow,
         )
 
