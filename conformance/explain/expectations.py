@@ -7,12 +7,14 @@ import numpy as np
 from conformance.checks.allowance import JUMP
 from conformance.checks.arrays import compare_values
 from conformance.checks.check import Report, Sides
-from conformance.checks.evidence import NUDGE, TRIALS, value_of
+from conformance.checks.evidence import TRIALS, value_of
 from conformance.checks.suspects import same
 from conformance.checks.wrong import Wrong
 from conformance.generate.hooks import declared_mask
 from conformance.model.arrays import Array, finite_or_zero, inexact, limits, widen
 from conformance.model.outcome import Part, Subject
+
+_MOVE = 2.0**-40  # relative; it breaks a tie, and changes a smooth gradient by far less than JUMP
 
 
 @dataclass
@@ -90,7 +92,7 @@ def _has_subgradients(sides: Sides, subject: Subject, want: Array) -> Array:
     rng = np.random.default_rng(0)
     jumps = np.zeros(want.shape, bool)
     for _ in range(TRIALS):
-        moves = {at: NUDGE * rng.uniform(-1, 1, evidence.wide[at].shape) for at in evidence.movable}
+        moves = {at: _MOVE * rng.uniform(-1, 1, evidence.wide[at].shape) for at in evidence.movable}
         for sign in (1, -1):
             arrays = list(evidence.wide)
             for at, move in moves.items():

@@ -71,7 +71,7 @@ def _trial_for(judge: Judge, case: Case, task: RegressionTask) -> Trial | None:
 def _has_plain_answer(judge: Judge, trial: Trial) -> bool:
     """Whether the case is one call, for which the oracle alone says what is right."""
     call, opinion = trial.call, trial.opinion
-    if len(call.case.program.steps) > 1 or call.case.expect is not None or call.nbytes > _MOST_BYTES:
+    if not call.case.program.is_single_call or call.case.expect is not None or call.nbytes > _MOST_BYTES:
         return False
     if judge.assignment.settings.mode == "amp":
         return False

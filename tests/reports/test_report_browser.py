@@ -343,10 +343,8 @@ def test_later_phases_are_shown_and_filtered(page, tmp_path):
 
 def test_a_case_of_several_steps_shows_the_first_that_fails(page, tmp_path):
     call = 'base = Tensor([2],"float32"); view = paddle.t(base, name="a; b"); view.add_(base); testing paddle.t'
-    url = report(tmp_path, [wrong_values(1, call=call, findings=[Finding("aliasing", "forward", "base is stale")])])
-    file = tmp_path / "report.html"
-    file.write_text(file.read_text("utf-8").replace('"kind":"aliasing"', '"kind":"aliasing","step":3'), "utf-8")
-    page.goto(url)
+    finding = Finding("aliasing", "forward", "base is stale", step=3)
+    page.goto(report(tmp_path, [wrong_values(1, call=call, findings=[finding])]))
     page.locator("#cases summary").click()
     expect(page.get_by_role("heading", name="Wrong sharing of memory (step 3, forward)")).to_be_visible()
     steps = page.get_by_role("list", name="Steps").get_by_role("listitem")
