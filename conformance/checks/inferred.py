@@ -88,8 +88,8 @@ def _values_decide(sides: Sides) -> bool:
 
 
 def _other_values(arrays: Sequence[Array]) -> Iterator[list[Array]]:
-    """All zero, all one, all different, and every other one zero."""
-    for make in (np.zeros, np.ones, np.arange, lambda size: np.arange(size) % 2):
+    """All zero, all one, all different, all large, and every other one zero."""
+    for make in (np.zeros, np.ones, np.arange, lambda size: np.full(size, 127), lambda size: np.arange(size) % 2):
         yield [rounded(make(array.size), dtype_name(array.dtype)).reshape(array.shape) for array in arrays]
 
 

@@ -17,6 +17,7 @@ _BY_VERDICT = {"crash": CRITICAL, "timeout": CRITICAL, "target_error": MAJOR, "m
 
 _LATE_DIGITS = 2.0**-11  # a relative error below this leaves three digits right
 _LATE_DIGITS_OF_INTEGERS = 2.0**-20  # as after a detour through float32
+_NEGLIGIBLE = 2.0**-10
 _NEAR_THE_ALLOWANCE = 4  # a narrow float has no more than three digits, so its allowance is the measure
 
 
@@ -49,13 +50,21 @@ def _only_late_digits(wrong: Wrong, whole: Array, call: Call) -> bool:
         return bool((error <= _LATE_DIGITS_OF_INTEGERS * scale).all() and scale.all())
     rounding = call.declaration.rounding
     if not rounding.elementwise and not rounding.exact:  # an element of a sum may be small by chance
-        scale = np.maximum(scale, _typical_size(whole))
+        scale = np.maximum(scale, _typical_size(whole, call))
     bound = np.maximum(_LATE_DIGITS * scale, _NEAR_THE_ALLOWANCE * wrong.allowed)
     if wrong.within_cancellation is not None:
         bound = np.where(wrong.within_cancellation, math.inf, bound)
     return bool((error <= bound).all())
 
 
-def _typical_size(array: Array) -> float:
-    sample = array.reshape(-1)[:: max(array.size >> 16, 1)]
-    return float(np.median(finite_or_zero(np.abs(widen(sample)))))
+def _typical_size(array: Array, call: Call) -> float:
+    """The median element. Where most are about 0, the largest one or the inputs still say what counts as small."""
+    sizes = _sizes(array)
+    inputs = max((float(_sizes(item).max(initial=0)) for item in call.arrays if inexact(item)), default=0.0)
+    largest = max(float(sizes.max(initial=0)), min(inputs, 1.0))
+    return max(float(np.median(sizes)), _NEGLIGIBLE * largest)
+
+
+def _sizes(array: Array) -> Array:
+    sample = array.flat[:: max(array.size >> 16, 1)]
+    return finite_or_zero(np.abs(widen(sample)))
