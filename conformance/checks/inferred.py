@@ -42,7 +42,7 @@ def _check_one(sides: Sides, report: Report, inference: Inference) -> None:
         text = f"shape {list(inferred.shape)}, expected {list(want.shape)}"
         if not _fits(inferred, want) and not _fits(inferred, returned):
             report.add("shape", subject, text, None, want)
-        elif inference.unknown is None and UNKNOWN in inferred.shape and not _values_decide(sides):
+        elif inference.unknown is None and UNKNOWN in inferred.shape and not values_decide(sides):
             report.add("shape", subject, f"{text}, which no value decides", want, want)
             report.faults[-1].finding.severity = MINOR  # it is not wrong, but later ops learn less than they could
 
@@ -71,7 +71,7 @@ def _fits(inferred: TensorType, array: Array) -> bool:
     return same_rank and all(size in (UNKNOWN, real) for size, real in zip(inferred.shape, array.shape))
 
 
-def _values_decide(sides: Sides) -> bool:
+def values_decide(sides: Sides) -> bool:
     """Whether other values may give other shapes. Where that cannot be tried, they may."""
     call = sides.call
     if sides.oracle_answer is None or not call.declared or call.random or not sides.room_for_evidence:

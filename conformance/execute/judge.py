@@ -9,10 +9,15 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from conformance.checks.second_order import why_not_twice
 from conformance.execute.admission import admit, give_inputs, memory_needed
 from conformance.execute.assignment import Assignment
+from conformance.execute.bundles.file import Entry
+from conformance.execute.bundles.recording import record
+from conformance.execute.bundles.records import encode
+from conformance.execute.bundles.task import Recorded
 from conformance.execute.confirmation import check_stability, confirm
 from conformance.execute.diagnosis import diagnosed
 from conformance.execute.probing import Prober
 from conformance.execute.progress import Progress
+from conformance.execute.recovery import Stage
 from conformance.execute.runner import Runner
 from conformance.execute.tasks import Screening
 from conformance.execute.trial import Declined, Trial
@@ -74,7 +79,31 @@ class Judge:
         if isinstance(call, Declined):
             return call
         with self._room_for(call):
-            return give_inputs(call, self.progress) or self.runner.run([call], self.runner.spare, hurry)[0]
+            return self._give_inputs(call) or self.runner.run([call], self.runner.spare, hurry)[0]
+
+    def recorded(self, case: Case) -> Recorded:
+        """With gradients, whatever this run's target is: the one that will be judged may have them."""
+        call = admit(case, self.assignment._replace(gradients=True), self.progress)
+        if isinstance(call, Declined):
+            return Recorded(Entry(case), call.judgement.reason)
+        with self._room_for(call):
+            if declined := give_inputs(call, self.progress):
+                return Recorded(Entry(case), declined.judgement.reason)
+            opinion = self.runner.consult(call)
+            self.progress.enter(Stage.COMPARISON)
+            made, evaluations = record(call, opinion, self.assignment.max_memory)
+            entry = Entry(case, encode(made), encode(evaluations))
+        self.progress.waiting()
+        answer, refusal = opinion
+        if answer is None and refusal is not None and not opinion.invalid:
+            return Recorded(entry, refusal.why)
+        return Recorded(entry)
+
+    def _give_inputs(self, call: Call) -> Declined | None:
+        declined = give_inputs(call, self.progress)
+        if declined is None and self.runner.replay is not None:
+            self.runner.replay.restore_inputs(call)
+        return declined
 
     def _results(self, cases: Iterable[Case]) -> Iterator[Result]:
         """In batches whose inputs are small together, so that a large case runs alone and is freed at once."""
@@ -97,7 +126,7 @@ class Judge:
         results, ready = [], []
         with self._room_for(calls[0]):
             for call in calls:
-                if declined := give_inputs(call, self.progress):
+                if declined := self._give_inputs(call):
                     results.append(declined.result())
                 else:
                     ready.append(call)

@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import importlib.util
 import os
 import socket
 import traceback
@@ -19,6 +20,11 @@ from conformance.frameworks.registry import DEFAULT, load_declarations
 from conformance.model.errors import UsageError
 from conformance.wire import channel
 from conformance.wire.marker import Marker
+
+_NO_TORCH = (
+    "the oracle is torch, which is not installed. Install it (pip install torch), run a bundle that "
+    "`conformance record` made on another machine, or use --oracle numpy, which has no gradients"
+)
 
 
 def warm_up(fields: dict[str, Any]) -> Work:
@@ -46,6 +52,8 @@ def _import_libraries(settings: JudgeSettings) -> dict[str, str]:
     """Returns their versions."""
     versions = {"numpy": np.__version__}
     if settings.needs_torch:
+        if importlib.util.find_spec("torch") is None:
+            raise UsageError(_NO_TORCH)
         import torch
 
         # No backward pass may run here: once torch sees a device, it forbids autograd in every later fork.
@@ -72,4 +80,6 @@ def _serve(connection: socket.socket, greeting: dict[str, str] | UsageError) -> 
             answers = task.run(judge)
         except ForkserverGone as error:
             answers = UsageError(f"the target's parent process has died, so no more cases can run. {error}")
+        except UsageError as error:  # a bundle that was damaged after the run began
+            answers = error
         channel.send(connection, answers)

@@ -8,7 +8,10 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import asdict
 from typing import Any
 
+from msgspec.structs import replace
+
 from conformance.execute.assignment import Assignment, JudgeSettings
+from conformance.execute.bundles.file import Bundle
 from conformance.execute.executor import Executor
 from conformance.execute.lane import POLL_SECONDS, Lane
 from conformance.execute.processes import Forkserver, ForkserverGone, environment
@@ -36,7 +39,7 @@ class LocalExecutor(Executor):
         if framework_named(settings.target) is None and settings.target != REFERENCE:
             load_plugins(settings.plugins)  # the target may be a framework that one of them adds
         with ExitStack() as stack:
-            needs_torch = settings.oracle == "torch" and not settings.oracle_is_remote
+            needs_torch = settings.oracle == "torch" and not settings.oracle_is_remote and not settings.bundle
             in_judge = asdict(JudgeSettings(needs_torch, threads, list(settings.plugins)))
             module = "conformance.execute.judge_process"
             self._judges = Forkserver(sys.executable, module, in_judge, environment(threads))
@@ -76,6 +79,9 @@ class LocalExecutor(Executor):
         self.oracle = Side(settings.oracle, self.versions.get(settings.oracle, ""))
         if oracles:
             self.oracle = side_of(oracles[0], self._oracles[0].role.name, settings.oracle_device)
+        if settings.bundle:
+            recorded = Bundle(settings.bundle).manifest.oracle
+            self.oracle = replace(recorded, details=recorded.details | {"bundle": os.path.basename(settings.bundle)})
         self.assignment = Assignment(
             settings,
             max_memory=settings.max_memory or memory.default_limit(),

@@ -1,11 +1,15 @@
 """Running calls on both sides and comparing them. The oracle works while the target computes beside it."""
 
+import contextlib
 import socket
 from collections.abc import Sequence
+from dataclasses import replace
 
 from conformance.checks.judgement import Judgement, inconclusive
 from conformance.checks.verdict import Comparator
 from conformance.execute.assignment import Assignment
+from conformance.execute.bundles.records import NotRecorded
+from conformance.execute.bundles.replay import Replay
 from conformance.execute.client import Response, TargetClient
 from conformance.execute.limits import Job, Limits
 from conformance.execute.processes import ForkserverGone
@@ -14,8 +18,9 @@ from conformance.execute.recovery import Fallback, Stage
 from conformance.execute.targets import REFERENCE
 from conformance.execute.trial import Trial
 from conformance.generate.call import Call
+from conformance.generate.ordinary import has_typical_values
 from conformance.generate.tensors import SHARED_BYTES
-from conformance.model.errors import first_line
+from conformance.model.errors import UsageError, first_line
 from conformance.model.reason import Reason
 from conformance.oracles.numpy_oracle import NUMPY
 from conformance.oracles.opinion import Opinion, consult, stand_in
@@ -36,6 +41,9 @@ class Runner:
         self.spare = TargetClient(forkservers[0], progress.waiting)  # for repeats, so that `target` stays warm
         self._comparator = Comparator(settings.tolerance, assignment.max_memory, settings.target == REFERENCE)
         self._oracle: Oracle | None = None
+        self.replay = Replay(settings.bundle) if settings.bundle else None
+        if self.replay is not None:
+            return
         if settings.oracle_is_remote:
             self._oracle_client = TargetClient(forkservers[1], progress.waiting)
             self._oracle = TargetOracle(settings.oracle, self._run_on_oracle)
@@ -77,6 +85,8 @@ class Runner:
     def consult(self, call: Call) -> Opinion:
         mishap = self._progress.turn_to(call.case)
         self._progress.enter(Stage.ORACLE)
+        if self.replay is not None and mishap.fallback < Fallback.NO_ORACLE:
+            return self.replay.opinion(call)
         if self._oracle is None:
             return Opinion(None, Refusal(Reason.NO_ORACLE, "the run has no oracle"))
         if mishap.fallback == Fallback.NONE:
@@ -101,13 +111,24 @@ class Runner:
         judgement: Judgement
         try:
             judgement = self._comparator.judge(call, opinion, response.reply)
-        except ForkserverGone:
+        except (ForkserverGone, UsageError):
             raise
+        except NotRecorded as missing:
+            judgement = self._without_evidence(call, opinion, response.reply, missing)
         except Exception as error:
             judgement = inconclusive(Reason.COMPARISON_FAILED, f"the comparison failed: {first_line(error)}")
         if mishap.text:
             judgement.notes.append(mishap.text)
         return Trial(call, job, opinion, response, judgement)
+
+    def _without_evidence(self, call: Call, opinion: Opinion, reply: Reply, missing: NotRecorded) -> Judgement:
+        """As where there is no memory for the truth: an error that no rounding explains is still one."""
+        if missing.too_big and has_typical_values(call):
+            with contextlib.suppress(NotRecorded):
+                judgement = replace(self._comparator, memory=0).judge(call, opinion, reply)
+                if judgement.verdict == "mismatch":
+                    return judgement
+        return inconclusive(Reason.NOT_RECORDED, str(missing))
 
     def _run_on_oracle(self, request: Request, files: Sequence[int], call: Call) -> Reply:
         (response,) = self._oracle_client.run([self.limits.limited(request, files, call)])

@@ -25,6 +25,7 @@ class Reason(str, Enum):
     ORACLE_LACKS = "oracle-lacks"  # it has no such API, or no kernel for this dtype
     ORACLE_FAILED = "oracle-failed"  # it raised something unexpected, died or hung
     ORACLE_OUT_OF_MEMORY = "oracle-out-of-memory"
+    NOT_RECORDED = "not-recorded"  # the bundle lacks an answer or an evaluation that the verdict needs
     NO_ORACLE_GRADIENT = "no-oracle-gradient"
 
     # Both sides answered, and the comparison cannot tell.

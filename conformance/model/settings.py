@@ -29,9 +29,12 @@ class Settings(Struct, frozen=True):
     infer: bool = False  # compare inferred shapes and dtypes for every case
     allow: tuple[str, ...] = ()
     plugins: tuple[str, ...] = ()
+    bundle: str | None = None  # the file that holds the oracle's answers; no oracle then runs
 
     @property
     def oracle_is_remote(self) -> bool:
+        if self.bundle:
+            return False
         return self.oracle not in LOCAL_ORACLES or self.oracle_python is not None or self.oracle_device != "cpu"
 
     def stored(self) -> dict[str, Any]:

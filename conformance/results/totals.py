@@ -9,7 +9,13 @@ from conformance.model.run import Standing
 # The oracle should have answered, and did not.
 _ORACLE_FAULTS = (Reason.ORACLE_FAILED, Reason.NO_ORACLE_GRADIENT, Reason.COMPARISON_FAILED)
 # A sound oracle may decline a case, but one that declines most of them proves little.
-_ORACLE_LIMITS = (Reason.ORACLE_REFUSED, Reason.ORACLE_LACKS, Reason.ORACLE_OUT_OF_MEMORY, Reason.ORACLES_DISAGREE)
+_ORACLE_LIMITS = (
+    Reason.ORACLE_REFUSED,
+    Reason.ORACLE_LACKS,
+    Reason.ORACLE_OUT_OF_MEMORY,
+    Reason.ORACLES_DISAGREE,
+    Reason.NOT_RECORDED,
+)
 
 # Every oracle has a few faults of its own, which a large run meets.
 _USUAL_SHARE_OF_FAULTS = 0.1

@@ -15,3 +15,5 @@ def test_each_case_is_counted_under_its_api_and_dtype(tmp_path):
         "paddle.exp,float32,0,0,1,0",
         "paddle.sin,float32,0,1,0,0",
     ]
+    row = "".join(f"<td>{cell}</td>" for cell in ("paddle.sin", "float32", 0, 1, 0, 0))
+    assert row in (tmp_path / "out/report.html").read_text()

@@ -11,7 +11,7 @@ from conformance.frontends.console import warn
 from conformance.model.errors import UsageError
 from conformance.model.version import __version__
 
-COMMANDS = ("run", "sweep", "check", "repro", "report", "diff", "bisect", "ops", "trace", "paddleapitest")
+COMMANDS = ("run", "sweep", "record", "check", "repro", "report", "diff", "bisect", "ops", "trace", "paddleapitest")
 
 _BAD_USAGE = 2
 # As a shell reports a program that SIGINT or SIGPIPE ended.

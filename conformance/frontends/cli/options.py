@@ -15,7 +15,7 @@ from conformance.frontends.options.values import Given, click_type
 Callback = Callable[..., int]
 
 # The commands that take defaults from pyproject.toml.
-_CONFIGURED = Offered.RUN | Offered.SWEEP | Offered.REPORT | Offered.DIFF | Offered.BISECT
+_CONFIGURED = Offered.RUN | Offered.SWEEP | Offered.REPORT | Offered.DIFF | Offered.BISECT | Offered.RECORD
 
 
 def shared_options(command: Offered) -> Callable[[Callback], Callback]:

@@ -10,10 +10,17 @@ from conformance.frontends.options.table import Options
 @click.command("run")
 @shared_options(Offered.RUN)
 def command(options: Options) -> int:
-    """Run case files, folders of them or single calls; by default, the bundled suite."""
+    """Run case files, folders of them, single calls or a bundle; by default, the bundled suite."""
     from conformance.cases.sources import CaseSource, bundled_suite
+    from conformance.frontends.options.bundles import bundle_of, plan_for_bundle
     from conformance.frontends.options.plan import make_plan, preparing
     from conformance.session.coordinator import execute
+
+    with preparing(options):
+        bundle = bundle_of(options)
+        plan = bundle and plan_for_bundle(options, bundle)
+    if bundle and plan:
+        return execute(plan, lambda _: bundle.cases(), bundle.manifest.cases)
 
     paths = options.paths
     if not (paths or options.calls or options.retest):

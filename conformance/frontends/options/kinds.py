@@ -14,6 +14,7 @@ class Offered(Flag):
     REPORT = auto()
     DIFF = auto()
     BISECT = auto()
+    RECORD = auto()
     PYTEST = auto()
     PYTHON = auto()  # `conformance.run_cases`
     PROJECT = auto()  # `[tool.conformance]` in pyproject.toml

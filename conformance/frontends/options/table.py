@@ -37,6 +37,7 @@ _THIS_RUN = Offered.RUN | Offered.SWEEP
 _RUNS = _THIS_RUN | Offered.PROJECT
 _ONE_BUILD = _RUNS | Offered.PYTEST | Offered.PYTHON
 _JUDGING = _ONE_BUILD | Offered.BISECT
+_ANSWERING = _JUDGING | Offered.RECORD
 _GATE = _RUNS | Offered.PYTEST | Offered.REPORT
 _SWEEPS = Offered.SWEEP | Offered.PROJECT
 
@@ -57,11 +58,16 @@ class Options:
 
     # Which cases
     paths: tuple[Path, ...] = option(
-        (), Location(), Offered.RUN | Offered.PROJECT | Offered.BISECT, "", "", "[PATH]..."
+        (), Location(), Offered.RUN | Offered.PROJECT | Offered.BISECT | Offered.RECORD, "", "", "[PATH]..."
     )
     subjects: tuple[str, ...] = option((), Text(), Offered.SWEEP, "", "", "[API | PATH]...")
     calls: tuple[str, ...] = option(
-        (), Text(), _THIS_RUN | Offered.CHECK | Offered.BISECT, "One call in the one-line format.", "--call", "LINE"
+        (),
+        Text(),
+        _THIS_RUN | Offered.CHECK | Offered.BISECT | Offered.RECORD,
+        "One call in the one-line format.",
+        "--call",
+        "LINE",
     )
     everything: bool = option(
         False, Switch(), Offered.SWEEP, "Every declared API of the target's framework and of the plug-ins.", "--all"
@@ -72,19 +78,19 @@ class Options:
     select: str | None = option(
         None,
         Text(),
-        _RUNS | Offered.PYTHON | Offered.BISECT,
+        _RUNS | Offered.PYTHON | Offered.BISECT | Offered.RECORD,
         "Only cases whose name, API, tags, id or call match.",
         "-k",
         "PATTERN",
     )
     shard: str | None = option(None, Text(), _RUNS, "Only the I-th of N parts, counting from 1.", metavar="I/N")
     allow: tuple[str, ...] = option(
-        (), Text(), _JUDGING | Offered.CHECK, "Also allow these undeclared APIs (a glob).", metavar="PATTERN"
+        (), Text(), _ANSWERING | Offered.CHECK, "Also allow these undeclared APIs (a glob).", metavar="PATTERN"
     )
     plugins: tuple[str, ...] = option(
         (),
         Reference(),
-        _JUDGING | Offered.CHECK | Offered.OPS,
+        _ANSWERING | Offered.CHECK | Offered.OPS,
         "More declarations or frameworks.",
         "--plugin",
         "MODULE",
@@ -95,14 +101,16 @@ class Options:
         None, Reference(), _JUDGING, "A framework, reference or module:attribute.  [default: from the cases]"
     )
     target_python: str | None = option(None, Interpreter(), _ONE_BUILD, "The target's interpreter.")
-    oracle: str = option("torch", Reference(), _JUDGING, "torch, numpy, none, or any target.")
-    oracle_python: str | None = option(None, Interpreter(), _JUDGING, "The interpreter of an oracle that is a target.")
+    oracle: str = option("torch", Reference(), _ANSWERING, "torch, numpy, none, or any target.")
+    oracle_python: str | None = option(
+        None, Interpreter(), _ANSWERING, "The interpreter of an oracle that is a target."
+    )
     device: str = option("cpu", Text(), _JUDGING, "Such as gpu, gpu:0,1 or a custom device.", metavar="DEVICE")
-    oracle_device: str = option("cpu", Text(), _JUDGING, "The oracle's device.", metavar="DEVICE")
+    oracle_device: str = option("cpu", Text(), _ANSWERING, "The oracle's device.", metavar="DEVICE")
     mode: str = option("eager", OneOf("eager", "compiled", "amp"), _JUDGING, "How the target runs each call.")
 
     # How to judge
-    seed: int = option(0, SEED, _JUDGING, "Decides the inputs' values.")
+    seed: int = option(0, SEED, _ANSWERING, "Decides the inputs' values.")
     rtol: float | None = option(None, Number(), _JUDGING, "With --atol, replaces the computed allowance.")
     atol: float | None = option(None, Number(), _JUDGING, "With --rtol, replaces the computed allowance.")
     bitwise: bool = option(False, Switch(), _JUDGING, "Floats must equal the oracle's.")
@@ -129,12 +137,12 @@ class Options:
     jobs: int | None = option(
         None,
         Integer(1, 512),
-        _RUNS | Offered.PYTHON | Offered.BISECT,
+        _RUNS | Offered.PYTHON | Offered.BISECT | Offered.RECORD,
         "Lanes.  [default: one a core, or one a device]",
         "--jobs -j",
     )
-    timeout: float | None = option(None, TIMEOUT, _JUDGING, "Seconds for one case.", metavar="SECONDS")
-    max_memory: str | None = option(None, Size(), _JUDGING, "Such as 16GB.  [default: most of what is free]")
+    timeout: float | None = option(None, TIMEOUT, _ANSWERING, "Seconds for one case.", metavar="SECONDS")
+    max_memory: str | None = option(None, Size(), _ANSWERING, "Such as 16GB.  [default: most of what is free]")
     scheduler: str | None = option(None, Text(), _RUNS, "Run the lanes on this Dask cluster.", metavar="ADDRESS")
 
     # The run's folder
