@@ -169,7 +169,10 @@ def _plain_dtype(trial: Trial, prober: Prober) -> Iterator[_Attempt]:
     families = {_family(tensor.spec.dtype) for tensor in _retypable(trial)}
     for family in (Circumstance.COMPLEX, Circumstance.INTEGER, Circumstance.NARROW_FLOAT, Circumstance.FLOAT64):
         if family in families:
-            yield _Attempt(family, in_float32(trial, prober))
+            other = in_float32(trial, prober)
+            # A call that is too ill-conditioned for float32 says nothing about its dtype.
+            if other is None or other.judgement.verdict != "inconclusive":
+                yield _Attempt(family, other)
             return
 
 

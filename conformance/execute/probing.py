@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from conformance.cases.identity import revise
 from conformance.execute.admission import admit, give_inputs
 from conformance.execute.assignment import Assignment
 from conformance.execute.progress import Progress
@@ -33,6 +34,10 @@ class Prober:
 
     def run(self, case: Case, like: Trial, arrays: Sequence[Array] = ()) -> Trial | None:
         """`arrays` replace the values of the case's inputs. None if the case cannot run."""
+        faults = like.judgement.faults
+        is_wrong_forward = like.judgement.verdict == "mismatch" and faults[0].finding.phase == "forward"
+        if is_wrong_forward and case.program.is_single_call:
+            case = revise(case, grad=False, order=1, infer=False)  # later phases are slow to judge
         call = self.prepare(case, like)
         if call is None:
             return None

@@ -40,9 +40,9 @@ def signature_of(trial: Trial, prober: Prober) -> Signature | None:
         return Signature.UNWRITTEN_MEMORY
     if not inexact(fault.actual) or trial.opinion.answer is None:
         return None
-    if _rounds_an_argument(trial, fault):
+    if _is_double(trial, fault) and _rounds_an_argument(trial, fault):
         return Signature.FLOAT32_ARGUMENT
-    if _has_float32_digits(fault):
+    if _is_double(trial, fault) and _has_float32_digits(fault):
         return Signature.FLOAT32_DIGITS
     if _lacks_conjugate(trial, fault):
         return Signature.MISSING_CONJUGATE
@@ -66,13 +66,15 @@ def _holds_fresh_memory(fault: Fault) -> bool:
     return any(pattern[: max(wrong.itemsize, 2)] in stored for pattern in (FRESH_MEMORY, _FREED_MEMORY))
 
 
-def _is_double(array: Array) -> bool:
-    return array.dtype in (np.float64, np.complex128)
+def _is_double(trial: Trial, fault: Fault) -> bool:
+    arrays = [fault.actual]
+    # An invariant is computed in float64, whatever the outputs are.
+    if fault.subject is not None and fault.subject.part is Part.INVARIANT and trial.judgement.actual is not None:
+        arrays = list(filter(inexact, trial.judgement.actual.outputs))
+    return all(array.dtype in (np.float64, np.complex128) for array in arrays)
 
 
 def _rounds_an_argument(trial: Trial, fault: Fault) -> bool:
-    if not _is_double(fault.actual):
-        return False
     return any(_explains(fault, _oracle_value(trial, fault, call)) for call in _with_rounded_arguments(trial.call))
 
 
@@ -94,7 +96,7 @@ def _with_rounded_arguments(call: Call) -> Iterator[Call]:
 def _has_float32_digits(fault: Fault) -> bool:
     """Right by the allowance that float32 would get, and far outside that of float64."""
     assert fault.wrong is not None
-    return _is_double(fault.actual) and _CLEAR_OF_FLOAT64 < fault.wrong.excess.max() <= _FLOAT32_TO_FLOAT64
+    return bool(_CLEAR_OF_FLOAT64 < fault.wrong.excess.max() <= _FLOAT32_TO_FLOAT64)
 
 
 def _lacks_conjugate(trial: Trial, fault: Fault) -> bool:

@@ -51,7 +51,8 @@ def cause_in_words(result: Result) -> str:
     if facts.site:
         text += f" at {facts.site}"
     if not (facts.shared and facts.signature):
-        text = f"{facts.op}: {text}"
+        op = f"{facts.op} ({facts.member})" if facts.member else facts.op
+        text = f"{op}: {text}"
     return ", ".join(filter(None, [text, needs_in_words(facts), signature_in_words(facts)]))
 
 

@@ -24,6 +24,7 @@ from conformance.model.records import Error, Result
         ),
         ('paddle.abs(Tensor([999],"float32",grad=False), name="never written")', Signature.UNWRITTEN_MEMORY),
         # Each of these looks like one of the above, and is not.
+        ('paddle.linalg.eigh(Tensor([3, 3],"float32",grad=False), name="stretched")', None),
         ('paddle.stanh(Tensor([9],"float64"), scale_a=0.3, name="scaled")', None),
         ('paddle.sin(Tensor([9],"complex64"), name="gradient off")', None),
         ('paddle.sum(Tensor([4099],"float16",range=[1,2],grad=False), name="one too many")', None),
