@@ -24,6 +24,7 @@ FRESH_MEMORY = bytes([POISON ^ 0xFF] * 4)
 _FREED_MEMORY = bytes([POISON] * 4)
 _FLOAT32_TO_FLOAT64 = 2.0**29  # the ratio of their roundoffs
 _CLEAR_OF_FLOAT64 = 2.0**12  # times the allowance; a poor float64 algorithm stays below it
+_FEW_DIGITS = 1e-3
 _MANY_TERMS = 32
 
 
@@ -96,7 +97,10 @@ def _with_rounded_arguments(call: Call) -> Iterator[Call]:
 def _has_float32_digits(fault: Fault) -> bool:
     """Right by the allowance that float32 would get, and far outside that of float64."""
     assert fault.wrong is not None
-    return bool(_CLEAR_OF_FLOAT64 < fault.wrong.excess.max() <= _FLOAT32_TO_FLOAT64)
+    wrong = fault.wrong
+    # Where terms cancel to nothing, the allowance is tiny and no digit at all need be right.
+    has_digits = np.abs(wrong.actual - wrong.right).max() <= _FEW_DIGITS * largest_finite(widen(fault.expected))
+    return bool(has_digits and _CLEAR_OF_FLOAT64 < wrong.excess.max() <= _FLOAT32_TO_FLOAT64)
 
 
 def _lacks_conjugate(trial: Trial, fault: Fault) -> bool:
