@@ -22,4 +22,5 @@ baseline: .venv/installed
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[paddle,jax,cluster,dev]'
+	$(BIN)/python -m compileall -q conformance
 	touch $@

@@ -36,7 +36,7 @@ def _is_other_allowed_dtype(sides: Sides, subject: Subject, got: Array) -> bool:
 def compare_values(sides: Sides, report: Report, subject: Subject, got: Array, want: Array) -> None:
     """The arrays have one shape."""
     declaration = sides.call.declaration
-    may_be_open = declaration.leeway.undefined is not None or not sides.trusts_oracle
+    may_be_open = _may_be_open(sides, want)
     if not may_be_open and identical(got, want):
         report.count(subject, got.size)
         return
@@ -48,24 +48,36 @@ def compare_values(sides: Sides, report: Report, subject: Subject, got: Array, w
     exact = not floats or moves_data
     precision = _precision(sides, subject, got, want) if floats else None
 
-    measured = not exact and sides.tolerance is None and sides.room_for_evidence
+    measured = not exact and sides.tolerance is None
     reference = want
-    if measured and not sides.trusts_oracle and sides.evidence.follows_declaration:
+    if measured and not sides.trusts_oracle and sides.room_for_evidence and sides.evidence.follows_declaration:
         reference = _truth_where_finite(sides, subject, want)
     bound = 0.0 if exact else quick_bound(precision)
     found = suspects(got, reference, bound, sides.tolerance, declaration.rounding.signed_zeros and is_output)
-    found = _less_open_elements(sides, report, subject, got, want, found)
+    if may_be_open or found.at.size:
+        found = _less_open_elements(sides, report, subject, got, want, found)
+    else:
+        report.count(subject, got.size)
     if not found.at.size:
         return
     wrong: Wrong | None
     if exact or sides.tolerance is not None:
         wrong = all_wrong(got, want, found, sides.tolerance)
-    elif measured and not found.unlisted:
+    elif sides.room_for_evidence and not found.unlisted:
         wrong = _beyond_allowance(sides, report, subject, got, want, found.at, precision)
     else:
         wrong = _grossly_wrong(sides, report, subject, got, want, found)
     if wrong is not None:
         report.add_elements("value", subject, wrong, got, want)
+
+
+def _may_be_open(sides: Sides, want: Array) -> bool:
+    """Whether to look for elements with no right value even if all agree. Finite floats of typical values have one."""
+    if not sides.trusts_oracle:
+        return True
+    if sides.call.declaration.leeway.undefined is None:
+        return False
+    return not inexact(want) or not sides.call.nbytes or not np.isfinite(want).all()
 
 
 def _in_a_common_kind(got: Array, want: Array) -> tuple[Array, Array]:

@@ -4,11 +4,15 @@ from conformance.generate.binding import both
 from conformance.generate.call import Call
 from conformance.generate.hooks import ask
 from conformance.generate.tensors import Input, generate
+from conformance.model.arrays import load_narrow_dtypes
 from conformance.model.errors import first_line
 from conformance.spec.params import Tensor
+from conformance.wire.arrays import STORAGE
 
 
 def make_inputs(call: Call) -> None:
+    if any(dtype in call.case.call for dtype in STORAGE):
+        load_narrow_dtypes()  # a declaration may give NumPy such a dtype by its name
     try:
         if call.program is not None and call.observes:
             for count, (bound, inputs) in enumerate(call.program.arguments, 1):

@@ -1,9 +1,9 @@
 """NumPy arrays of every dtype that a case can name."""
 
+import importlib
 from functools import cache
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 
 from conformance.wire.arrays import STORAGE
@@ -13,7 +13,24 @@ Array = Any
 
 @cache
 def numpy_dtype(name: str) -> Any:
-    return np.dtype(getattr(ml_dtypes, name) if name in STORAGE else name)
+    if name in STORAGE:
+        return np.dtype(getattr(load_narrow_dtypes(), name))
+    return np.dtype(name)
+
+
+@cache
+def load_narrow_dtypes() -> Any:
+    """Teach NumPy bfloat16 and float8. That takes a second, so it waits for the first case that has one."""
+    return importlib.import_module("ml_dtypes")
+
+
+def float_info(dtype: Any) -> Any:
+    """`np.finfo`, of a dtype or its name, for the narrow dtypes too."""
+    if isinstance(dtype, str):
+        dtype = numpy_dtype(dtype)
+    if np.dtype(dtype).name in STORAGE:
+        return load_narrow_dtypes().finfo(dtype)
+    return np.finfo(dtype)
 
 
 @cache
@@ -48,7 +65,7 @@ def rounded(values: Any, dtype: str) -> Array:
 @cache
 def limits(dtype: Any) -> tuple[float, float, float]:
     """The unit roundoff, the smallest normal and the largest value."""
-    info = ml_dtypes.finfo(dtype)
+    info = float_info(dtype)
     return float(info.eps) / 2, float(info.smallest_normal), float(info.max)
 
 

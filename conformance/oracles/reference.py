@@ -9,7 +9,7 @@ import numpy as np
 from conformance.frameworks.plugins import load_plugins
 from conformance.frameworks.registry import DEFAULT, find_declaration, load_declarations
 from conformance.frameworks.target import Target, Unsupported
-from conformance.model.arrays import numpy_dtype, to_storage
+from conformance.model.arrays import load_narrow_dtypes, numpy_dtype, to_storage
 from conformance.model.values import DTypeName, Place, TypeName
 from conformance.model.version import __version__
 from conformance.oracles.answers import updated_tensors
@@ -24,6 +24,7 @@ class ReferenceTarget(Target):
 
     def start(self) -> None:
         super().start()
+        load_narrow_dtypes()  # once, and not in every fork
         load_declarations(DEFAULT.name)
         load_plugins(os.environ.get("CONFORMANCE_PLUGINS", "").splitlines())
 

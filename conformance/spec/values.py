@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 
+from conformance.model.arrays import float_info
 from conformance.model.dtypes import is_complex, is_inexact
 from conformance.model.values import TensorSpec
 
@@ -98,7 +98,7 @@ def typical(v: Values) -> Any:
     low, high = v.bounds()
     if is_inexact(v.dtype):
         if math.isinf(high - low):
-            largest = float(ml_dtypes.finfo(v.dtype).max)
+            largest = float(float_info(v.dtype).max)
             return 2 * v.uniform(max(low, -largest) / 2, min(high, largest) / 2)
         return v.uniform(low, high)
     return v.integers(math.ceil(max(low, -(2**63))), math.floor(min(high, 2**64 - 1)))
@@ -141,7 +141,7 @@ def huge(v: Values) -> Any:
     if not is_inexact(v.dtype):
         root = math.isqrt(np.iinfo(v.dtype).max)
         return v.integers(-root if v.bounds()[0] < 0 else root // 2, root)
-    largest = float(ml_dtypes.finfo(v.dtype).max)
+    largest = float(float_info(v.dtype).max)
     exp_overflows, square_overflows = 2 * math.log(largest), min(largest**0.55, largest / 2)
     choices = ([exp_overflows], [square_overflows], [exp_overflows, square_overflows])
     return _scaled(v, choices[v.rng.integers(3)])
@@ -151,7 +151,7 @@ def tiny(v: Values) -> Any:
     """Small enough to vanish beside 1, or to underflow when squared, but not subnormal."""
     if not is_inexact(v.dtype):
         return v.integers(-1 if v.bounds()[0] < 0 else 0, 1)
-    limits = ml_dtypes.finfo(v.dtype)
+    limits = float_info(v.dtype)
     smallest = 4 * float(limits.smallest_normal)
     vanishes, underflows = max(float(limits.eps) / 64, smallest), max(smallest**0.6, smallest)
     choices = ([vanishes], [underflows], [vanishes, underflows, math.sqrt(float(limits.eps))])
@@ -174,7 +174,7 @@ def extremes(v: Values) -> Any:
     if v.dtype == "bool":
         return typical(v)
     if is_inexact(v.dtype):
-        limits = ml_dtypes.finfo(v.dtype)
+        limits = float_info(v.dtype)
         ends = [float(limits.max), float(limits.smallest_normal), 1 + float(limits.eps), 1 - float(limits.epsneg)]
         return _sprinkled(v, ends + [-end for end in ends if v.bounds()[0] < 0], 0.5)
     whole = np.iinfo(v.dtype)
@@ -205,14 +205,14 @@ def large(v: Values) -> Any:
     """From 300 to 1,000. A square overflows in float16, but not in the float32 that a kernel should compute in."""
     if not is_inexact(v.dtype):
         return v.integers(300, 1000)
-    return _scaled(v, [min(1000.0, float(ml_dtypes.finfo(v.dtype).max))])
+    return _scaled(v, [min(1000.0, float(float_info(v.dtype).max))])
 
 
 def tails(v: Values) -> Any:
     """From 4 to as far out as exp(-x) is a normal number. There a function saturates, and a derivative cancels."""
     if not is_inexact(v.dtype):
         return _signed(v, v.integers(4, 87))
-    farthest = -math.log(float(ml_dtypes.finfo(v.dtype).smallest_normal))
+    farthest = -math.log(float(float_info(v.dtype).smallest_normal))
     values = _signed(v, 4 * (farthest / 4) ** v.rng.random(v.shape))
     if is_complex(v.dtype):
         return values + 1j * v.rng.uniform(*TYPICAL, v.shape)
@@ -224,7 +224,7 @@ def near_max(v: Values) -> Any:
     if v.dtype == "bool":
         return True
     if is_inexact(v.dtype):
-        return v.uniform(0.5, 1.0) * float(ml_dtypes.finfo(v.dtype).max)
+        return v.uniform(0.5, 1.0) * float(float_info(v.dtype).max)
     largest = int(np.iinfo(v.dtype).max)
     return v.integers(largest // 2 + 1, largest)
 

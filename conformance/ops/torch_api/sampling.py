@@ -4,10 +4,10 @@ import math
 from types import SimpleNamespace
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 
 from conformance.declare import FLOAT, INDEX, OMIT, Array, Drawn, Shape, Tensor, because, dtype_of
+from conformance.model.arrays import float_info
 from conformance.ops.torch_api.mirror import mirror
 from conformance.spec.borrowing import family_of
 
@@ -119,7 +119,7 @@ def _evenly_in_dtype(out: list[Array], a: Any) -> Any:
         return _evenly(out, a.low, a.to)
     if dtype == "bool":
         return _evenly([out[0].astype(np.int64)], 2)
-    largest = 2 ** (ml_dtypes.finfo(dtype).nmant + 1) if "float" in dtype else np.iinfo(dtype).max
+    largest = 2 ** (float_info(dtype).nmant + 1) if "float" in dtype else np.iinfo(dtype).max
     return _evenly(out, largest + 1)
 
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 
 from conformance.declare import (
@@ -21,6 +20,7 @@ from conformance.declare import (
     torch,
     typed,
 )
+from conformance.model.arrays import numpy_dtype
 from conformance.model.dtypes import ITEM_SIZE, is_complex, is_float, is_inexact
 from conformance.model.values import FILLS
 
@@ -234,7 +234,7 @@ def promoting(function: Function) -> Function:
 
 def rounded(operand: Array, dtype: str) -> Array:
     """A NumPy operand with the values that it would have in `dtype`, floats being kept wide."""
-    narrow = np.asarray(operand).astype(getattr(ml_dtypes, dtype, dtype))
+    narrow = np.asarray(operand).astype(numpy_dtype(dtype))
     return narrow.astype(np.complex128 if is_complex(dtype) else np.float64) if is_inexact(dtype) else narrow
 
 
