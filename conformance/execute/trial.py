@@ -10,7 +10,7 @@ from conformance.execute.limits import Job
 from conformance.generate.call import Call
 from conformance.generate.ordinary import SPECIAL_FILLS
 from conformance.generate.tensors import Input
-from conformance.model.case import Case
+from conformance.model.case import TRACED, Case
 from conformance.model.records import Error, Result
 from conformance.oracles.opinion import Opinion
 
@@ -60,10 +60,19 @@ def _result(case: Case, judgement: Judgement, call: Call | None) -> Result:
         result.error = judgement.error
         result.second_opinion = judgement.second_opinion
         result.culprit = judgement.culprit
+    if call is not None and TRACED in case.tags:
+        result.conventions = _conventions(call)
     if call is not None and call.inputs:
         result.dtype = call.inputs[0].spec.dtype
         result.aspects = _aspects(call.inputs, judgement)
     return result
+
+
+def _conventions(call: Call) -> str:
+    """Someone who ports a model must hear of them, since a pass does not say that torch's namesake agrees."""
+    kinds = [operation.kind for operation in call.program.operations if operation.kind] if call.program else []
+    texts = [*(kind.conventions for kind in kinds), call.declaration.conventions]
+    return " ".join(dict.fromkeys(filter(None, texts)))
 
 
 def _aspects(inputs: list[Input], judgement: Judgement) -> list[str]:

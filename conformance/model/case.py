@@ -6,6 +6,7 @@ from conformance.model.program import Program
 from conformance.model.values import TensorSpec, Value
 
 COTANGENTS = ("random", "ones")
+TRACED = "traced"  # the tag of a recorded call, whose name is the program's line that made it
 
 
 class Expect(Struct, frozen=True, omit_defaults=True):

@@ -97,6 +97,7 @@ class Result(Struct, omit_defaults=True):
     infer: bool = False
     severity: str = ""  # of a failure, its worst finding's; one of SEVERITIES, or "" in a run that recorded none
     compared: dict[str, tuple[int, int]] = {}  # by phase: the elements judged, and all; empty where all were
+    conventions: str = ""  # of a traced case: what the oracle takes from the API's documentation
     reason_code: Reason | None = None  # why the target was not judged, for programs to read
 
     @property

@@ -14,6 +14,7 @@ from conformance.results.folder import RunFolder
 
 MAX_IMPROVISED_GROUPS = 1000
 _MAX_SOURCES = 50  # of each severity
+_MAX_LINES_OF_CONVENTION = 5
 # Quoted names, shapes and numbers, but not a dtype's width.
 _PARTICULARS = re.compile(r"`\w+`|\[[\d, ]*\]|\b\d+(?:[.,e+-]+\d+)*")
 
@@ -36,6 +37,7 @@ class Digest:
         self.unjudged = Tally()
         self.fixed = Tally()
         self.support = Support()
+        self.conventions: dict[tuple[str, str], list[str]] = {}  # by API and text, the first lines that rely on it
         self.known_because: dict[str, str] = {}  # by group
         # One tally for each severity, so that many mild failures cannot crowd out a later, worse one.
         self._new_by_source = [Tally(_MAX_SOURCES) for _ in SEVERITIES]
@@ -76,6 +78,10 @@ class Digest:
     def add(self, result: Result) -> None:
         self.counts[result.verdict] += 1
         self.support.add(result)
+        if result.conventions:
+            lines = self.conventions.setdefault((result.api, result.conventions), [])
+            if result.name not in lines and len(lines) < _MAX_LINES_OF_CONVENTION:
+                lines.append(result.name)
         if result.verdict == "pass":
             if result.compared:
                 self.partly_compared += 1

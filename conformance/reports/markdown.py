@@ -39,11 +39,20 @@ def summary(digest: Digest) -> str:
         case_list(wording.ABSENT_TITLE, _absent(info), info.gate.absent, room=2000),
         case_list("Not judged", _unjudged(digest), digest.unjudged.total, room=3000),
         case_list("Known failures", _known(digest), digest.known, room=3000),
+        section(wording.CONVENTIONS_TITLE, _conventions(digest)),
         section("Environment", facts),
     ]
     if info.command:
         parts.append(section("Replay", [fenced(wording.replay_command(info), "sh", 14_000)]))
     return document(parts)
+
+
+def _conventions(digest: Digest) -> Iterator[str]:
+    listed = sorted(digest.conventions.items())
+    for (api, text), lines in listed[:MAX_ITEMS]:
+        yield f"- {code(api)} ({code(', '.join(lines), 100)}): {prose(text, 250)}"
+    if len(listed) > MAX_ITEMS:
+        yield f"- and {len(listed) - MAX_ITEMS:,} more, in results.jsonl"
 
 
 def _note(text: str) -> str:

@@ -27,6 +27,7 @@ def say(text: str = "", tone: str = "", bold: bool = False) -> None:
 def print_summary(digest: Digest) -> None:
     if github.in_github_actions():
         _tell_github(digest)
+    _print_conventions(digest)
     _print_new(digest)
     _print_tolerated(digest)
     _print_known(digest)
@@ -57,6 +58,15 @@ def _tell_github(digest: Digest) -> None:
         github.append_step_summary(summary(digest))
     except OSError as error:  # the gate's status matters more than its decoration
         say(f"warning: the step summary was not written: {error}", "unsure")
+
+
+def _print_conventions(digest: Digest) -> None:
+    if not digest.conventions:
+        return
+    say(f"{wording.CONVENTIONS_TITLE}:", bold=True)
+    for (api, text), lines in sorted(digest.conventions.items()):
+        say(f"  {line(api)} ({line(', '.join(lines))}): {line(text, 1000)}")
+    say()
 
 
 def _print_new(digest: Digest) -> None:

@@ -26,6 +26,7 @@ MEANINGS = {
     "pass": "compared, and agrees",
 }
 
+CONVENTIONS_TITLE = "Conventions that the traced cases rely on, where torch may differ"
 ABSENT_TITLE = "In the baseline, and not in this run"
 
 

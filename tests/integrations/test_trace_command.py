@@ -57,7 +57,7 @@ def test_a_training_step_gives_cases_that_are_judged(tmp_path):
     assert traced.returncode == 0, traced.stderr
     assert traced.stdout == plain.stdout and len(plain.stdout.split()) == 3
 
-    conformance(tmp_path, "run", "traced.yaml", "--out", "o", "--no-shrink", "-j", 1)
+    ran = conformance(tmp_path, "run", "traced.yaml", "--out", "o", "--no-shrink", "-j", 1)
     judged = results(tmp_path / "o")
     expected = [
         "randn",
@@ -71,8 +71,13 @@ def test_a_training_step_gives_cases_that_are_judged(tmp_path):
         "randint",
         "cross_entropy",
     ]
-    assert sorted(result["api"].rpartition(".")[2] for result in judged) == sorted(expected)
-    assert {(result["verdict"], result["name"]) for result in judged} == {("pass", "train.py:12")}
+    calls = [result for result in judged if result["api"].islower()]
+    assert sorted(result["api"].rpartition(".")[2] for result in calls) == sorted(expected)
+    assert {(result["verdict"], result["name"]) for result in calls} == {("pass", "train.py:12")}
+    objects = {(result["api"], result["name"]) for result in judged if result["verdict"] == "pass"}
+    assert objects >= {("paddle.nn.Linear", "train.py:8"), ("paddle.optimizer.SGD", "train.py:10")}
+    (convention,) = [line for line in ran.stdout.splitlines() if "paddle.nn.BatchNorm2D (train.py:7)" in line]
+    assert "variance" in convention
 
 
 @needs_paddle

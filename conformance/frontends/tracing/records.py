@@ -2,26 +2,39 @@
 
 import json
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypedDict
 
+from msgspec.structs import replace
+
 from conformance.cases import rules
-from conformance.cases.identity import make_case
+from conformance.cases.identity import make_case, render, revise
 from conformance.cases.line import LineError, parse_line
-from conformance.model.case import Case
-from conformance.model.values import DTypeName, Value
+from conformance.frameworks.registry import find_class
+from conformance.model.case import TRACED, Case
+from conformance.model.values import DTypeName, Name, Value
 from conformance.spec.allowed import is_listed
+from conformance.spec.instances import is_new, new
+from conformance.spec.step_writer import StepWriter
+
+_OPTIMIZER_STEPS = 2  # the second shows what the first kept
 
 
-class Record(TypedDict):
+class Record(TypedDict, total=False):
     """One call, as hook/recorder.py writes it. It is read with `json`, since its floats may be NaN or infinite."""
 
     number: str
     api: str
     args: list[object]
     kwargs: dict[str, object]
-    site: str  # the program's line that made the call
+    site: str  # the program's line that made the call, or that built the object
+    # Of an object, which was built with `args` and `kwargs`:
+    call: dict[str, Any]  # the arguments of a layer's call
+    training: bool
+    parameter: dict[str, object]  # one that an optimizer updated
+    group: dict[str, object]  # the settings of that parameter's group
 
 
 @dataclass
@@ -47,7 +60,7 @@ def read_recording(path: Path) -> Recording:
     refused = set()  # several processes may have made one call
     for record in records.values():
         try:
-            case = _case(record)
+            case = _object_case(record) if "call" in record or "parameter" in record else _case(record)
             recording.cases.setdefault(case.id, case)
         except (rules.Invalid, LineError) as error:
             refused.add((record["api"], str(error), json.dumps([record["args"], record["kwargs"]])))
@@ -59,9 +72,44 @@ def _case(record: Record) -> Case:
     if not is_listed(record["api"]):
         raise rules.Invalid("a layer calls this kernel, which no public function matches")
     kwargs = {name: _value(value) for name, value in record["kwargs"].items()}
+    if any(map(is_new, [*_value(record["args"]), *kwargs.values()])):
+        raise rules.Invalid("an argument that is an object")
     # Read back, so that whatever is written is known to be a valid case with this id.
     read = parse_line(make_case(record["api"], _value(record["args"]), kwargs).call)
-    return make_case(read.api, read.args, read.kwargs, name=record["site"], tags=("traced",))
+    return make_case(read.api, read.args, read.kwargs, name=record["site"], tags=(TRACED,))
+
+
+def _object_case(record: Record) -> Case:
+    """A layer's call, or steps of an optimizer on one parameter, with given gradients."""
+    kind = find_class(record["api"])
+    if kind is None:
+        raise rules.Invalid("its class is not declared")
+    writer = StepWriter(kind.constructor, {})
+    if "call" in record:
+        mode = "" if record["training"] else ".eval()"
+        line = f"{kind.name}({_spelled(writer, record)}){mode}({_spelled(writer, record['call'])})"
+        writer.lines.append(line)
+    else:
+        parameter = replace(_value(record["parameter"]), strides=None)
+        settings = {key: _value(value) for key, value in record["group"].items()}
+        parameters: Value = [{"params": [Name("p")], **settings}] if settings else [Name("p")]
+        writer.add("p = {}", parameter)
+        writer.lines.append(f"optimizer = {kind.name}({_spelled(writer, record, parameters=parameters)})")
+        for _ in range(_OPTIMIZER_STEPS):
+            writer.add("p.backward({})", parameter)
+            writer.lines += ["optimizer.step()", "optimizer.clear_grad()"]
+        writer.lines.pop()
+    # A program that evaluates a layer seldom differentiates it, and a fused kernel may then keep nothing for that.
+    return revise(
+        parse_line("; ".join(writer.lines)), grad=record.get("training", True), name=record["site"], tags=(TRACED,)
+    )
+
+
+def _spelled(writer: StepWriter, call: Mapping[str, Any], **more: Value) -> str:
+    """The arguments of a call. The objects among them are built by earlier steps."""
+    words = [render(writer.named("part", value)) for value in _value(call["args"])]
+    named = {name: _value(value) for name, value in call["kwargs"].items()} | more
+    return ", ".join(words + [f"{name}={render(writer.named(name, value))}" for name, value in named.items()])
 
 
 def _value(value: Any) -> Value:
@@ -86,6 +134,9 @@ def _value(value: Any) -> Value:
             return DTypeName(rules.dtype_name(content))
         case "type":
             return rules.type_name(content)
+        case "object":
+            kwargs = {name: _value(item) for name, item in content["kwargs"].items()}
+            return new(content["api"].removeprefix("paddle."), *_value(content["args"]), **kwargs)
         case "place":
             return rules.place(content)
     raise rules.Invalid(content)  # the form "other", which says what the value was

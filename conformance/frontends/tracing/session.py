@@ -11,12 +11,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from conformance.cases.writer import write_cases
+from conformance.frameworks.registry import DEFAULT, load_declarations
 from conformance.frontends.console import warn
 from conformance.frontends.tracing.records import Recording, read_recording
 from conformance.model.errors import UsageError
 from conformance.model.text import counted
 from conformance.results.folder import replacing
 from conformance.spec.allowed import listed_names
+from conformance.spec.classes import class_names
 
 _HOOK = Path(__file__).with_name("hook")
 _CAUSES_SHOWN = 20
@@ -33,6 +35,8 @@ def trace(script: Path, args: Sequence[str], out: Path, python: str | None) -> i
         calls.touch()
         names = sorted(name for name in listed_names() if name.startswith("paddle."))
         Path(folder, "names.txt").write_text("\n".join(names))
+        load_declarations(DEFAULT.name)
+        Path(folder, "classes.txt").write_text("\n".join(sorted(class_names())))
         # The hook comes first, so that Python finds its sitecustomize.
         search = os.pathsep.join(filter(None, [str(_HOOK), os.environ.get("PYTHONPATH")]))
         code = _run([interpreter, str(script), *args], {"PYTHONPATH": search, "CONFORMANCE_TRACE": folder})

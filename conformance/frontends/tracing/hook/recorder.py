@@ -14,7 +14,7 @@ import math
 import os
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 LITERAL_ELEMENTS = 64  # an integer or bool tensor up to this size keeps its values
@@ -41,6 +41,7 @@ class Describer:
         self._numpy = sys.modules["numpy"]
         self._dtypes = (core.VarDesc.VarType, getattr(core, "DataType", core.VarDesc.VarType))
         self._places = (core.Place, core.CPUPlace, core.CUDAPlace)
+        self.objects: Mapping[Any, dict[str, Any]] = {}  # how each object of a declared class was built
 
     def value(self, value: Any, small: list[Any], depth: int = 0) -> Any:
         """`small` collects the tensors whose values are worth keeping, each with its description."""
@@ -69,6 +70,8 @@ class Describer:
             return {"type": f"{value.__module__}.{value.__name__}".removeprefix("builtins.")}
         if isinstance(value, self._places):
             return {"place": str(value).partition("(")[2].rstrip(")")}
+        if type(value).__hash__ is object.__hash__ and value in self.objects:
+            return {"object": self.objects[value]}
         return {"other": f"an argument of type {type(value).__name__}"}
 
     def _describe_tensor(self, tensor: Any, small: list[Any]) -> dict[str, Any]:
@@ -100,8 +103,8 @@ class Recorder:
     def __init__(self, paddle: Any, path: str) -> None:
         self._path = path
         self._is_eager = paddle.in_dynamic_mode
-        self._describer = Describer(paddle)
-        self._libraries = (os.path.dirname(paddle.__file__) + os.sep, __file__)
+        self.describer = Describer(paddle)
+        self._libraries = (os.path.dirname(paddle.__file__) + os.sep, os.path.dirname(__file__) + os.sep)
         self._thread = threading.local()
         self._seen: set[str] = set()  # the calls' keys
         self._outcomes: set[str] = set()  # keys with the shapes of their results
@@ -114,6 +117,8 @@ class Recorder:
             # What one operation calls inside is not the program's call.
             if getattr(self._thread, "inside", False) or not self._is_eager():
                 return function(*args, **kwargs)
+            if api in _INTERNAL and restate is None and getattr(self._thread, "in_layer", False):
+                return function(*args, **kwargs)  # the layer's own case covers this kernel
             self._thread.inside = True
             try:
                 call = self._before(api, args, kwargs, restate)
@@ -129,13 +134,29 @@ class Recorder:
 
         return traced
 
+    @contextlib.contextmanager
+    def within_a_layer(self) -> Iterator[None]:
+        self._thread.in_layer = True
+        try:
+            yield
+        finally:
+            self._thread.in_layer = False
+
+    @contextlib.contextmanager
+    def within_one_operation(self) -> Iterator[None]:
+        before, self._thread.inside = getattr(self._thread, "inside", False), True
+        try:
+            yield
+        finally:
+            self._thread.inside = before
+
     def _before(self, api: str, args: Any, kwargs: Any, restate: Function | None) -> Call:
         small: list[Any] = []
         try:
             if restate is not None:
                 api, args, kwargs = restate(*args, **kwargs)
-            named = {name: self._describer.value(value, small) for name, value in kwargs.items() if name != "name"}
-            record = {"api": api, "args": self._describer.value(list(args), small), "kwargs": named}
+            named = {name: self.describer.value(value, small) for name, value in kwargs.items() if name != "name"}
+            record = {"api": api, "args": self.describer.value(list(args), small), "kwargs": named}
             key = json.dumps(record)
             for fields, tensor in small:
                 fields["values"] = tensor.numpy().reshape(-1).tolist()
@@ -145,13 +166,13 @@ class Recorder:
         call = Call(key, record, is_new=key not in self._seen, has_values=bool(small))
         if call.is_new:
             self._seen.add(key)
-            self._write(record)
+            self.write(record)
         return call
 
     def _after(self, call: Call, result: Any) -> None:
         if not call.is_new and not call.has_values:
             return
-        shapes = self._describer.shapes(result)
+        shapes = self.describer.shapes(result)
         if not shapes and result is not None:  # a query, such as item() or dim()
             self._retract(call, may_return=False)
             return
@@ -160,24 +181,28 @@ class Recorder:
         if call.has_values and outcome not in self._outcomes:
             self._outcomes.add(outcome)
             if not call.is_new:
-                self._write(call.record)
+                self.write(call.record)
 
     def _retract(self, call: Call, may_return: bool) -> None:
         """With `may_return`, the same call is recorded again if it comes again: with other values it may succeed."""
         if call.is_new:
-            self._append({"retracts": call.record["number"]})
+            self.append({"retracts": call.record["number"]})
             if may_return:
                 self._seen.discard(call.key)
 
-    def _write(self, record: dict[str, Any]) -> None:
+    def site(self) -> str:
+        """The program's own line that is running."""
         frame = inspect.currentframe()
         while frame is not None and frame.f_code.co_filename.startswith(self._libraries):
             frame = frame.f_back
-        record["site"] = f"{os.path.basename(frame.f_code.co_filename)}:{frame.f_lineno}" if frame else ""
-        record["number"] = os.urandom(8).hex()  # unique among processes, and no random generator's state moves
-        self._append(record)
+        return f"{os.path.basename(frame.f_code.co_filename)}:{frame.f_lineno}" if frame else ""
 
-    def _append(self, record: dict[str, Any]) -> None:
+    def write(self, record: dict[str, Any]) -> None:
+        record.setdefault("site", self.site())
+        record["number"] = os.urandom(8).hex()  # unique among processes, and no random generator's state moves
+        self.append(record)
+
+    def append(self, record: dict[str, Any]) -> None:
         """Opened each time, since a program may close descriptors, fork or end without warning."""
         with contextlib.suppress(OSError):
             descriptor = os.open(self._path, os.O_WRONLY | os.O_APPEND)
@@ -187,12 +212,12 @@ class Recorder:
                 os.close(descriptor)
 
 
-def install(paddle: Any, folder: str) -> None:
+def install(paddle: Any, folder: str) -> Recorder | None:
     try:
         with open(os.path.join(folder, "names.txt"), encoding="utf-8") as file:
             apis = file.read().split()
     except OSError:
-        return  # a process that outlived the trace
+        return None  # a process that outlived the trace
     recorder = Recorder(paddle, os.path.join(folder, "calls.jsonl"))
     # All are found before any is replaced, so that no wrapper is wrapped again.
     public = [site for api in apis if (site := _locate(paddle, api))]
@@ -209,6 +234,7 @@ def install(paddle: Any, folder: str) -> None:
         if internal := _locate(paddle, api):
             setattr(internal.owner, internal.name, recorder.wrap(api, internal.function, restate))
     _replace_in_layers(wrappers)
+    return recorder
 
 
 class Site(NamedTuple):

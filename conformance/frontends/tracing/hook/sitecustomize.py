@@ -45,11 +45,16 @@ class _AfterPaddle:
         return spec
 
     def _wrap(self, paddle: ModuleType) -> None:
-        spec = importlib.util.spec_from_file_location("_conformance_recorder", os.path.join(_HERE, "recorder.py"))
-        assert spec is not None and spec.loader is not None
-        recorder = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(recorder)
-        recorder.install(paddle, self._folder)
+        if recorder := _load("recorder").install(paddle, self._folder):
+            _load("objects").install(paddle, recorder, self._folder)
+
+
+def _load(name: str) -> ModuleType:
+    spec = importlib.util.spec_from_file_location(f"_conformance_{name}", os.path.join(_HERE, f"{name}.py"))
+    assert spec is not None and spec.loader is not None
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
 
 
 def _start() -> None:
