@@ -25,12 +25,12 @@ def rank(judgement: Judgement, call: Call) -> None:
     """Set the severity of a failure, and of each of its findings."""
     found = [_BY_VERDICT.get(judgement.verdict)]
     for fault in judgement.faults:
-        fault.finding.severity = fault.finding.severity or _of_fault(fault, call)
+        fault.finding.severity = fault.finding.severity or severity_of(fault, call)
         found.append(fault.finding.severity)
     judgement.severity = next((severity for severity in SEVERITIES if severity in found), "")
 
 
-def _of_fault(fault: Fault, call: Call) -> str:
+def severity_of(fault: Fault, call: Call) -> str:
     finding = fault.finding
     is_missing_gradient = finding.kind == "structure" and finding.phase in ("backward", "second-order")
     if finding.kind in ("structure", "dtype", "shape", "error") and not is_missing_gradient:

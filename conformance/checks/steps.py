@@ -8,6 +8,7 @@ import numpy as np
 from conformance.checks.arrays import compare_form, compare_values
 from conformance.checks.check import Check, Doubt, Fault, Report, Sides
 from conformance.checks.judgement import Judgement
+from conformance.checks.severity import MINOR, severity_of
 from conformance.generate.call import Call
 from conformance.model.outcome import Outcome, Part, Subject
 from conformance.model.reason import Reason
@@ -16,7 +17,7 @@ from conformance.wire.steps import Observed, Source
 
 
 def check_steps(sides: Sides, report: Report) -> None:
-    """Only the first step at which the sides differ is reported, since the later ones inherit its fault."""
+    """Later steps inherit a fault, so the search ends at the first. Wrong late digits alone do not end it."""
     expected, found = sides.expected, {item: index for index, item in enumerate(sides.actual.observed)}
     if not expected.observed:
         report.doubts.append(Doubt(Reason.NOTHING_JUDGED, "the steps give nothing to compare"))
@@ -25,20 +26,28 @@ def check_steps(sides: Sides, report: Report) -> None:
     aligned = replace(sides, actual=_aligned(sides.actual, expected, found))
     in_order = sorted(range(len(expected.observed)), key=lambda index: expected.observed[index].step)
     for step, group in groupby(in_order, key=lambda index: expected.observed[index].step):
-        indices = list(group)
+        earlier, indices = len(report.faults), list(group)
         results = [index for index in indices if expected.observed[index].source is Source.RESULT]
         _compare_structure(step, sides.actual, expected, report)
         # A wrong result explains whatever it was written to.
         for part in (results, [index for index in indices if index not in results]):
-            if not report.faults:
+            if not _any_is_grave(report.faults[earlier:], sides.call):
                 for index in part:
                     _compare(aligned, report, index, expected.observed[index] in found)
-        if report.faults:
-            for fault in report.faults:
-                fault.finding.step = step
+        for fault in report.faults[earlier:]:
+            fault.finding.step = step
+        if _any_is_grave(report.faults[earlier:], sides.call):
             return
     if expected.last_result.properties is not None:
         _check_properties(aligned, report)
+
+
+def _any_is_grave(faults: list[Fault], call: Call) -> bool:
+    return any(_is_grave(fault, call) for fault in faults)
+
+
+def _is_grave(fault: Fault, call: Call) -> bool:
+    return (fault.finding.severity or severity_of(fault, call)) != MINOR
 
 
 def _aligned(actual: Outcome, expected: Outcome, found: dict[Observed, int]) -> Outcome:
@@ -75,6 +84,7 @@ def _compare(sides: Sides, report: Report, index: int, is_there: bool) -> None:
         else:
             compare_values(sides, report, subject, got, want)
     for fault in report.faults[earlier:]:
+        fault.finding.severity = severity_of(fault, sides.call)  # by what is wrong, which the new kind does not say
         fault.finding.kind = _kind(observed, fault.finding.kind)
         if observed.source is Source.GRADIENT:
             fault.finding.phase = "backward"
@@ -112,20 +122,29 @@ def _label(observed: Observed, call: Call) -> str:
 
 
 def locate(judgement: Judgement, call: Call, failed_step: int) -> None:
-    """Give each finding of a program its step. What the other checks find belongs to the last, and may follow
-    from an earlier fault."""
+    """Give each finding of a program its step, and keep those of one step: the first with more than late digits."""
     assert call.program is not None
     operations = call.program.operations
     state = {tensor.position for operation in operations for tensor in operation.state.values()}
     for fault in judgement.faults:
         finding, subject = fault.finding, fault.subject
-        finding.step = finding.step or operations[-1].number
+        finding.step = finding.step or operations[-1].number  # the other checks look at the last result
         if subject is not None and subject.part is Part.INPUT and subject.key in state:
             finding.kind = "state"
-    first = min((fault.finding.step for fault in judgement.faults), default=0)
-    judgement.faults = [fault for fault in judgement.faults if fault.finding.step == first]
     if judgement.error is not None:
         judgement.error.step = failed_step
+    if not judgement.faults or not call.observes:
+        return
+    grave = [fault for fault in judgement.faults if _is_grave(fault, call)]
+    first, step = (
+        min(fault.finding.step for fault in faults) for faults in (judgement.faults, grave or judgement.faults)
+    )
+    if step != first:
+        judgement.notes.append(f"late digits differ from step {first} on")
+    kept = [fault for fault in judgement.faults if fault.finding.step == step]
+    judgement.faults = sorted(kept, key=lambda fault: not any(fault is other for other in grave))
+    if judgement.verdict == "mismatch":
+        judgement.reason = judgement.faults[0].finding.message
 
 
 STEPS = Check(check_steps, applies=lambda sides: sides.call.observes, needs_oracle=True)

@@ -15,6 +15,7 @@ from conformance.model.records import Result
 from conformance.wire.steps import Action
 
 _MOST_BYTES = 1 << 24  # a larger case is not run again for its cause
+_LOADS = "set_state_dict"
 _PROBED_VERDICTS = ("mismatch", "target_error", "crash")
 # These say how the fault works, so the input adds nothing.
 _MECHANISMS: dict[Signature | None, Circumstance] = {
@@ -47,13 +48,16 @@ def diagnosed(trial: Trial, prober: Prober) -> Result:
 
 
 def _member(trial: Trial) -> str:
-    """Each method of a class has its own code, and so has an optimizer for sparse gradients."""
+    """Each method of a class has its own code, and so have sparse gradients and the loading of a state."""
     program = trial.call.program
     if program is None:
         return ""
-    if trial.case.program.keywords().get("sparse") is True:
+    operations = [operation for operation in program.operations if operation.number <= trial.last_step]
+    if any(operation.kwargs.get("sparse") is True for operation in operations):
         return "sparse"
-    last = program.operations[-1]
+    if any(operation.api == _LOADS for operation in operations):
+        return _LOADS
+    last = operations[-1]
     is_named_member = last.action in (Action.METHOD, Action.ATTRIBUTE) and last.api != CALLED
     return last.api if is_named_member else ""
 

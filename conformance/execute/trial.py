@@ -29,6 +29,13 @@ class Trial:
     def case(self) -> Case:
         return self.call.case
 
+    @property
+    def last_step(self) -> int:
+        """The one that a failure shows at, or else the case's last."""
+        error = self.judgement.error
+        steps = [fault.finding.step for fault in self.judgement.faults] + [error.step if error else 0]
+        return min(filter(None, steps), default=len(self.case.program.steps))
+
     def result(self) -> Result:
         result = _result(self.case, self.judgement, self.call)
         failure = self.response.reply.failure

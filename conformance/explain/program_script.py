@@ -49,18 +49,13 @@ class ProgramStatements(Statements):
         super().__init__(trial, dialect)
         assert trial.call.program is not None
         self._program = trial.call.program
-        self._operations = [item for item in self._program.operations if item.number <= self._last_step()]
+        self._operations = [item for item in self._program.operations if item.number <= trial.last_step]
         differentiates = bool(self._write.tracked) and self._operations == self._program.operations
         # Every tensor is tracked as it was in the run, since a forward pass may depend on that.
         self._write = self._expressions = ProgramExpressions(trial, dialect, trial.call.tracked)
         self._tracked = [self._write.names[at] for at in trial.call.tracked] if differentiates else []
         only_calls = all(item.action in (Action.CALL, Action.VALUE) for item in self._program.operations)
         self._is_one_function = only_calls and dialect.mode != "eager"
-
-    def _last_step(self) -> int:
-        judgement = self._trial.judgement
-        steps = [fault.finding.step for fault in judgement.faults] + [judgement.error.step if judgement.error else 0]
-        return min(filter(None, steps), default=self._program.operations[-1].number)
 
     def lines(self) -> list[str]:
         lines = self._inputs()

@@ -25,8 +25,10 @@ STATE = "state"  # the aspect of objects over several steps
 
 _NOT_FOR_MEMBERS = (STATE, "aliasing", "second-order", "inferred")
 _FRUITLESS_DRAWS = 25  # in a row, after which there are no more programs
+_PLAIN_DTYPES = ("float32", "int64", "bool")
 _STATE_SHARE = 0.15  # of a layer's budget
 _LEAST_FOR_MEMBER = 12
+_LEAST_DRAWN = 40  # calls, among which the plainest are chosen
 _MOST_STATE = 300_000  # elements; a weight grows with the square of a size, and no draw sees it
 
 
@@ -43,11 +45,21 @@ def class_cases(kind: ClassDeclaration, aspects: Sequence[str], budget: int, swe
             if case := _Use(kind, name, member, whole).once():
                 found.setdefault(case.id, case)
     if STATE in aspects and issubclass(kind.oracle, Layer) and CALLED in members:
-        count = budget if not usual_aspects else max(round(budget * _STATE_SHARE), 4)
-        for index, whole in enumerate(sweep(members[CALLED].whole, ["arguments"], count)):
-            if case := _Use(kind, CALLED, members[CALLED], whole).over_time(index):
-                found.setdefault(case.id, case)
+        count = budget if not usual_aspects else max(round(budget * _STATE_SHARE), 6)
+        found |= {case.id: case for case in _layer_programs(kind, count, sweep)}
     return list(found.values())
+
+
+def _layer_programs(kind: ClassDeclaration, count: int, sweep: SweepFunction) -> Iterator[Case]:
+    """Half have the plainest arguments, since a fault that one argument brings would hide what later steps show."""
+    member = kind.members[CALLED]
+    uses = [_Use(kind, CALLED, member, whole) for whole in sweep(member.whole, ["arguments"], max(count, _LEAST_DRAWN))]
+    uses = [use for use in uses if use.can_repeat()]
+    plainest = sorted(uses, key=_Use.oddities)[: count // 2]
+    others = [use for use in uses if use not in plainest]
+    for index, use in enumerate([*plainest, *others][:count]):
+        if case := use.over_time(index):
+            yield case
 
 
 def _own_programs(kind: ClassDeclaration, count: int) -> list[Case]:
@@ -91,11 +103,20 @@ class _Use:
         whole = self._whole
         return self._checked(writer, tags=whole.tags, grad=whole.grad, cotangent=whole.cotangent)
 
+    def can_repeat(self) -> bool:
+        whole = self._member.whole
+        return bool(self._args) and not (whole.effects.writes and whole.changes(self._args))
+
+    def oddities(self) -> tuple[int, int]:
+        """Of the tensors, and of the constructor's arguments."""
+        odd = [
+            spec != TensorSpec(spec.shape, spec.dtype) or spec.dtype not in _PLAIN_DTYPES
+            for spec in self._whole.tensors()
+        ]
+        return sum(odd), len(self._writer().arguments)
+
     def over_time(self, index: int) -> Case | None:
         """Several calls, in both modes, and a second layer that loads the first one's state."""
-        whole = self._member.whole
-        if not self._args or (whole.effects.writes and whole.changes(self._args)):
-            return None
         writer = self._writer()
         writer.lines.append(f"layer = {self._construction(writer)}")
         call = self._link(writer)

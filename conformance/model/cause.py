@@ -43,7 +43,7 @@ class Cause(Struct, frozen=True, omit_defaults=True):
     shared: bool = False  # the site or the signature is the fault, whichever op reaches it
     signature: Signature | None = None
     circumstance: Circumstance = Circumstance.ORDINARY
-    member: str = ""  # of a class: its method or attribute, or "sparse" for its sparse gradients
+    member: str = ""  # of a class: its method or attribute, also `set_state_dict`, or "sparse" for its sparse gradients
 
 
 SIGNATURE_PHRASES = {

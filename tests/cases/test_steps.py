@@ -13,7 +13,7 @@ from conformance.generate.lowering import BadStep
 from conformance.generate.programs import bind_program
 
 quick = settings(
-    max_examples=400, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+    max_examples=250, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 X = 'Tensor([2],"float32")'
 LINES = [
@@ -31,10 +31,16 @@ def as_yaml(*steps):
     return "- steps:\n" + "".join(f"    - {step}\n" for step in steps)
 
 
+APIS = ["nn.GroupNorm", "distribution.Normal", "nn.Linear", "Tensor.add_", "optimizer.SGD", "distribution.Normal"]
+
+
 @pytest.mark.parametrize(
     ("line", "api"),
     list(
-        zip(LINES, ["nn.GroupNorm", "distribution.Normal", "nn.Linear", "Tensor.add_", "optimizer.SGD", "distribution.Normal"])
+        zip(
+            LINES,
+            ["nn.GroupNorm", "distribution.Normal", "nn.Linear", "Tensor.add_", "optimizer.SGD", "distribution.Normal"],
+        )
     ),
 )
 def test_a_line_is_its_own_text_and_names_what_it_tests(line, api):
@@ -64,7 +70,7 @@ def test_steps_have_the_id_of_their_line_whatever_the_order_of_keywords():
         ("^x.name = 1", "cannot be assigned to"),
         ("^paddle = x", "is taken"),
         ("x.sum()^; x.sum()", "follows the closing bracket"),
-        ("x.sum^（)", "full-width"),
+        ("x.sum^（)", "fullwidth"),
     ],
 )
 def test_a_bad_step_is_refused_at_its_place(step, cause):

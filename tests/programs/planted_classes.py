@@ -8,7 +8,7 @@ from unittest.mock import patch
 
 from conformance.frameworks.paddle.target import PaddleTarget
 
-# By name: the API whose sweep is to find it, the attribute to replace, and a function of the real one and its arguments.
+# By name: the API whose sweep is to find it, the attribute to replace, and a function of it and its arguments.
 FAULTS = {}
 REWRITES = {}
 
@@ -202,5 +202,5 @@ def descent_by_tensors(real, self, block, pair):
     if gradient.is_selected_rows() or parameter.dtype not in (paddle.float32, paddle.float64):
         return real(self, block, pair)
     rate = self.get_lr() * parameter.optimize_attr["learning_rate"]
-    parameter.set_value(parameter - gradient * paddle.full([], rate, parameter.dtype))
+    parameter.set_value(parameter - gradient.reshape(parameter.shape) * paddle.full([], rate, parameter.dtype))
     return None

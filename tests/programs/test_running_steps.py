@@ -36,9 +36,9 @@ def judged(engine, line, **changes):
     ],
 )
 def test_a_finding_has_the_first_step_that_differs(engine, choice, planted, line, kind, step):
-    assert judged(engine, line).verdict == "pass"
+    assert judged(engine, line, grad=False).verdict == "pass"
     choice.write_text(planted)
-    result = judged(engine, line)
+    result = judged(engine, line, grad=False)
     assert {(finding.kind, finding.step) for finding in result.findings} == {(kind, step)}
     assert case_of(result).id == result.id
 
@@ -104,3 +104,10 @@ except (AssertionError, KeyError):
 """
     done = subprocess.run([sys.executable, "-c", both], capture_output=True, text=True, cwd=tmp_path)
     assert done.stdout.strip() == "caught", done.stderr + explanation.script
+
+
+def test_wrong_late_digits_do_not_hide_a_later_fault(engine, choice):
+    line = RESUMED.replace("0.75", "0.9999")  # Paddle rounds it to float32, which moves the second moment
+    choice.write_text("loads_no_moments")
+    result = judged(engine, line)
+    assert result.severity != "minor" and {finding.step for finding in result.findings} == {7}
