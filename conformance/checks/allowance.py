@@ -165,6 +165,8 @@ class _Assessor:
 
     def _add_measured_terms(self) -> None:
         jumps = self._add_conditioning()
+        if self._unexplained() and self.subject.part is Part.GRADIENT and jumps.any():
+            self._add_cotangent_rounding()
         if self._unexplained():
             self._add_oracle_error()
         at_zero = not self.rounding.elementwise and (self.truth[self.wrong] == 0).all()
@@ -200,6 +202,12 @@ class _Assessor:
                 return jumps
         self._explained_by(self.allowed + self._lose(4 * noise))
         return jumps
+
+    def _add_cotangent_rounding(self) -> None:
+        """A gradient is linear in the cotangent, so a large response to that only looks like a jump."""
+        gradients = self.evidence.by_other_cotangents(self.subject, self.whole_truth)
+        terms = np.max([np.zeros(self.at.shape), *(self._here(np.abs(item)) for item in gradients)], axis=0)
+        self._explained_by(self.allowed + self.growth.of_response * terms)
 
     def _add_oracle_error(self) -> None:
         """What the usual algorithm loses at this precision."""

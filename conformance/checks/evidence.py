@@ -139,6 +139,17 @@ class Evidence:
             if up is not None and down is not None:
                 yield up, down
 
+    def by_other_cotangents(self, subject: Subject, like: Array) -> Iterator[Array]:
+        """A gradient for cotangents of the same sizes with random signs. It shows the size of the terms that cancel."""
+        for trial in range(2):
+            rng = reseed(self.call.seed + 50 + trial)
+            signed = [
+                item if item is None else np.asarray(item * rng.choice([-1, 1], item.shape)) for item in self.cotangents
+            ]
+            gradient = self._value(subject, like, ("signs", trial), partial(Query, self.wide, True, True, signed))
+            if gradient is not None:
+                yield gradient
+
     def oracle_errors(self, subject: Subject, like: Array) -> Iterator[Array]:
         """The oracle's own rounding error at neighbouring inputs, since at this one it may be lucky."""
         if self.all_float64:
