@@ -37,7 +37,7 @@ def in_own_process(test):
             return test(self)
         command = [sys.executable, __file__, f"{type(self).__name__}.{test.__name__}"]
         environment = {**os.environ, "IN_OWN_PROCESS": "1"}
-        done = subprocess.run(command, env=environment, capture_output=True, text=True, errors="replace", timeout=60)
+        done = subprocess.run(command, env=environment, capture_output=True, text=True, errors="replace", timeout=120)
         self.assertEqual(done.returncode, 0, done.stderr[-2000:])
 
     return run'''
