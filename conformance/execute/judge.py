@@ -19,7 +19,8 @@ from conformance.execute.probing import Prober
 from conformance.execute.progress import Progress
 from conformance.execute.recovery import Stage
 from conformance.execute.runner import Runner
-from conformance.execute.tasks import Screening
+from conformance.execute.tasks import Screening, Timing
+from conformance.execute.timing import time_calls
 from conformance.execute.trial import Declined, Trial
 from conformance.generate.call import Call
 from conformance.model.case import Case
@@ -81,6 +82,18 @@ class Judge:
         with self._room_for(call):
             return self._give_inputs(call) or self.runner.run([call], self.runner.spare, hurry)[0]
 
+    def timings(self, cases: Sequence[Case]) -> list[Timing | None]:
+        """None for steps whose values are read between them, since the reading would be timed too."""
+        admitted = (admit(case, self.assignment, self.progress) for case in cases)
+        calls = (call for call in admitted if isinstance(call, Call) and not call.observes)
+        by_id: dict[str, Timing | None] = {}
+        for batch in _batches(calls):
+            with self._room_for(batch[0]):
+                ready = [call for call in batch if self._give_inputs(call) is None]
+                by_id |= zip((call.case.id for call in ready), time_calls(self.runner, ready))
+        self.progress.waiting()
+        return [by_id.get(case.id) for case in cases]
+
     def recorded(self, case: Case) -> Recorded:
         """With gradients, whatever this run's target is: the one that will be judged may have them."""
         call = admit(case, self.assignment._replace(gradients=True), self.progress)
@@ -106,21 +119,19 @@ class Judge:
         return declined
 
     def _results(self, cases: Iterable[Case]) -> Iterator[Result]:
-        """In batches whose inputs are small together, so that a large case runs alone and is freed at once."""
-        batch: list[Call] = []
-        size = 0
-        for case in cases:
-            call = admit(case, self.assignment, self.progress)
-            if isinstance(call, Declined):
-                yield call.result()
-                continue
-            if batch and size + call.nbytes > _BATCH_BYTES:
-                yield from self._run_batch(batch)
-                batch, size = [], 0
-            batch.append(call)
-            size += call.nbytes
-        if batch:
+        declined: list[Result] = []
+
+        def calls() -> Iterator[Call]:
+            for case in cases:
+                call = admit(case, self.assignment, self.progress)
+                if isinstance(call, Declined):
+                    declined.append(call.result())
+                else:
+                    yield call
+
+        for batch in _batches(calls()):
             yield from self._run_batch(batch)
+        yield from declined
 
     def _run_batch(self, calls: list[Call]) -> list[Result]:
         results, ready = [], []
@@ -173,3 +184,18 @@ class Judge:
         if refusal.reason is Reason.INVALID_CALL:
             return Screening("invalid", refusal.rule)
         return Screening("unknown", refusal.rule)
+
+
+def _batches(calls: Iterable[Call]) -> Iterator[list[Call]]:
+    """Their inputs are small together, so that a large case runs alone and is freed at once."""
+    batch: list[Call] = []
+    size = 0
+    for call in calls:
+        if batch and size + call.nbytes > _BATCH_BYTES:
+            yield batch
+            batch.clear()  # the caller's name for it would keep the inputs alive
+            size = 0
+        batch.append(call)
+        size += call.nbytes
+    if batch:
+        yield batch

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from conformance.execute.assignment import Assignment
+from conformance.execute.processes import WRAPPER_SLOWDOWN
 from conformance.generate.call import Call
 from conformance.generate.tensors import SHARED_BYTES
 from conformance.oracles.requests import request_for
@@ -42,6 +43,8 @@ class Limits:
     def limited(self, request: Request, files: Sequence[int], call: Call, hurry: float | None = None) -> Job:
         assignment = self._assignment
         usual = self._usual_timeout(call, hurry)
+        if assignment.settings.wrapper:
+            usual *= WRAPPER_SLOWDOWN
         timeout = assignment.settings.timeout or usual
         if hurry:
             timeout = min(timeout, usual)

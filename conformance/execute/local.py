@@ -50,8 +50,11 @@ class LocalExecutor(Executor):
                 stack.callback(forkserver.close)
                 return forkserver
 
+            wrapping = settings.wrapper, settings.wrapper_report
+            if settings.wrapper:  # one for each lane, so that a report can only be of that lane's case
+                devices = [devices[index % len(devices)] for index in range(self._count)]
             self._targets = [
-                start(Role("target", settings.target, settings.target_python, device, settings.mode))
+                start(Role("target", settings.target, settings.target_python, device, settings.mode, *wrapping))
                 for device in devices
             ]
             self._oracles = []  # one, if the oracle is itself a target

@@ -21,6 +21,7 @@ _THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS
 
 START_SECONDS = 300  # for a process that is still working on its imports
 STALL_SECONDS = 30  # for a process that should answer at once, or that does no work at all
+WRAPPER_SLOWDOWN = 20  # how much longer all may take under a checker such as valgrind
 
 
 class ForkserverGone(Exception):
@@ -35,17 +36,29 @@ def environment(threads: int) -> dict[str, str]:
 class Forkserver:
     """A warm process in a session of its own. It and all that it forks die when this object's process does."""
 
-    def __init__(self, python: str, module: str, settings: Mapping[str, object], variables: Mapping[str, str]) -> None:
+    def __init__(
+        self,
+        python: str,
+        module: str,
+        settings: Mapping[str, object],
+        variables: Mapping[str, str],
+        wrapper: Sequence[str] = (),
+    ) -> None:
+        """Under a `wrapper`, the settings get `output`: a descriptor of the file that the wrapper prints to."""
         self.control, theirs = socket.socketpair()
         lifeline, self._lifeline = os.pipe()
         self._log = channel.anonymous_file()
+        self._start_seconds = START_SECONDS * (WRAPPER_SLOWDOWN if wrapper else 1)
+        shared = [self._log] if wrapper else []
+        if wrapper:
+            settings = {**settings, "output": self._log}
         with theirs, open(lifeline, "rb"):
             self._process = subprocess.Popen(
-                [python, _BOOT, str(theirs.fileno()), str(lifeline), module, json.dumps(settings)],
+                [*wrapper, python, _BOOT, str(theirs.fileno()), str(lifeline), module, json.dumps(settings)],
                 stdin=subprocess.DEVNULL,
                 stdout=self._log,
                 stderr=self._log,
-                pass_fds=(theirs.fileno(), lifeline),
+                pass_fds=(theirs.fileno(), lifeline, *shared),
                 env=variables,
                 start_new_session=True,
             )
@@ -81,7 +94,7 @@ class Forkserver:
             before, used = used, self._cpu_seconds()
             waited += 1
             idle = idle + 1 if used - before < 0.005 else 0
-            if waited >= START_SECONDS or idle >= STALL_SECONDS:
+            if waited >= self._start_seconds or idle >= STALL_SECONDS:
                 raise ForkserverGone(f"it was not ready after {waited} s\n{log.tail(self._log)[-2000:]}".strip())
 
     def _cpu_seconds(self) -> float:

@@ -41,11 +41,12 @@ class Runner:
         self.spare = TargetClient(forkservers[0], progress.waiting)  # for repeats, so that `target` stays warm
         self._comparator = Comparator(settings.tolerance, assignment.max_memory, settings.target == REFERENCE)
         self._oracle: Oracle | None = None
+        self.oracle_client: TargetClient | None = None  # where the oracle is itself a target
         self.replay = Replay(settings.bundle) if settings.bundle else None
         if self.replay is not None:
             return
         if settings.oracle_is_remote:
-            self._oracle_client = TargetClient(forkservers[1], progress.waiting)
+            self.oracle_client = TargetClient(forkservers[1], progress.waiting)
             self._oracle = TargetOracle(settings.oracle, self._run_on_oracle)
         elif settings.oracle == "torch":
             self._oracle = TorchOracle(progress.in_backward)
@@ -131,5 +132,6 @@ class Runner:
         return inconclusive(Reason.NOT_RECORDED, str(missing))
 
     def _run_on_oracle(self, request: Request, files: Sequence[int], call: Call) -> Reply:
-        (response,) = self._oracle_client.run([self.limits.limited(request, files, call)])
+        assert self.oracle_client is not None
+        (response,) = self.oracle_client.run([self.limits.limited(request, files, call)])
         return response.reply

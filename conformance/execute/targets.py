@@ -2,6 +2,8 @@
 
 import importlib.util
 import os
+import re
+import shlex
 import shutil
 import sys
 from collections.abc import Sequence
@@ -26,6 +28,8 @@ class Role:
     python: str | None
     device: str
     mode: str
+    wrapper: str | None = None
+    wrapper_report: str | None = None
 
 
 def adapter_of(name: str) -> str:
@@ -72,7 +76,10 @@ class TargetForkserver(Forkserver):
             adapter, _origin_of(adapter), role.device, role.mode, plugin_folders(plugins, adapter)
         )
         variables = environment(threads) | {"CONFORMANCE_PLUGINS": "\n".join(plugins)}  # the reference loads them
-        super().__init__(self.python, "conformance.execute.worker.server", asdict(self.settings), variables)
+        fields, wrapper = asdict(self.settings), _wrapper(role)
+        if wrapper:
+            fields["wrapper_report"] = role.wrapper_report or ""
+        super().__init__(self.python, "conformance.execute.worker.server", fields, variables, wrapper)
 
     def greet(self) -> Hello:
         """Wait until the target has started. Raises UsageError if it cannot."""
@@ -98,6 +105,19 @@ def side_of(hello: Hello, name: str, device: str) -> Side:
     details = dict(hello.details)
     version, build = details.pop("version", ""), details.pop("build", "")
     return Side(name, version, build, hello.python, device, details)
+
+
+def _wrapper(role: Role) -> list[str]:
+    try:
+        words = shlex.split(role.wrapper or "")
+        re.compile(role.wrapper_report or "")
+    except ValueError as error:
+        raise UsageError(f"--wrapper: {error}") from None
+    except re.error as error:
+        raise UsageError(f"--wrapper-report: not a regular expression: {error}") from None
+    if words and shutil.which(words[0]) is None:
+        raise UsageError(f"--wrapper: {words[0]} is not a program that can be run")
+    return words
 
 
 def _interpreter(role: Role) -> str:

@@ -44,6 +44,17 @@ class ScreenTask(Task[Screening]):
         return judge.screenings(self.cases)
 
 
+class Timing(NamedTuple):
+    seconds: dict[str, float]  # by side
+    seconds_range: tuple[float, float]  # of the target's rounds
+
+
+@dataclass
+class TimeTask(Task[Timing | None]):
+    def run(self, judge: "Judge") -> list[Timing | None]:
+        return judge.timings(self.cases)
+
+
 @dataclass
 class KeywordsTask(Task[tuple[str, ...]]):
     """For each case's API: the declared keywords that the target's release lacks."""

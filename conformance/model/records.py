@@ -99,6 +99,8 @@ class Result(Struct, omit_defaults=True):
     compared: dict[str, tuple[int, int]] = {}  # by phase: the elements judged, and all; empty where all were
     conventions: str = ""  # of a traced case: what the oracle takes from the API's documentation
     reason_code: Reason | None = None  # why the target was not judged, for programs to read
+    seconds: dict[str, float] = {}  # with --time: of "target" and "oracle"
+    seconds_range: tuple[float, float] | None = None  # the target's best and worst round
 
     @property
     def failed(self) -> bool:

@@ -29,6 +29,9 @@ class Settings(Struct, frozen=True):
     infer: bool = False  # compare inferred shapes and dtypes for every case
     allow: tuple[str, ...] = ()
     plugins: tuple[str, ...] = ()
+    time: bool = False  # also time the passing cases
+    wrapper: str | None = None  # a command that the target's interpreter is started under
+    wrapper_report: str | None = None  # a regular expression for the first line of its reports
     bundle: str | None = None  # the file that holds the oracle's answers; no oracle then runs
 
     @property

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from conformance.model.text import code, counted, line, log_line, prose
-from conformance.reports.markdown import MARKS, Item, case_list, document, section
+from conformance.reports import timings
+from conformance.reports.markdown import MARKS, Item, case_list, document, section, timing_list
 from conformance.reports.templates import render
 from conformance.reports.wording import environment, named
 from conformance.results.changes import Change, Comparison, Section
@@ -72,6 +73,11 @@ def terminal_lines(comparison: Comparison) -> Iterator[Line]:
         if part.total:
             yield Line()
             yield from _section_lines(part)
+    if comparison.slowdowns.total:
+        yield Line()
+        yield Line(f"{timings.SLOWDOWNS_TITLE}: {counted(comparison.slowdowns.total, 'case')}", "unsure")
+        for timed in comparison.slowdowns.worst:
+            yield Line(f"  {line(timed.call, 200)}  {timings.in_words(timed)}")
     yield Line()
     for caution in comparison.cautions:
         yield Line(caution, "unsure")
@@ -114,6 +120,7 @@ def markdown(comparison: Comparison) -> str:
         f"{code(_runs(comparison), 1000)}: {_scope(comparison)}",
         *(f"**{caution}**" for caution in comparison.cautions),
         *map(_markdown_section, comparison.sections),
+        timing_list(timings.SLOWDOWNS_TITLE, comparison.slowdowns),
         section("Differences of environment", differences),
     ]
     return document(parts)

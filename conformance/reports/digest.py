@@ -11,6 +11,7 @@ from conformance.model.text import gist
 from conformance.reports.support import Support
 from conformance.reports.tally import Row, Tally
 from conformance.results.folder import RunFolder
+from conformance.results.timings import Ranking, against_oracle
 
 MAX_IMPROVISED_GROUPS = 1000
 _MAX_SOURCES = 50  # of each severity
@@ -38,6 +39,7 @@ class Digest:
         self.fixed = Tally()
         self.support = Support()
         self.conventions: dict[tuple[str, str], list[str]] = {}  # by API and text, the first lines that rely on it
+        self.slowest = Ranking(20)
         self.known_because: dict[str, str] = {}  # by group
         # One tally for each severity, so that many mild failures cannot crowd out a later, worse one.
         self._new_by_source = [Tally(_MAX_SOURCES) for _ in SEVERITIES]
@@ -82,6 +84,7 @@ class Digest:
             lines = self.conventions.setdefault((result.api, result.conventions), [])
             if result.name not in lines and len(lines) < _MAX_LINES_OF_CONVENTION:
                 lines.append(result.name)
+        self.slowest.add(against_oracle(result))
         if result.verdict == "pass":
             if result.compared:
                 self.partly_compared += 1

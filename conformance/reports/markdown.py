@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from conformance.model.run import Group, RunInfo
 from conformance.model.text import code, counted, fenced, gist, prose
-from conformance.reports import wording
+from conformance.reports import timings, wording
 from conformance.reports.digest import Digest
 from conformance.results.phrases import coverage_of, message_of
+from conformance.results.timings import Ranking
 
 MARKS = {"good": "✅", "bad": "❌", "unsure": "⚠️"}
 MAX_ITEMS = 30
@@ -40,6 +41,7 @@ def summary(digest: Digest) -> str:
         case_list("Not judged", _unjudged(digest), digest.unjudged.total, room=3000),
         case_list("Known failures", _known(digest), digest.known, room=3000),
         section(wording.CONVENTIONS_TITLE, _conventions(digest)),
+        timing_list(timings.SLOWEST_TITLE, digest.slowest),
         section("Environment", facts),
     ]
     if info.command:
@@ -83,6 +85,11 @@ def case_list(title: str, items: Iterable[Item], total: int, room: int) -> str:
     if rest > 0:
         lines.append(f"- and {counted(rest, 'more case')}")
     return section(f"{title} ({total:,})", lines)
+
+
+def timing_list(title: str, ranking: Ranking) -> str:
+    items = (Item(f"- {code(timed.call, 150)}: {timings.in_words(timed)}", 1) for timed in ranking.worst)
+    return case_list(title, items, ranking.total, room=2000)
 
 
 def _counts(digest: Digest) -> Iterator[str]:

@@ -8,7 +8,7 @@ import jinja2
 from markupsafe import Markup
 
 from conformance.model import text
-from conformance.reports import wording
+from conformance.reports import timings, wording
 
 PAGE = Path(__file__).with_name("page")
 
@@ -28,7 +28,7 @@ def render(template: str, styles: list[str], scripts: list[str], **values: objec
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-{digest}'"
     return environment.get_template(template).render(
-        style=Markup(_joined(styles)), script=Markup(script), policy=policy, wording=wording, **values
+        style=Markup(_joined(styles)), script=Markup(script), policy=policy, wording=wording, timings=timings, **values
     )
 
 

@@ -14,6 +14,7 @@ from conformance.results.folder import RunFolder
 from conformance.results.gate import ExitStatus
 from conformance.results.pairing import pairs
 from conformance.results.phrases import message_of, outcome_of, own_name
+from conformance.results.timings import Ranking, slowdown
 
 MAX_CHANGES_OF_SECTION = 1000
 MAX_CASES_OF_CHANGE = 100
@@ -111,6 +112,7 @@ class Comparison:
             self.sections.remove(self.tolerated)
         if not self.by_cause:
             self.sections.remove(self.same_cause)
+        self.slowdowns = Ranking(100)
         self.shared = 0
         self.unchanged = 0
         self.still_failing = 0
@@ -124,6 +126,7 @@ class Comparison:
             return
         if old is not None:
             self.shared += 1
+            self.slowdowns.add(slowdown(old, new))
         # Where the inputs differ, one case proves little. What counts is whether the other run has the cause.
         by_cause = self.by_cause and (old is None or _has_other_inputs(self.old_info, self.new_info))
         if by_cause and self._add_by_cause(old, new):

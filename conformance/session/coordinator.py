@@ -22,6 +22,7 @@ from conformance.session.plan import CaseStream, Plan
 from conformance.session.resuming import EarlierResults, resumed_info, retested_info
 from conformance.session.retesting import cases_to_retest, retest
 from conformance.session.selection import is_for_another, pending_cases
+from conformance.session.timing import time_passes
 
 __all__ = ["CaseStream", "Plan", "execute", "is_for_another", "start_engine", "withdraw_run"]
 
@@ -35,7 +36,7 @@ def start_engine(plan: Plan, estimate: int) -> Executor:
         return ClusterExecutor(plan.settings, plan.scheduler)
     if plan.jobs:
         lanes = plan.jobs
-    elif plan.settings.device == "cpu":
+    elif plan.settings.device == "cpu" and not plan.settings.wrapper:
         lanes = min(core_count(), 1 + estimate // _CASES_WORTH_A_LANE)
     else:
         lanes = len(devices_of(plan.settings.device))
@@ -72,6 +73,8 @@ def execute(plan: Plan, cases: CaseStream, estimate: int) -> int:
                 retest(folder, info, engine, retested, observe)
             else:
                 _judge_pending(folder, info, plan, engine, cases, plan.share_of(estimate), progress, observe)
+            if plan.settings.time:
+                time_passes(folder, engine, progress.status)
             clock.save()
             explain = explain_with(engine, plan.seconds_to_shrink(info.seconds), progress.status)
             digest = conclude(folder, info, plan.gate, explain, clock.seconds)

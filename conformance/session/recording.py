@@ -35,7 +35,7 @@ class Recording:
 
 def record(plan: Plan, cases: Iterable[Case | BadLine], estimate: int, out: Path) -> Recording:
     if out.suffix.lower() != SUFFIX:
-        raise UsageError(f"--out {out}: a bundle's name ends in {SUFFIX}")
+        raise UsageError(f"{out}: a bundle's name ends in {SUFFIX}")
     if plan.settings.oracle == "none":
         raise UsageError("--oracle none has no answers to record")
     out.parent.mkdir(parents=True, exist_ok=True)

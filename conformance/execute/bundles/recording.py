@@ -69,8 +69,8 @@ def record(call: Call, opinion: Opinion, memory: int) -> tuple[Record, Evaluatio
     made = Record(
         call.seed,
         [tensor.storage for tensor in call.inputs],
-        answer and _stored(answer),
-        refusal and StoredRefusal(refusal.reason, refusal.why, refusal.rule),
+        _stored(answer) if answer else None,
+        StoredRefusal(refusal.reason, refusal.why, refusal.rule) if refusal else None,
         by_numpy=answer is not None and answer.oracle is NUMPY,
     )
     if answer is None or made.by_numpy or call.random:

@@ -41,7 +41,7 @@ class Replay:
             # As when shrinking. The NumPy answers can stand in for torch, but not for another build.
             missing = Refusal(Reason.NOT_RECORDED, "the bundle has no answer for this call")
             return stand_in(call, missing) if self.name in ("torch", "numpy") else Opinion(None, missing)
-        refusal = record.refusal and _refusal(record.refusal)
+        refusal = _refusal(record.refusal) if record.refusal else None
         if record.answer is None:
             return Opinion(None, refusal)
         oracle = NUMPY if record.by_numpy else _RecordedOracle(self, call, record)

@@ -14,12 +14,14 @@ import numpy as np
 
 from conformance.execute.worker.forkserver import Work
 from conformance.execute.worker.heap import poison_heap, report_crashes
+from conformance.execute.worker.stopwatch import TimedRequest, execute_timed
+from conformance.execute.worker.wrapper import WrapperOutput
 from conformance.frameworks.loading import load
 from conformance.frameworks.modes import execute_in_mode, spoilt_the_process
 from conformance.frameworks.target import Target
 from conformance.wire import channel
 from conformance.wire.marker import Marker
-from conformance.wire.messages import Hello, Phase, Request, StartFailure, TargetSettings, WireTensor
+from conformance.wire.messages import Hello, Phase, Reply, Request, StartFailure, TargetSettings, WireTensor
 
 BATCH_DONE = b"d"
 _LOG = 2  # the forkserver has made both standard output and standard error the log
@@ -32,6 +34,8 @@ class _Started(NamedTuple):
 
 def warm_up(fields: dict[str, Any]) -> Work:
     """Start the target before forking where that is safe, and otherwise in each worker."""
+    pattern = fields.pop("wrapper_report", None)
+    wrapper = None if pattern is None else WrapperOutput(fields.pop("output"), pattern)
     settings = TargetSettings(**fields)
     warnings.simplefilter("ignore")
     sys.path.extend(settings.paths)
@@ -46,7 +50,7 @@ def warm_up(fields: dict[str, Any]) -> Work:
             return
         report_crashes()
         channel.send(connection, started.hello)
-        _Server(connection, started.target).serve()
+        _Server(connection, started.target, wrapper).serve()
 
     return work
 
@@ -84,8 +88,9 @@ def _hello(target: Target) -> Hello:
 
 
 class _Server:
-    def __init__(self, connection: socket.socket, target: Target) -> None:
+    def __init__(self, connection: socket.socket, target: Target, wrapper: WrapperOutput | None) -> None:
         self._connection = connection
+        self._wrapper = wrapper
         self._target = target
         self._served = 0
 
@@ -115,12 +120,20 @@ class _Server:
 
         def enter(phase: Phase) -> None:
             marker.set(index, phase, log_offset)
+            if self._wrapper:
+                self._wrapper.enter(phase)
 
+        if self._wrapper:
+            self._wrapper.begin()
         enter(Phase.SET_UP)
         if not request.poison_heap:
             poison_heap(False)
-        reply = execute_in_mode(self._target, request, enter)
+        execute = execute_timed if isinstance(request, TimedRequest) else execute_in_mode
+        reply = execute(self._target, request, enter)
         request.tensors = []  # large inputs are freed before the reply is written
+        if self._wrapper and (report := self._wrapper.failure()):
+            channel.append(reply_file, Reply(failure=report))
+            return False  # its memory may be harmed, and valgrind reports each place only once in a process
         channel.append(reply_file, reply)
         self._served += 1
         return not spoilt_the_process(reply) and self._served != self._target.cases_per_process

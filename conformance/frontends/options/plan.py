@@ -72,6 +72,10 @@ def _check(options: Options) -> None:
             raise UsageError(f"{OPTIONS[name].flags[0]} must be a number")
     if options.bitwise and (options.rtol or options.atol):
         raise UsageError("--bitwise cannot be combined with --rtol or --atol")
+    if options.time and (options.wrapper or options.mode != "eager"):
+        raise UsageError("--time cannot be combined with --wrapper or --mode, which would be timed with the call")
+    if options.wrapper_report and not options.wrapper:
+        raise UsageError("--wrapper-report goes with --wrapper")
     if not _DEVICE.fullmatch(options.device):
         raise UsageError(f"--device {options.device!r} is not a device such as cpu, gpu or gpu:0,1")
 

@@ -116,6 +116,13 @@ class Options:
     bitwise: bool = option(False, Switch(), _JUDGING, "Floats must equal the oracle's.")
     repeat: int = option(1, Integer(1), _JUDGING, "Run each case N times; one that fails only sometimes is flaky.")
     infer: bool = option(False, Switch(), _JUDGING, "Also compare the shapes and dtypes inferred without running.")
+    time: bool = option(False, Switch(), _RUNS, "Also time each passing case on both sides.")
+    wrapper: str | None = option(
+        None, Text(), _THIS_RUN, "Start the target under this checker, such as compute-sanitizer.", metavar="COMMAND"
+    )
+    wrapper_report: str | None = option(
+        None, Text(), _THIS_RUN, "Matches a line that begins a report of the wrapper's.", metavar="REGEX"
+    )
 
     # The gate
     baseline: Path | None = option(None, Location(), _GATE, "Fail only on what this file does not list.")
