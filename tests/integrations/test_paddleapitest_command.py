@@ -184,3 +184,14 @@ def test_cinn_compiles_and_bitwise_alignment_has_its_class(project):
 def test_a_missing_custom_device_is_an_error(tmp_path):
     done = conformance(tmp_path, "paddleapitest", "--paddle_custom_device=True", "--api_config", call("abs"))
     assert done.returncode == 2 and "has no XPU and no custom device" in done.stderr
+
+
+def test_one_machine_uploads_its_answers_and_another_is_compared_with_them(project):
+    (project / "calls.txt").write_text(f"{call('abs')}\n{call('sin')}\n")
+    flags = ("--custom_device_vs_gpu=True", "--api_config_file=calls.txt", "--bundle=gpu.bundle")
+    done = conformance(project, "paddleapitest", "--test_cpu=True", *flags)  # with no fault planted
+    assert done.returncode == 0, done.stderr
+    done = finish(begin(project, *flags, "--custom_device_vs_gpu_mode=download", f"--api_config={call('exp')}"))
+    assert done.returncode == 1, done.stderr
+    names = {"pass": "abs", "paddle_accuracy": "sin", "skip": "exp"}
+    assert classes(project) == {name: [call(api).encode()] for name, api in names.items()}

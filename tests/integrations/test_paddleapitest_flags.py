@@ -7,6 +7,7 @@ from click.testing import CliRunner
 from integration_kit import call
 
 from conformance import UsageError
+from conformance.execute.worker.wrapper import REPORTED
 from conformance.frontends.cli.paddleapitest import command, read_flags
 from conformance.frontends.paddleapitest.classes import CLASSES, class_of, former_class_of
 from conformance.frontends.paddleapitest.log_dir import LogDir
@@ -192,3 +193,20 @@ def test_every_class_is_reached():
 def test_a_wrong_shape_is_more_than_a_bitwise_difference():
     assert class_of(result_of("mismatch", kinds=["value"]), bitwise=True) == "paddle_bitwise"
     assert class_of(result_of("mismatch", kinds=["shape"]), bitwise=True) == "paddle_accuracy"
+
+
+@pytest.mark.parametrize("mode", ["paddle_gpu_performance", "torch_gpu_performance", "paddle_torch_gpu_performance"])
+def test_a_performance_mode_times_both_sides(mode):
+    settings = flags_of(f"--{mode}=True --test_cpu=True").settings()
+    assert settings.time and settings.oracle == "torch"
+
+
+def test_the_sanitizer_is_the_wrapper_and_its_report_is_a_cuda_error():
+    def wrapper(more):
+        return flags_of(f"--accuracy=True --test_cpu=True {more}").settings().wrapper
+
+    assert wrapper("--use_compute_sanitizer=True --sanitizer_error_exitcode=86").startswith("compute-sanitizer ")
+    assert wrapper("--use_compute_sanitizer=True --sanitizer_command=valgrind") == "valgrind"
+    assert wrapper("--sanitizer_command=valgrind") is None
+    error = Error(REPORTED, "the wrapper reported: Invalid __global__ read of size 4 bytes", "forward", died=True)
+    assert class_of(Result("0" * 16, "", "", "", "", [], "crash", [], error=error)) == "paddle_cuda"

@@ -36,6 +36,19 @@ def _switch(name: str, help: str, default: bool | None = False) -> Callable[[Cal
 @_switch("--paddle_only", "Mode: run Paddle alone.")
 @_switch("--paddle_cinn", "Mode: compile each call, and compare with torch.")
 @_switch("--paddle_custom_device", "Mode: compare an XPU or a custom device with Paddle on the CPU.")
+@_switch("--custom_device_vs_gpu", "Mode: record a GPU's answers, or compare a custom device with them.")
+@click.option(
+    "--custom_device_vs_gpu_mode",
+    type=click.Choice(["upload", "download"]),
+    default="upload",
+    help="upload writes --bundle, and download reads it.",
+)
+@click.option("--bundle", metavar="FILE.bundle", help="The GPU's answers.  [default: answers.bundle in --log_dir]")
+@_switch("--paddle_gpu_performance", "Mode: compare with torch, and time the calls that pass.")
+@_switch("--torch_gpu_performance", "The same as --paddle_gpu_performance.")
+@_switch("--paddle_torch_gpu_performance", "The same as --paddle_gpu_performance.")
+@_switch("--use_compute_sanitizer", "Start Paddle under compute-sanitizer.")
+@click.option("--sanitizer_command", metavar="COMMAND", help="In place of compute-sanitizer.")
 @_switch("--accuracy_dual_gpu", "The same as --accuracy.")
 @_switch("--accuracy_stable_dual_gpu", "The same as --accuracy_stable.")
 @_switch("--test_cpu", "Run Paddle on the CPU instead of a GPU.")
@@ -75,6 +88,8 @@ def read_flags(context: click.Context) -> "Flags":
             warn(f"note: --{mode}_dual_gpu runs as --{mode}; torch is on the CPU and needs no second GPU")
     values["log_dir"] = Path(values["log_dir"] or _DEFAULT_LOG_DIR)
     flags = Flags(**values)
+    if flags.torch_gpu_performance or flags.paddle_torch_gpu_performance:
+        warn("note: torch is timed on the CPU, and not on a GPU")
     without_effect += flags.without_effect()
     if without_effect:
         warn(f"note: without effect here: {', '.join(without_effect)}")

@@ -2,6 +2,7 @@
 
 import re
 
+from conformance.execute.worker.wrapper import REPORTED
 from conformance.model.reason import Reason
 from conformance.model.records import Result
 
@@ -96,7 +97,8 @@ def _class_of_failure(result: Result, bitwise: bool) -> str:
 
 
 def _is_cuda_error(result: Result) -> bool:
-    return result.error is not None and _CUDA_ERROR.search(result.error.message) is not None
+    error = result.error
+    return error is not None and (error.type == REPORTED or _CUDA_ERROR.search(error.message) is not None)
 
 
 def _class_without_oracle(result: Result) -> str:

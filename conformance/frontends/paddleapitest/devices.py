@@ -52,7 +52,7 @@ def choose_devices(target_python: str | None, wanted: list[int], custom: bool) -
     counts = _device_counts(python)
     kinds = [kind for kind, count in counts.items() if count and (kind != "gpu") == custom]
     if not kinds and custom:
-        raise UsageError(f"--paddle_custom_device: the Paddle in {python} has no XPU and no custom device")
+        raise UsageError(f"the Paddle in {python} has no XPU and no custom device")
     if not kinds:
         raise UsageError(f"the Paddle in {python} has no GPU; add --test_cpu=True to run on the CPU")
     kind = kinds[0]

@@ -1,6 +1,7 @@
 """PaddleAPITest's flags, and the settings that they stand for."""
 
 import math
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from conformance.model.case import Tolerance
 from conformance.model.errors import UsageError
 from conformance.model.settings import Settings, devices_of
 
+_SANITIZER = "compute-sanitizer --target-processes all"
 _USUAL_TOLERANCE = 1e-2  # PaddleAPITest's default, which a script that gives one of the two relies on for the other
 
 
@@ -28,6 +30,15 @@ class Flags:
     paddle_only: bool
     paddle_cinn: bool
     paddle_custom_device: bool
+    custom_device_vs_gpu: bool
+    custom_device_vs_gpu_mode: str
+    bundle: str | None
+    paddle_gpu_performance: bool
+    torch_gpu_performance: bool
+    paddle_torch_gpu_performance: bool
+
+    use_compute_sanitizer: bool
+    sanitizer_command: str | None
 
     test_cpu: bool
     test_amp: bool
@@ -51,10 +62,11 @@ class Flags:
 
     def __post_init__(self) -> None:
         modes = (self.accuracy, self.accuracy_stable, self.paddle_only, self.paddle_cinn, self.paddle_custom_device)
-        if sum(modes) != 1:
+        if sum(modes) + self.custom_device_vs_gpu + self.times != 1:
             raise UsageError(
                 "give exactly one of --accuracy=True, --paddle_only=True, --accuracy_stable=True, "
-                "--paddle_cinn=True and --paddle_custom_device=True"
+                "--paddle_cinn=True, --paddle_custom_device=True, --custom_device_vs_gpu=True and "
+                "--paddle_gpu_performance=True"
             )
         if not (self.api_config or self.api_config_file or self.api_config_file_pattern or self.retest):
             raise UsageError("give --api_config, --api_config_file, --api_config_file_pattern or --retest")
@@ -65,6 +77,10 @@ class Flags:
             raise UsageError("--paddle_cinn cannot be combined with --test_amp")
         if self.paddle_custom_device and self.test_cpu:
             raise UsageError("--paddle_custom_device compares a device with the CPU, so leave out --test_cpu")
+        if self.times and (self.test_amp or self.use_compute_sanitizer):
+            raise UsageError("a performance mode cannot be combined with --test_amp or --use_compute_sanitizer")
+        if self.records and (self.retest or self.test_amp or self.use_compute_sanitizer):
+            raise UsageError("--retest, --test_amp and --use_compute_sanitizer go with download, and not with upload")
         for name in self.classes_to_retest:
             if name not in (*CLASSES, *FORMER_CLASSES):
                 raise UsageError(f"--retest: {name!r} is not one of {', '.join(CLASSES)}")
@@ -74,6 +90,20 @@ class Flags:
         if not self.retest:
             return []
         return [name.strip() for name in self.retest.split(",")]
+
+    @property
+    def times(self) -> bool:
+        return self.paddle_gpu_performance or self.torch_gpu_performance or self.paddle_torch_gpu_performance
+
+    @property
+    def records(self) -> bool:
+        return self.custom_device_vs_gpu and self.custom_device_vs_gpu_mode == "upload"
+
+    @property
+    def bundle_file(self) -> Path:
+        if self.bundle:
+            return Path(os.path.expanduser(self.bundle))
+        return self.log_dir / "answers.bundle"
 
     @property
     def forward_only(self) -> bool:
@@ -86,6 +116,8 @@ class Flags:
             "--atol": self.bitwise_alignment and bool(self.atol),
             "--rtol": self.bitwise_alignment and bool(self.rtol),
             "--dump_dir": bool(self.dump_dir) and not self.use_dump,
+            "--bundle": bool(self.bundle) and not self.custom_device_vs_gpu,
+            "--sanitizer_command": bool(self.sanitizer_command) and not self.use_compute_sanitizer,
         }
         return [flag for flag, is_idle in idle.items() if is_idle]
 
@@ -102,6 +134,19 @@ class Flags:
             tolerance=self._tolerance(),
             repeat=2 if self.accuracy_stable else 1,
             same_bits=self.accuracy_stable,
+            allow=self.allow,
+            time=self.times,
+            wrapper=(self.sanitizer_command or _SANITIZER) if self.use_compute_sanitizer else None,
+        )
+
+    def recording_settings(self) -> Settings:
+        """The Paddle of this machine is the oracle."""
+        return Settings(
+            oracle="paddle",
+            oracle_python=self.target_python,
+            oracle_device=devices_of(self._device())[0],
+            seed=self.random_seed,
+            timeout=self.timeout,
             allow=self.allow,
         )
 
@@ -122,7 +167,8 @@ class Flags:
         wanted = named_ids(self.gpu_ids, self.num_gpus)
         if self.test_cpu:
             return "cpu"
-        return choose_devices(self.target_python, wanted, custom=self.paddle_custom_device)
+        custom = self.paddle_custom_device or (self.custom_device_vs_gpu and not self.records)
+        return choose_devices(self.target_python, wanted, custom)
 
     def _mode(self) -> str:
         if self.paddle_cinn:

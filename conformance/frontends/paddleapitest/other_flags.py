@@ -5,25 +5,17 @@ from collections.abc import Collection, Iterator, Sequence
 
 from conformance.model.errors import UsageError
 
-# These tune its engine, or only go with a flag that is refused.
+# These tune its engine. The sanitizer's exit code is not needed, since its report is read.
 WITHOUT_EFFECT = (
     "use_gpu_mode",
     "use_cached_numpy",
     "show_runtime_status",
     "required_memory",
-    "custom_device_vs_gpu_mode",
-    "sanitizer_command",
     "sanitizer_error_exitcode",
 )
 
-_NO_TIMING = "calls are not timed; --paddle_only=True runs them without a comparison"
-# To support one of these, move it to a field of `Flags`, along with the flags above that go with it.
+# To support one of these, move it to a field of `Flags`.
 UNAVAILABLE = {
-    "paddle_gpu_performance": _NO_TIMING,
-    "torch_gpu_performance": _NO_TIMING,
-    "paddle_torch_gpu_performance": _NO_TIMING,
-    "custom_device_vs_gpu": "use --paddle_custom_device=True, or `conformance run --oracle paddle --oracle-device gpu`",
-    "use_compute_sanitizer": "run a script from the folder repro/ of --log_dir under compute-sanitizer",
     "test_tol": "use --accuracy=True; report.html shows the error and the allowance of each failure",
 }
 

@@ -4,7 +4,9 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
+from conformance.execute.bundles.file import Bundle
 from conformance.frontends.console import say, warn
+from conformance.frontends.options.bundles import judged_by
 from conformance.frontends.paddleapitest.exports import write_dump, write_failed_tests
 from conformance.frontends.paddleapitest.flags import Flags
 from conformance.frontends.paddleapitest.gate import AloneGate
@@ -19,6 +21,7 @@ from conformance.results import journal
 from conformance.results.folder import RunFolder
 from conformance.results.gate import Gatekeeper
 from conformance.session.coordinator import Plan, execute
+from conformance.session.recording import record
 
 # The run's advice names the options of `conformance run`.
 _IN_ITS_TERMS = {
@@ -33,6 +36,8 @@ class _FirstFailure(Exception):
 
 
 def run(flags: Flags) -> int:
+    if flags.records:
+        return _record(flags)
     with LogDir(flags.log_dir) as log:
         given = GivenLines(flags, [*log.files, log.retest_queue])
         if flags.retest and not log.checkpoint.exists():
@@ -54,9 +59,20 @@ def run(flags: Flags) -> int:
     return status
 
 
+def _record(flags: Flags) -> int:
+    given = GivenLines(flags, [])
+    settings = flags.recording_settings()
+    cases = (read_line(flags, text, source) for text, source in given)
+    recording = record(Plan(settings, jobs=1), cases, 0, flags.bundle_file)
+    if recording.unanswered:
+        warn(f"note: Paddle has no answer for {counted(recording.unanswered, 'case')}")
+    say(f"Recorded {counted(recording.manifest.cases, 'case')} in {flags.bundle_file}; copy it to the other machine")
+    return 0
+
+
 def _plan(flags: Flags) -> Plan:
     settings = flags.settings()
-    return Plan(
+    plan = Plan(
         settings,
         out=flags.log_dir,
         gate=AloneGate() if flags.paddle_only else Gatekeeper(),
@@ -66,6 +82,11 @@ def _plan(flags: Flags) -> Plan:
         may_change=("device", "timeout", "allow"),
         fingerprint={"test_cpu": flags.test_cpu},
     )
+    if not flags.custom_device_vs_gpu:
+        return plan
+    bundle = Bundle(flags.bundle_file)
+    bundle.verify()
+    return judged_by(plan, bundle)
 
 
 def _run_lines(flags: Flags, plan: Plan, log: LogDir, given: GivenLines) -> int:
