@@ -130,8 +130,10 @@ class Dependence:
         return reduced.reshape(shape)
 
     def _steady(self, position: int, truth: Array) -> Array:
-        """A zero proves nothing: a selection may have passed the element over in every variant."""
-        steady = (truth != 0) & (len(self._through_all_outputs) > 1)
+        """A zero counts only in data movement: a selection may have passed the element over in every variant."""
+        declaration = self._evidence.call.declaration
+        moves_data = declaration.rounding.exact and not declaration.gradients.selects
+        steady = ((truth != 0) | moves_data) & (len(self._through_all_outputs) > 1)
         for gradients in self._through_all_outputs:
             gradient = gradients.get(position)
             if gradient is None:

@@ -33,12 +33,18 @@ class Ties:
             shares[position] = finite_or_zero(widen(gradient).real) * members
         return shares
 
+    def add_up(self, allowed: float) -> bool:
+        """Moving all of them together breaks no tie, so that slope must be the sum of the shares."""
+        return self._fits(self._members, allowed + self._rounding(), [])
+
+    def _rounding(self) -> float:
+        return 8 * self._evidence.coarsest_roundoff * sum(float(np.abs(item).sum()) for item in self._shares.values())
+
     def are_valid(self, position: int, disputed: Array, allowed: float, nearby: list[GradientsByInput]) -> bool:
         """`disputed` are flat indices into one input. `nearby` are the oracle's gradients at points close by."""
-        allowed += 8 * self._evidence.coarsest_roundoff * sum(np.abs(item).sum() for item in self._shares.values())
-        # Moving all of them together breaks no tie, so that slope must be the sum of the shares.
-        if not self._fits(self._members, allowed, []):
-            return False
+        if sum(int(members.sum()) for members in self._members.values()) < 2:
+            return True
+        allowed += self._rounding()
         axes = self._axes_of_selection(position)
         if axes is not None:
             return all(self._slice_fits(position, part, allowed) for part in self._slices(position, disputed, axes))

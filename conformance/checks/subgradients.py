@@ -12,6 +12,7 @@ from conformance.model.outcome import GradientsByInput
 
 SAMPLES = 24
 MOST_DIFFERENCES = 96
+MOST_TIES = 8  # values whose ties are tried in every direction; of the others, only the sum is
 
 
 def settle(position: int, found: Assessment, gradients: GradientsByInput, evidence: Evidence) -> str:
@@ -88,10 +89,14 @@ class _Dispute:
         return False
 
     def refuse_what_fails_together(self, gradients: GradientsByInput) -> None:
-        for value in np.unique(self.values[self.valid])[:MOST_DIFFERENCES]:
+        for count, value in enumerate(np.unique(self.values[self.valid])[:MOST_DIFFERENCES]):
             members = self.values == value
             ties = Ties(value, gradients, self.slopes, self.evidence)
-            if not ties.are_valid(self.position, self.at[members], float(self.allowed[members].sum()), self.nearby):
+            allowed = float(self.allowed[members].sum())
+            fits = ties.add_up(allowed)
+            if fits and count < MOST_TIES:
+                fits = ties.are_valid(self.position, self.at[members], allowed, self.nearby)
+            if not fits:
                 self.valid &= ~members
 
     def _nearby_gradients(self, elements: Array, stillest: bool = False) -> Interval:

@@ -19,6 +19,9 @@ from conformance.spec.params import FLOAT, WIDE, Tensor
 
 _MOST_FROZEN_CHOICES = 6  # of a long list, only the first tensors are frozen in turn
 
+# A large mean cancels between operands only if they all have it.
+_SHARED_FILLS = ("offset",)
+
 
 def _one_or_all(d: Draw, label: str, names: list[str]) -> list[str]:
     if len(names) < 2:
@@ -37,7 +40,7 @@ def filled(d: Draw, fills: Fills, arguments: Arguments, among: Collection[str] |
         return None
     fill = d.pick("fill", offered)
     names = list({name: None for name, options in suited if fill in options})
-    if among is None:
+    if among is None and fill not in _SHARED_FILLS:
         names = _one_or_all(d, "fill in", names)
     return arguments | {name: fills.applied(name, arguments[name], fill) for name in names}
 

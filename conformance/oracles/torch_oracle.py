@@ -65,6 +65,7 @@ class TorchOracle:
         return EagerOracle(self._in_backward)
 
     def evaluate(self, call: Call, query: Query = AS_IT_IS) -> Answer:
+        self._in_backward(False)  # a sign of life, since one comparison may ask for hundreds of evaluations
         if framework_of(call.case.api) is TORCH:
             return self._eager.evaluate(call, query)
         if not call.declared or call.unmodelled:

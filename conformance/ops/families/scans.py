@@ -1,5 +1,6 @@
 """Cumulative operations, differences and the trapezoidal rule."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -90,7 +91,7 @@ def _(x: Array, axis: int | None, dtype: Any) -> Array:
 
 @op(
     "cumprod",
-    x=factors((*FLOAT, *INDEX, *COMPLEX), "dim"),
+    x=replace(factors((*FLOAT, *INDEX, *COMPLEX), "dim"), last_block=1024),  # its gradient may take quadratic time
     dim=Axis("x"),
     dtype=DType(),
     aliases=INPUT,

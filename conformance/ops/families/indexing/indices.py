@@ -38,9 +38,13 @@ class Indices(Tensor):
         bound = np.maximum(self.bound(v.args), 1)
         if bound.ndim:
             positions = v.rng.integers(0, np.resize(bound, v.shape[-1:]), v.shape)
+            if v.spec.fill == "negative":
+                return positions - bound
         else:
             positions = v.distinct(int(bound)) if self.distinct(v.args) else v.indices(int(bound))
-        return positions - bound * v.rng.integers(0, 2, np.shape(positions)) if self.negative else positions
+        if not self.negative or v.spec.fill == "negative":  # that fill already counts from the end
+            return positions
+        return positions - bound * v.rng.integers(0, 2, np.shape(positions))
 
 
 def indices(shape: ShapePattern, **options: Any) -> Indices:
