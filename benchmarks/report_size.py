@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 import msgspec
@@ -70,7 +71,8 @@ def write_run(folder: RunFolder, count: int, failing: float) -> None:
             journal.write(msgspec.json.encode(result) + b"\n")
     folder.write_groups(list(groups.values()))
     sides = {"target": Side("paddle"), "oracle": Side("torch")}
-    folder.write_info(RunInfo(complete=True, gate=Gate(not groups, int(bool(groups))), **sides))
+    counts = Counter(result.verdict for result in folder.results())
+    folder.write_info(RunInfo(complete=True, counts=dict(counts), gate=Gate(not groups, int(bool(groups))), **sides))
 
 
 def cost(folder: RunFolder, work: str) -> str:
