@@ -44,7 +44,7 @@ def class_cases(kind: ClassDeclaration, aspects: Sequence[str], budget: int, swe
         for whole in sweep(member.whole, usual_aspects, share) if usual_aspects else ():
             if case := _Use(kind, name, member, whole).once():
                 found.setdefault(case.id, case)
-    if STATE in aspects and issubclass(kind.oracle, Layer) and CALLED in members:
+    if STATE in aspects and issubclass(kind.oracle, Layer) and CALLED in members and _fits_steps(kind):
         count = budget if not usual_aspects else max(round(budget * _STATE_SHARE), 6)
         found |= {case.id: case for case in _layer_programs(kind, count, sweep)}
     return list(found.values())
@@ -60,6 +60,13 @@ def _layer_programs(kind: ClassDeclaration, count: int, sweep: SweepFunction) ->
     for index, use in enumerate([*plainest, *others][:count]):
         if case := use.over_time(index):
             yield case
+
+
+def _fits_steps(kind: ClassDeclaration) -> bool:
+    """Steps are judged without a function's own allowances, which a layer that keeps nothing need not give up."""
+    whole = kind.members[CALLED].whole
+    has_allowance = whole.rounding.formula_scale or whole.rounding.gradient_scale or whole.torch_variant
+    return not has_allowance or kind.state is not None or TRAINING in whole.params
 
 
 def _own_programs(kind: ClassDeclaration, count: int) -> list[Case]:

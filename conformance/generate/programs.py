@@ -146,6 +146,10 @@ class _Uses:
             self.labels[tensor.position] = f"{operation.binds[0]}.{key}"
             self.lasting.add(tensor.position)
             decided.append(tensor)
+        if (member := operation.member) and (owner := operation.owner) and not (owner.trouble or operation.trouble):
+            # A member's makers also read the constructor's arguments and the state, as a label's reads `blank`.
+            built = map_leaves(owner.bound, self._resolved)
+            bound = member.whole_arguments(built, bound, owner.states, owner.state, True)
         self.arguments.append((bound, decided))
 
         first = next(_leaves([operation.args, operation.kwargs]), None)

@@ -17,6 +17,7 @@ from conformance.spec.members import TRAINING, Member, keyword_parameters, with_
 from conformance.spec.options import TorchVariant
 from conformance.spec.params import OMIT, Drawn, Param, Tensor
 from conformance.spec.registry import as_param
+from conformance.spec.rules import Unspecified
 
 # Names of the constructor's arguments and numbers, such as "1 out_features"; or a function of those arguments.
 StateShape = str | Callable[[Any], Sequence[int] | None]
@@ -24,13 +25,14 @@ StateShape = str | Callable[[Any], Sequence[int] | None]
 
 def layer(
     names: str,
-    function: str,
+    function: str | Declaration,
     signature: str,
     /,
     *,
     state: Mapping[str, StateShape] | None = None,
     renamed: Mapping[str, str] | None = None,
     fixed: Mapping[str, Any] | None = None,
+    called: Sequence[str] = (),
     conventions: str = "",
     **described: Any,
 ) -> type[Layer]:
@@ -38,10 +40,11 @@ def layer(
 
     `signature` has the constructor's parameters, as in a `def`. Each, and each key of `state`, is the function's
     argument of that name or of the name in `renamed`. The function's other tensors are the layer's inputs. Its other
-    arguments keep their defaults, or are `fixed` to a value or to a function of all the others.
+    arguments keep their defaults, or are `fixed` to a value or to a function of all the others, or are `called`: the
+    layer takes them after its inputs. A constructor's argument that is named as a key, such as `bias=True`, says
+    whether the layer has that tensor. Draws know it as `has_bias`.
     """
-    family = function[1:] if function.startswith(":") else f"nn.functional.{function}"
-    stored = _Stored(family, _parameters(signature), state or {}, renamed or {}, fixed or {}, described)
+    stored = _Stored(function, _parameters(signature), state or {}, renamed or {}, fixed or {}, called, described)
 
     def store(self: _StoringLayer, *args: Any, **kwargs: Any) -> None:
         self.arguments = bind(self.declaration.constructor, args, kwargs).args
@@ -86,32 +89,45 @@ class _StoringLayer(Layer):
         for key, name in (member.state_arguments or {}).items():
             if updated.get(name) is not None:
                 self.state[key] = updated[name]
+            elif name in updated and whole.changes(given):
+                raise Unspecified(f"the documentation leaves open what this call does to {key}")
         return result[0] if len(result) == count + 1 else result[:-count]
 
 
 @dataclass
 class _Stored:
-    family: str
+    source: str | Declaration
     parameters: list[inspect.Parameter]
     state: Mapping[str, StateShape]
     renamed: Mapping[str, str]
     fixed: Mapping[str, Any]
+    called: Sequence[str]
     described: Mapping[str, Any]
+
+    def function(self) -> Declaration:
+        if isinstance(self.source, Declaration):
+            return self.source
+        return family_of(self.source[1:] if self.source.startswith(":") else f"nn.functional.{self.source}")
+
+    def arguments(self) -> dict[str, str]:
+        """The function's name for each argument of the constructor."""
+        names = [item.name for item in self.parameters]
+        return {name: f"has_{name}" if name in self.state else self.inner(name) for name in names}
 
     def inner(self, name: str) -> str:
         return self.renamed.get(name, name)
 
     def tensors(self) -> dict[str, Param]:
         """The constructor's arguments that are tensors, such as a loss's weight."""
-        described = family_of(self.family).described
-        params = {item.name: described.get(self.inner(item.name)) for item in self.parameters}
+        described = self.function().described
+        params = {name: described.get(inner) for name, inner in self.arguments().items()}
         return {name: param for name, param in params.items() if isinstance(param, Tensor)}
 
     def states(self, a: Any) -> States:
-        function = family_of(self.family)
+        function = self.function()
         found = {}
         for key, pattern in self.state.items():
-            if getattr(a, f"{key}_attr", None) is False:
+            if getattr(a, f"{key}_attr", None) is False or getattr(a, key, None) is False:
                 continue
             if callable(pattern):
                 shape = pattern(a)
@@ -120,15 +136,17 @@ class _Stored:
             param = function.params[self.inner(key)]
             assert isinstance(param, Tensor), f"{key} is no tensor of {function.name}"
             if shape is not None:
-                found[key] = State(tuple(shape), param, self.inner(key) not in function.effects.updates)
+                found[key] = State(tuple(shape), param, bool(param.grad))
         return found
 
     def call(self, declaration: ClassDeclaration) -> Member:
-        function, name = family_of(self.family), f"{declaration.name}.__call__"
-        built = {self.inner(key): default for key, default in declaration.constructor.signature.defaults.items()}
+        function, name = self.function(), f"{declaration.name}.__call__"
+        arguments = self.arguments()
+        built = {arguments[key]: default for key, default in declaration.constructor.signature.defaults.items()}
         state_arguments = {key: self.inner(key) for key in self.state}
         taken = {*built, *state_arguments.values(), *self.fixed}
         inputs = [key for key, param in function.params.items() if isinstance(param, Tensor) and key not in taken]
+        inputs += self.called
         extra = {key: default for key, default in built.items() if key not in function.params}
 
         params = dict(function.described)
@@ -149,22 +167,22 @@ class _Stored:
         whole = function.copy(name, examples=(), aliases={}, overload="")
         whole.set_options(**{key.rstrip("_"): value for key, value in options.items()})
         whole.described = params
-        whole.torch_answer = _ignoring(extra, function, function.torch_answer)
+        whole.torch_answer = _ignoring(built, function, function.torch_answer)
         if function.numpy_answer is not None:
-            whole.numpy_answer = _ignoring(extra, function, function.numpy_answer)
+            whole.numpy_answer = _ignoring(built, function, function.numpy_answer)
         if variant := function.torch_variant:
-            whole.torch_variant = TorchVariant(variant.documented, _ignoring(extra, function, variant.answer))
+            whole.torch_variant = TorchVariant(variant.documented, _ignoring(built, function, variant.answer))
 
         own_parameters = [
             inspect.Parameter(key, inspect.Parameter.POSITIONAL_OR_KEYWORD, default=function.signature.defaults[key])
             for key in inputs
         ]
         own = Declaration(
-            name, with_signature(lambda: None, own_parameters, None), {key: params[key] for key in inputs}
+            name, with_signature(lambda: None, own_parameters, None), {key: whole.params[key] for key in inputs}
         )
         own.calling = replace(own.calling, aliases=function.calling.aliases)
         computed = {key: value if callable(value) else _always(value) for key, value in self.fixed.items()}
-        return Member(Role.METHOD, own, whole, self.renamed, state_arguments, computed)
+        return Member(Role.METHOD, own, whole, arguments, state_arguments, computed)
 
     def _following_the_state(self, extra: Mapping[str, Any]) -> dict[str, Param]:
         """The function draws the weights, and the constructor's sizes and `_attr` arguments follow from those."""
@@ -199,11 +217,18 @@ def _size_of(tensor: str, axis: int) -> Param:
     return Drawn(size)
 
 
-def _ignoring(extra: Mapping[str, Any], function: Declaration, answer: Answer) -> Answer:
-    """The answer, taking by keyword also the constructor's arguments that the function does not know."""
+def _ignoring(built: Mapping[str, Any], function: Declaration, answer: Answer) -> Answer:
+    """The answer, taking by keyword also the constructor's arguments that the function does not know.
+
+    Where the constructor has another default than the function, that one stands.
+    """
+    extra = {key: default for key, default in built.items() if key not in function.params}
 
     def wider(*args: Any, **kwargs: Any) -> Any:
         return answer(*args, **{key: value for key, value in kwargs.items() if key not in extra})
 
-    parameters = list(inspect.signature(function.torch_answer).parameters.values())
+    parameters = []
+    for item in inspect.signature(function.torch_answer).parameters.values():
+        has_two_defaults = item.default is not REQUIRED and built.get(item.name, REQUIRED) is not REQUIRED
+        parameters.append(item.replace(default=built[item.name]) if has_two_defaults else item)
     return with_signature(wider, parameters + keyword_parameters(extra), function.torch_answer.__doc__)
