@@ -17,9 +17,12 @@ ROUNDS = 5
 
 def time_calls(runner: Runner, calls: Sequence[Call]) -> list[Timing | None]:
     """None for a call that failed while it was timed."""
-    on_target = [[_on_side(runner, runner.target, call) for call in calls] for _ in range(ROUNDS)]
-    on_oracle = [[_on_oracle(runner, call) for call in calls] for _ in range(ROUNDS)]
-    runner.target.restart()  # its heap is no longer filled with a pattern
+    on_target, on_oracle = [], []
+    for _ in range(ROUNDS):
+        runner.free_memory(runner.target)  # on the CPU, a new process: each has a speed of its own
+        on_target.append([_on_side(runner, runner.target, call) for call in calls])
+        on_oracle.append([_on_oracle(runner, call) for call in calls])
+    runner.free_memory(runner.target)
     return [_timing(*rounds) for rounds in zip(zip(*on_target), zip(*on_oracle))]
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from conformance.model.records import Result
 
 LEAST_SLOWDOWN = 1.5
-LEAST_SECONDS = 20e-6  # two processes of one build differ by some microseconds for a call
+LEAST_SECONDS = 50e-6  # on a busy machine, Python's part of a call varies by tens of microseconds from run to run
 
 
 class Timed(NamedTuple):
@@ -47,11 +47,10 @@ def against_oracle(result: Result) -> Timed | None:
 
 
 def slowdown(old: Result, new: Result) -> Timed | None:
-    """Only where it is beyond the noise: even the new run's best round is far slower, and the rounds do not overlap."""
-    before, now = old.seconds.get("target"), new.seconds.get("target")
-    if not (before and now and old.seconds_range and new.seconds_range):
+    """Only where it is beyond the noise. Load can only add time, so the best rounds are compared."""
+    if not (old.seconds_range and new.seconds_range):
         return None
-    old_worst, new_best = old.seconds_range[1], new.seconds_range[0]
-    if new_best < max(LEAST_SLOWDOWN * before, before + LEAST_SECONDS, old_worst):
+    (old_best, old_worst), (new_best, _) = old.seconds_range, new.seconds_range
+    if new_best < max(LEAST_SLOWDOWN * old_best, old_best + LEAST_SECONDS, old_worst):
         return None
-    return Timed(now / before, now, before, new.call)
+    return Timed(new_best / old_best, new_best, old_best, new.call)
