@@ -69,7 +69,7 @@ class Section:
         if key not in self._changes:
             if len(self._changes) >= MAX_CHANGES_OF_SECTION:
                 return
-            self._changes[key] = _change(api, key, shown)
+            self._changes[key] = _change(api, key, shown, is_old=shown is old)
         change = self._changes[key]
         change.count += 1
         if api not in change.apis:
@@ -243,12 +243,14 @@ def _is_worse(old: Result, new: Result) -> bool:
     return went_silent or now_dies or (has_severities and severity_rank(new.severity) < severity_rank(old.severity))
 
 
-def _change(api: str, key: _ChangeKey, shown: Result) -> Change:
+def _change(api: str, key: _ChangeKey, shown: Result, is_old: bool) -> Change:
     facts = shown.cause_facts
     # Of two equally severe changes, the silent one is the harder to find.
     is_loud = shown.verdict != "mismatch"
     rank = (not shown.failed, severity_rank(shown.severity), rarity(facts), is_loud, verdict_rank(shown.verdict))
-    about = [needs_in_words(facts), signature_in_words(facts), novelty_of(shown, shown.severity)]
+    about = [needs_in_words(facts), signature_in_words(facts)]
+    if not is_old:
+        about.append(novelty_of(shown, shown.severity))
     change = Change(api, key.before, key.after, rank, cause=line(shown.cause), severity=line(shown.severity))
     change.about = "; ".join(filter(None, about))
     return change
