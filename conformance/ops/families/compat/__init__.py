@@ -1,0 +1,1 @@
+"""`paddle.compat`, which promises what torch's function of the same name does. So that function is the answer."""
