@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import OMIT, WIDE, Array, Choice, Drawn, DType, Tensor, because, op, require, torch
+from conformance.declare import OMIT, WIDE, Array, Choice, Drawn, DType, Tensor, because, may_refuse, op, require, torch
 from conformance.ops.families.no_gradient import NO_INPUT
 from conformance.spec.lazy import LazyModule
 
@@ -214,6 +214,7 @@ def power_to_db(spect: Array, ref_value: float = 1.0, amin: float = 1e-10, top_d
     """amin is a floor for the power and for the reference. top_db is 80 by default, as in the signature."""
     require(amin > 0 and ref_value > 0, "amin and ref_value must be positive")
     require(top_db is None or top_db >= 0, "top_db is negative")
+    may_refuse(top_db is not None and not spect.numel(), "an empty spectrogram has no peak")
     decibels = 10 * (torch.log10(spect.clamp(min=amin)) - math.log10(max(ref_value, amin)))
     if top_db is None or not spect.numel():
         return decibels

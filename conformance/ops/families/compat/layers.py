@@ -164,7 +164,9 @@ def scaled_dot_product_attention(
 ) -> Array:
     require(attn_mask is None or not is_causal, "attn_mask and is_causal exclude each other")
     may_refuse(query.ndim not in (3, 4), "only torch documents other ranks than 3 and 4")
-    may_refuse(not query.ndim == key.ndim == value.ndim, "only torch documents operands of different ranks")
+    is_alike = query.ndim == key.ndim and query.shape[:-3] == key.shape[:-3] and key.shape == value.shape
+    may_refuse(not is_alike, "the three are documented with equal sizes")
+    require(key.shape[-2:-1] == value.shape[-2:-1], "key and value differ in their length")
     return functional.scaled_dot_product_attention(
         query, key, value, attn_mask, dropout_p, is_causal, scale=scale, enable_gqa=enable_gqa
     )

@@ -26,14 +26,9 @@ from conformance.ops.families.dependent import FINITE_FILLS, require_indices, re
 from conformance.ops.families.sparse.stored import coo
 from conformance.ops.families.sparse.structure import STORABLE
 
-_INFERRED_SIZE = 5  # indices stay below this where the call gives no shape
+_INFERRED_SIZE = 5  # of an axis, where the call gives no shape
 
-_MADE: dict[str, Any] = {
-    "dtype": DType(WIDE),
-    "stop_gradient": lambda d: d.pick("stop_gradient", (OMIT, False)) if "float" in d.values.dtype else OMIT,
-    "differentiable": because("stop_gradient cuts the result off from the values", lambda a: not a.stop_gradient),
-    "place": Param(),
-}
+_MADE: dict[str, Any] = {"dtype": DType(WIDE), "exact": True}
 
 
 def _cast(values: Array, dtype: Any) -> Array:
@@ -44,13 +39,16 @@ def _cast(values: Array, dtype: Any) -> Array:
 
 def _coordinates(v: Values) -> Any:
     sizes = [*(v.args.shape or ()), *[_INFERRED_SIZE] * size_of(v, 0)][: size_of(v, 0)]
-    return np.resize([v.rng.integers(max(size, 1), size=size_of(v, 1)) for size in sizes], v.shape)
+    sizes = [max(size, 1) for size in sizes] if v.args.shape else [max(_INFERRED_SIZE, size_of(v, 1)), *sizes[1:]]
+    places = np.resize(v.rng.permutation(math.prod(sizes)), size_of(v, 1))
+    return np.resize(np.unravel_index(places, sizes), v.shape)
 
 
 def _coo_shape(d: Draw) -> Any:
     if d.pick("shape inferred", (False, True)):
         return OMIT
-    return [*(d.dim(f"size{axis}") + 1 for axis in range(d.indices.shape[0])), *d.values.shape[1:]]
+    rank, count = d.indices.shape
+    return [count + 1, *(d.dim(f"size{axis}") + 1 for axis in range(1, rank)), *d.values.shape[1:]]
 
 
 def _dense_shape(indices: Array, values: Array, shape: Any) -> list[int]:
@@ -66,13 +64,13 @@ def _dense_shape(indices: Array, values: Array, shape: Any) -> list[int]:
     indices=Tensor(INDEX, "1 n | 2 n | 3 n", values=_coordinates),
     values=Tensor(STORABLE, "n | n k", fills=("ties", "tiny", "constant")),
     shape=_coo_shape,
-    terms=lambda a: len(a.values) + 1,
+    stop_gradient=lambda d: d.pick("stop_gradient", (OMIT, False)) if "float" in d.values.dtype else OMIT,
+    differentiable=because("stop_gradient cuts the result off from the values", lambda a: not a.stop_gradient),
     **_MADE,
 )
 def sparse_coo_tensor(
     indices: Array, values: Array, shape: Any = None, dtype: Any = None, place: Any = None, stop_gradient: bool = True
 ) -> Array:
-    """Values at the same place add up."""
     indices, values = torch.as_tensor(indices), torch.as_tensor(values)
     require_rank(indices, "indices", 2)
     require(values.shape[:1] == indices.shape[1:], "each column of indices needs a value")
@@ -82,15 +80,17 @@ def sparse_coo_tensor(
     for row, size in zip(indices, sizes):
         require_indices(row, size, "indices")
         flat = flat * size + row
+    if len(flat.unique()) < len(flat):
+        raise Unspecified("the documentation does not say what two values at one place mean")
     values = _cast(values, dtype)
-    return values.new_zeros(math.prod(sizes[: len(indices)]), *values.shape[1:]).index_add(0, flat, values).view(sizes)
+    return values.new_zeros(math.prod(sizes[: len(indices)]), *values.shape[1:]).index_copy(0, flat, values).view(sizes)
 
 
 @sparse_coo_tensor.numpy
 def _numpy_dense(indices: Any, values: Any, shape: Any, dtype: Any, *placement: Any) -> Array:
     indices, values = np.asarray(indices), np.asarray(values, dtype)
     dense = np.zeros(_dense_shape(indices, values, shape), values.dtype)
-    np.add.at(dense, tuple(indices), values)
+    dense[tuple(indices)] = values
     return dense
 
 
@@ -117,7 +117,8 @@ def _csr_shape(d: Draw) -> Any:
     cols=Tensor(INDEX, "n", values=_columns),
     values=Tensor(STORABLE, "n", fills=FINITE_FILLS),
     shape=_csr_shape,
-    exact=True,
+    stop_gradient=Param(),
+    grad=because("a gradient would pass through to_dense, which has none for this format", False),
     **_MADE,
 )
 def sparse_csr_tensor(
