@@ -34,6 +34,7 @@ def layer(
     fixed: Mapping[str, Any] | None = None,
     called: Sequence[str] = (),
     conventions: str = "",
+    module: str = "nn",
     **described: Any,
 ) -> type[Layer]:
     """Declare `paddle.nn.<names>` by `paddle.nn.functional.<function>`, or by `paddle.<function>` after a colon.
@@ -55,7 +56,7 @@ def layer(
     declaration = ClassDeclaration(
         "", oracle, stored.tensors(), stored.states if state else None, make_call=stored.call
     )
-    register_class(" ".join(f"nn.{name}" for name in names.split()), declaration)
+    register_class(" ".join(f"{module}.{name}" for name in names.split()), declaration)
     return oracle
 
 

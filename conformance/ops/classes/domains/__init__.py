@@ -1,0 +1,1 @@
+"""Classes outside `paddle.nn`: for sparse tensors, vision, audio, metrics, and porting from torch."""

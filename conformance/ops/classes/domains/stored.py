@@ -1,0 +1,73 @@
+"""Layers of other modules that only store the arguments of a declared function."""
+
+from functools import partial
+from typing import Any
+
+from conformance.declare import Draw
+from conformance.ops.families.layers.common import per_axis
+from conformance.spec.function_layers import layer
+
+_sparse = partial(layer, module="sparse.nn")
+_vision = partial(layer, module="vision.ops")
+_compat = partial(layer, module="compat.nn")
+
+_sparse("ReLU", ":sparse.nn.functional.relu", "")
+_sparse("ReLU6", ":sparse.nn.functional.relu6", "")
+_sparse("LeakyReLU", ":sparse.nn.functional.leaky_relu", "negative_slope=0.01")
+_sparse("Softmax", ":sparse.nn.functional.softmax", "axis=-1")
+_sparse(
+    "MaxPool3D",
+    ":sparse.nn.functional.max_pool3d",
+    "kernel_size, stride=None, padding=0, *, ceil_mode=False, data_format='NDHWC'",
+)
+
+_CONVOLUTION = "in_channels, out_channels, kernel_size, stride=1, padding=0, dilation=1"
+
+
+def _declare_sparse_convolution(name: str, function: str, rank: int, layout: str) -> None:
+    def weight_shape(a: Any) -> list[int]:
+        return [*per_axis(a.kernel_size, rank, "kernel_size"), a.in_channels // a.groups, a.out_channels]
+
+    def kernel_size(d: Draw) -> list[int]:
+        return list(d.weight.shape[:rank])
+
+    _sparse(
+        name,
+        f":sparse.nn.functional.{function}",
+        f"{_CONVOLUTION}, groups=1, *, weight_attr=None, bias_attr=None, data_format='{layout}'",
+        state={"weight": weight_shape, "bias": "out_channels"},
+        in_channels=lambda d: d.weight.shape[-2],
+        out_channels=lambda d: d.weight.shape[-1],
+        kernel_size=kernel_size,
+    )
+
+
+for _rank, _layout in ((2, "NHWC"), (3, "NDHWC")):
+    _declare_sparse_convolution(f"Conv{_rank}D", f"conv{_rank}d", _rank, _layout)
+    _declare_sparse_convolution(f"SubmConv{_rank}D", f"subm_conv{_rank}d", _rank, _layout)
+
+_vision("RoIPool", ":vision.ops.roi_pool", "output_size, spatial_scale=1.0")
+_vision("PSRoIPool", ":vision.ops.psroi_pool", "output_size, spatial_scale=1.0")
+_vision("RoIAlign", ":vision.ops.roi_align", "output_size, spatial_scale=1.0")
+_vision(
+    "DeformConv2D",
+    ":vision.ops.deform_conv2d",
+    f"{_CONVOLUTION}, deformable_groups=1, groups=1, weight_attr=None, bias_attr=None",
+    state={
+        "weight": lambda a: [a.out_channels, a.in_channels // a.groups, *per_axis(a.kernel_size, 2, "kernel_size")],
+        "bias": "out_channels",
+    },
+    in_channels=lambda d: d.weight.shape[1] * d.groups,
+    out_channels=lambda d: d.weight.shape[0],
+    kernel_size=lambda d: list(d.weight.shape[2:]),
+)
+
+_compat("Softmax", ":compat.nn.functional.softmax", "dim=None")
+_compat("Unfold", ":compat.nn.functional.unfold", "kernel_size, dilation=1, padding=0, stride=1")
+
+layer(
+    "FusedDropoutAdd",
+    ":incubate.nn.functional.fused_dropout_add",
+    "p=0.5, mode='upscale_in_train'",
+    module="incubate.nn",
+)
