@@ -21,7 +21,8 @@ compute_nothing:
     float64 double bfloat16 bool cfloat cdouble complex64 complex128 pstring raw inf newaxis nan pi e iinfo finfo
   A type that holds data or settings: >
     Tensor FloatTensor DoubleTensor HalfTensor BFloat16Tensor ByteTensor CharTensor ShortTensor IntTensor LongTensor
-    BoolTensor Size ParamAttr CPUPlace CUDAPlace CUDAPinnedPlace XPUPinnedPlace MmapStorage Generator
+    BoolTensor Size ParamAttr CPUPlace CUDAPlace CUDAPinnedPlace XPUPinnedPlace MmapStorage Generator nn.Parameter
+    nn.LayerList nn.ModuleList nn.LayerDict nn.ModuleDict nn.ParameterList nn.ParameterDict
   It reads or sets the state of the process: >
     get_default_dtype set_default_dtype seed manual_seed compat.seed get_rng_state set_rng_state get_cuda_rng_state
     set_cuda_rng_state in_dynamic_mode enable_static disable_static no_grad enable_grad set_grad_enabled
@@ -43,7 +44,7 @@ undeclared:
     linalg.fp8_fp8_half_gemm_fused nn.functional.moe_permute nn.functional.moe_unpermute
     nn.functional.flash_attn_qkvpacked nn.functional.flash_attention_v3_varlen
     nn.functional.flash_attn_varlen_qkvpacked nn.quant.weight_only_linear nn.quant.llm_int8_linear
-    nn.quant.weight_dequantize
+    nn.quant.weight_dequantize nn.SyncBatchNorm sparse.nn.SyncBatchNorm incubate.nn.FusedMultiTransformer
     incubate.nn.functional.embedding_grad_add_to_ incubate.nn.functional.fp8_gemm_blockwise
     incubate.nn.functional.cross_entropy_with_softmax_bwd_w_downcast incubate.nn.functional.fp8_quant_blockwise
     incubate.nn.functional.fast_ln incubate.nn.functional.fast_rms_norm incubate.nn.functional.fused_act_dequant
@@ -63,3 +64,11 @@ undeclared:
   It draws from an initializer object, which a case cannot pass to a function: create_parameter
   Its input is a JPEG file's bytes, which no generator makes: vision.ops.decode_jpeg
   The shapes of its results depend on its own draw, and the judge compares shapes: incubate.graph_khop_sampler
+  It takes a Python function, which a case cannot hold: >
+    optimizer.LBFGS optimizer.lr.LambdaDecay optimizer.lr.MultiplicativeDecay nn.BeamSearchDecoder nn.dynamic_decode
+  The sweep of a function cannot build objects as arguments; the methods of that name are declared: >
+    distribution.kl_divergence
+  Nothing prevents a declaration, and none is written yet: >
+    compat.nn.MultiheadAttention sparse.nn.BatchNorm metric.Accuracy metric.Auc
+    incubate.LookAhead incubate.ModelAverage incubate.nn.FusedMultiHeadAttention incubate.nn.FusedFeedForward
+    incubate.nn.FusedTransformerEncoderLayer incubate.nn.FusedLinear incubate.nn.FusedBiasDropoutResidualLayerNorm

@@ -1,4 +1,4 @@
-"""Spectrograms, and the features that are made from them. Where a default is documented twice, the signature's holds."""
+"""Spectrograms, and features made from them. Where text and signature give different defaults, the signature holds."""
 
 from typing import Any
 
@@ -42,7 +42,7 @@ class _Features(Layer):
     settings: dict[str, Any]
 
     @method(
-        x=Tensor(WIDE, _signal_shape, fills=(), last_block=1024),
+        x=Tensor(WIDE, _signal_shape, fills=(), last_block=32),
         dtype=_dtype,
         normwise=True,
         terms=lambda a: 16 * a.n_fft,  # a transform, a filter bank and a logarithm, one after another

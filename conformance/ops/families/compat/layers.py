@@ -118,7 +118,7 @@ def _key_shape(d: Draw) -> list[int]:
 
 def _mask_shape(d: Draw) -> list[int]:
     leading = list(d.query.shape[:-2])
-    forms = (leading, [*leading[:-1], 1], [])
+    forms: tuple[list[int], ...] = (leading, [*leading[:-1], 1], [])
     return [*forms[d.pick("mask form", range(3))], d.query.shape[-2], d.key.shape[-2]]
 
 

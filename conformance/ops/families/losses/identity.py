@@ -23,4 +23,6 @@ def identity_loss(x: Array, reduction: Any = "none") -> Array:
 
 @identity_loss.numpy
 def _(x: Array, reduction: Any) -> Array:
-    return {"sum": np.sum, "mean": np.mean, "none": np.copy}[_NUMBERED.get(reduction, reduction)](x)
+    how = _NUMBERED.get(reduction, reduction)
+    require(how in _NUMBERED.values(), f"{reduction!r} is no reduction")
+    return x.copy() if how == "none" else getattr(np, how)(x)
