@@ -71,4 +71,4 @@ undeclared:
   Nothing prevents a declaration, and none is written yet: >
     compat.nn.MultiheadAttention sparse.nn.BatchNorm metric.Accuracy metric.Auc
     incubate.LookAhead incubate.ModelAverage incubate.nn.FusedMultiHeadAttention incubate.nn.FusedFeedForward
-    incubate.nn.FusedTransformerEncoderLayer incubate.nn.FusedLinear incubate.nn.FusedBiasDropoutResidualLayerNorm
+    incubate.nn.FusedTransformerEncoderLayer incubate.nn.FusedBiasDropoutResidualLayerNorm

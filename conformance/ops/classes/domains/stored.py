@@ -71,3 +71,15 @@ layer(
     "p=0.5, mode='upscale_in_train'",
     module="incubate.nn",
 )
+layer(
+    "FusedLinear",
+    ":incubate.nn.functional.fused_linear",
+    "in_features, out_features, weight_attr=None, bias_attr=None, transpose_weight=False",
+    module="incubate.nn",
+    state={
+        "weight": lambda a: [a.out_features, a.in_features] if a.transpose_weight else [a.in_features, a.out_features],
+        "bias": "out_features",
+    },
+    in_features=lambda d: d.weight.shape[int(d.transpose_weight)],
+    out_features=lambda d: d.weight.shape[1 - d.transpose_weight],
+)
