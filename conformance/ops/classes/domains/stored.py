@@ -48,7 +48,7 @@ for _rank, _layout in ((2, "NHWC"), (3, "NDHWC")):
 
 _vision("RoIPool", ":vision.ops.roi_pool", "output_size, spatial_scale=1.0")
 _vision("PSRoIPool", ":vision.ops.psroi_pool", "output_size, spatial_scale=1.0")
-_vision("RoIAlign", ":vision.ops.roi_align", "output_size, spatial_scale=1.0")
+_vision("RoIAlign", ":vision.ops.roi_align", "output_size, spatial_scale=1.0", called=["aligned"])
 _vision(
     "DeformConv2D",
     ":vision.ops.deform_conv2d",
