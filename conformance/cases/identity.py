@@ -103,7 +103,8 @@ def revise(case: Case, **changes: Any) -> Case:
     options = {field: getattr(case, field) for field in Case.__struct_fields__[3:]}  # after id, call and program
     if "program" in changes or not case.program.is_single_call:
         return program_case(**({"program": case.program} | options | changes))
-    return make_case(**({"api": case.api, "args": case.args, "kwargs": case.kwargs} | options | changes))
+    call: dict[str, Any] = {"api": case.api, "args": case.args, "kwargs": case.kwargs}
+    return make_case(**(call | options | changes))
 
 
 def usual_api(steps: Sequence[Step]) -> str:

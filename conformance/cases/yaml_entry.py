@@ -230,7 +230,7 @@ class Entry(Section):
     def _programs(self) -> list[Program]:
         if self.call is not UNSET:
             return [self.call.program]
-        apis = [""] if self.api is UNSET else _as_list(self.api)
+        apis = [""] if isinstance(self.api, UnsetType) else _as_list(self.api)
         if self.steps is not UNSET:
             return [program_of(self.steps, api) for api in apis]
         return [Program((Step(api, tuple(self.args or ()), self.kwargs or {}),), api) for api in apis]

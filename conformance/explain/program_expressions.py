@@ -25,7 +25,6 @@ class ProgramExpressions(Expressions):
         assert program is not None
         self.program = program
         self.inline: set[int] = set()  # the inputs that are written out where they are used
-        self.state: set[int] = set()
         taken = {name for operation in program.operations for name in operation.binds}
         for tensor in trial.call.inputs:
             name = self.names[tensor.position]
@@ -36,9 +35,8 @@ class ProgramExpressions(Expressions):
         for operation in program.operations:
             for key, tensor in operation.state.items():
                 self.names[tensor.position] = _state_path(operation.binds[0], key)
-                self.state.add(tensor.position)
-            if (tensor := self.named_by(operation)) is not None:
-                self.names[tensor.position] = operation.binds[0]
+            if (named := self.named_by(operation)) is not None:
+                self.names[named.position] = operation.binds[0]
 
     def named_by(self, operation: Operation) -> Input | None:
         """The input that a step only gives a name, if that name can stand for it throughout."""

@@ -83,7 +83,8 @@ class ProgramStatements(Statements):
         used: list[Any] = []
         map_leaves([[item.args, item.kwargs] for item in self._operations], used.append)
         named = {tensor.position for item in self._operations if (tensor := write.named_by(item))}
-        changed = {fault.subject.key for fault in self._trial.judgement.faults if _is_about_an_input(fault)}
+        subjects = [fault.subject for fault in self._trial.judgement.faults]
+        changed = {subject.key for subject in subjects if subject and subject.part is Part.INPUT}
         needed = {*named, *call.tracked, *wire.leaves, *wire.parameters, *call.written, *changed}
         lines = []
         for tensor in (leaf for leaf in used if type(leaf) is Input):
@@ -205,7 +206,3 @@ def _last_result(outcome: Outcome) -> Outcome:
     first = outcome.observed[0]
     count = sum(item.step == first.step and item.source is Source.RESULT for item in outcome.observed)
     return replace(outcome, outputs=outcome.outputs[:count], observed=outcome.observed[:count])
-
-
-def _is_about_an_input(fault: Fault) -> bool:
-    return fault.subject is not None and fault.subject.part is Part.INPUT

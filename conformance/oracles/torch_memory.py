@@ -148,7 +148,8 @@ def _storage(tensor: TorchTensor) -> int:
 
 def _are_equal(one: TorchTensor, other: TorchTensor) -> bool:
     """A framework may return the very input where there is nothing to compute."""
-    return one.dtype == other.dtype and one.numel() == other.numel() and torch.equal(one.flatten(), other.flatten())
+    is_alike = one.dtype == other.dtype and one.numel() == other.numel()
+    return bool(is_alike and torch.equal(one.flatten(), other.flatten()))
 
 
 def _overlaps_itself(tensor: TorchTensor) -> bool:

@@ -133,7 +133,7 @@ class TorchSteps:
         """A method assigns a new tensor to a buffer's key, and a framework writes into the old one."""
         for instance, positions in self._states:
             for key, position in positions.items():
-                own = self.tensors[position]
+                own = self._copies[position]
                 if instance.state[key] is not own:
                     own.data = instance.state[key].detach().to(own.dtype)
                     instance.state[key] = own

@@ -219,7 +219,8 @@ class PaddleTarget(Target):
 
 def _differentiated(outputs: list[Any], cotangents: list[Any]) -> tuple[list[Any], list[Any]]:
     """The outputs that have both a cotangent and a way back to an input, and their cotangents."""
-    ends, weights = [], []
+    ends: list[Any] = []
+    weights = []
     for output, cotangent in zip(outputs, cotangents):
         if cotangent is None or getattr(output, "stop_gradient", True):
             continue

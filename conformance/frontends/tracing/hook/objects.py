@@ -8,7 +8,7 @@ import json
 import os
 import threading
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
 Function = Callable[..., Any]
@@ -71,7 +71,7 @@ class ObjectRecorder:
     def wrap_layer_call(self, call: Function) -> Function:
         @functools.wraps(call)
         def traced(layer: Any, /, *args: Any, **kwargs: Any) -> Any:
-            built = self._built.get(layer) if type(layer).__hash__ else None
+            built = self._built.get(layer) if isinstance(layer, Hashable) else None
             is_inner = getattr(self._thread, "inside", False)
             if built is None or built["api"] in _CONTAINERS or is_inner or not self._paddle.in_dynamic_mode():
                 return call(layer, *args, **kwargs)
@@ -159,5 +159,5 @@ def install(paddle: Any, recorder: Any, folder: str) -> None:
         objects.wrap_constructor(api, kind)
     paddle.nn.Layer.__call__ = objects.wrap_layer_call(paddle.nn.Layer.__call__)
     for kind in vars(paddle.optimizer).values():
-        if inspect.isclass(kind) and issubclass(kind, paddle.optimizer.Optimizer) and "step" in vars(kind):
-            kind.step = objects.wrap_step(kind.step)
+        if paddle.optimizer.Optimizer in getattr(kind, "__mro__", ()) and "step" in vars(kind):
+            kind.step = objects.wrap_step(kind.step)  # type: ignore[attr-defined]

@@ -14,7 +14,7 @@ import math
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 LITERAL_ELEMENTS = 64  # an integer or bool tensor up to this size keeps its values
@@ -70,7 +70,7 @@ class Describer:
             return {"type": f"{value.__module__}.{value.__name__}".removeprefix("builtins.")}
         if isinstance(value, self._places):
             return {"place": str(value).partition("(")[2].rstrip(")")}
-        if type(value).__hash__ is object.__hash__ and value in self.objects:
+        if isinstance(value, Hashable) and value in self.objects:
             return {"object": self.objects[value]}
         return {"other": f"an argument of type {type(value).__name__}"}
 
