@@ -85,6 +85,12 @@ def _with_rounded_arguments(call: Call) -> Iterator[Call]:
     def round_leaf(leaf: Any) -> Any:
         return float(np.float32(leaf)) if type(leaf) is float and np.isfinite(leaf) else leaf
 
+    if call.program is not None and call.observes:  # each step has arguments of its own
+        steps = [
+            dataclasses.replace(item, bound=map_leaves(item.bound, round_leaf)) for item in call.program.operations
+        ]
+        yield dataclasses.replace(call, program=dataclasses.replace(call.program, operations=steps))
+        return
     changes = {name: map_leaves(value, round_leaf) for name, value in call.bound.items()}
     changes = {name: value for name, value in changes.items() if value != call.bound[name]}
     if changes:

@@ -194,7 +194,7 @@ class ProgramStatements(Statements):
             return Assertions(self._trial, self._write, self._actual, self._expected).lines()
         # Findings count the observations as the oracle does, and a later step's gradient is not in the script.
         judgement = self._trial.judgement
-        faults = [fault for fault in judgement.faults if fault.finding.step == self._operations[-1].number]
+        faults = [fault for fault in judgement.faults if fault.finding.step == self._operations[-1].number][:1]
         trial = replace(self._trial, judgement=replace(judgement, faults=faults))
         actual = self._expected
         if any(fault.subject and fault.subject.part is Part.INVARIANT for fault in faults):

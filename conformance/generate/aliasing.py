@@ -40,7 +40,7 @@ def has_aliasing(declaration: Declaration) -> bool:
 def aliasing_cases(declaration: Declaration, calls: Sequence[Case], count: int) -> list[Case]:
     """`calls` are ordinary cases of the API. Each program is made from one of them."""
     by_kind: dict[str, list[Case]] = {}
-    for case in calls:
+    for case in sorted(calls, key=_oddities):
         contiguous = changed(case, lambda spec: replace(spec, layout="contiguous", strides=None))
         call = bind_case(contiguous, declaration, 0, gradients=False)
         if not _is_plain(call):
@@ -54,6 +54,11 @@ def aliasing_cases(declaration: Declaration, calls: Sequence[Case], count: int) 
     turned = [cases[at % len(cases) :] + cases[: at % len(cases)] for at, cases in enumerate(by_kind.values())]
     in_turn = [case for case in chain.from_iterable(zip_longest(*turned)) if case is not None]
     return in_turn[: max(count, len(by_kind))]
+
+
+def _oddities(case: Case) -> tuple[bool, int]:
+    """The plainest calls come first, since no target lacks or refuses them."""
+    return any(spec.dtype != "float32" for spec in case.tensors()[:1]), len(case.kwargs)
 
 
 def _is_plain(call: Call) -> bool:
