@@ -3,6 +3,7 @@
 python benchmarks/coverage.py
 
 A public name is one in a module's `__all__`. A name in two modules counts twice, since a case may spell either.
+Methods are not counted, and a class counts as declared even if some of its methods are not.
 left_out.yaml gives the reason for each undeclared name. The exit status is 1 if a name has none.
 """
 
