@@ -11,7 +11,7 @@ from conformance.explain.known import known_faults
 from conformance.results.baseline import read_baseline
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 # The commands of the other pages need a user's own files, a cluster or a device, and have tests of their own.
 SELF_CONTAINED = ["README.md", "docs/running.md", "docs/sweeps.md", "docs/findings.md"]
 
@@ -30,7 +30,7 @@ def test_the_commands_that_a_page_shows_run(tool, page):
         output = process.communicate(timeout=300)[0]
         assert process.returncode in (0, 1) and ("Report: " in output or "Wrote " in output), output
         if page == "README.md":
-            assert "paddle.hypot mismatch (value)" in output and "only for large values" in output
+            assert "paddle.hypot major mismatch (value)" in output and "only for large values; known" in output
 
 
 def test_the_case_files_that_pages_show_run(tool):
