@@ -7,7 +7,7 @@ modules: >
   incubate incubate.nn incubate.nn.functional
 
 other_modules:
-  They compute, on images for data loading, and next to none of it is declared: vision.transforms
+  They compute, on images for data loading, and are not declared: vision.transforms
   They compute, as whole models that are built from the counted layers, and are not declared: vision.models
   They compute, in static graphs or across processes, and are not declared: static static.nn distributed
   They rewrite or rescale a user's model, and are not declared: amp quantization nn.quant.quant_layers incubate.asp
