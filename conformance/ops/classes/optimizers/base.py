@@ -1,15 +1,35 @@
-"""What the optimizers share: groups of parameters, clipping, weight decay and the saved state."""
+"""What the optimizers share: groups of parameters, clipping, weight decay, master weights and the saved state."""
 
+from types import SimpleNamespace
 from typing import Any
 
-from conformance.declare import Array, Unspecified, require, torch
+from conformance.declare import Array, Unspecified, dtype_of, may_refuse, require, torch
 from conformance.spec.instances import Instance, action, method
 
+MASTER = "master_weights"
+HALF = ("float16", "bfloat16")
+
 Moments = dict[str, Any]
+Group = dict[str, Any]
+# A group's settings, with `rate`, the `count` of this step from 1, and `rows`, a mask of those that have a gradient.
+Step = SimpleNamespace
+
+
+def average(moments: Moments, name: str, decay: Array, new: Array) -> Array:
+    """Move the exponential average of this name, which starts at 0, towards `new`."""
+    moments[name] = decay * moments.get(name, 0) + (1 - decay) * new
+    return moments[name]
+
+
+def require_fractions(**settings: float) -> None:
+    for name, value in settings.items():
+        require(0 <= value < 1, f"{name} must lie in [0, 1)")
 
 
 class Optimizer(Instance):
     """A subclass gives `update`, and calls `start` in its `__init__`."""
+
+    takes_sparse = True
 
     def start(self, learning_rate: Any, parameters: Any, weight_decay: Any, grad_clip: Any, **settings: Any) -> None:
         """A group of parameters may have its own value of each setting. Its `learning_rate` scales the optimizer's."""
@@ -20,8 +40,8 @@ class Optimizer(Instance):
         self.learning_rate = learning_rate
         self.kept: dict[int, Moments] = {}  # by the parameter's id
 
-    def update(self, value: Array, gradient: Array, moments: Moments, rate: float, group: dict[str, Any]) -> Array:
-        """The parameter's next value. `moments` is empty at first; assign new values to it."""
+    def update(self, value: Array, gradient: Array, moments: Moments, s: Step) -> Array:
+        """The parameter's next value. Assign new values to `moments`, which has none of them at first."""
         raise NotImplementedError
 
     def moments_of(self, parameter: Array) -> Moments:
@@ -32,24 +52,47 @@ class Optimizer(Instance):
         return float(self.learning_rate() if callable(self.learning_rate) else self.learning_rate)
 
     @action()
+    def set_lr(self, value: float) -> None:
+        require(not callable(self.learning_rate), "a scheduler sets this optimizer's rate")
+        self.learning_rate = value
+
+    @action()
     def step(self) -> None:
         """A parameter that has no gradient is left alone. Clipping comes before weight decay."""
-        for group in self.groups:
-            parameters = [parameter for parameter in group["params"] if parameter.grad is not None]
-            gradients = [parameter.grad.to_dense() for parameter in parameters]
-            if group["grad_clip"] is not None:
-                gradients = group["grad_clip"].clipped(gradients)
-            rate = self.get_lr() * group["learning_rate"]
-            for parameter, gradient in zip(parameters, gradients):
-                value, moments = parameter.detach(), self.kept.setdefault(id(parameter), {})
-                value.copy_(self.update(value, self.decayed(gradient, value, group), moments, rate, group))
+        moved = [(item, group) for group in self.groups for item in group["params"] if item.grad is not None]
+        gradients = {id(parameter): parameter.grad.to_dense() for parameter, _ in moved}
+        # A clipper is documented to see "the gradients of all parameters set in optimizer", whatever their groups.
+        for clipper in {group["grad_clip"] for group in self.groups} - {None}:
+            keys = [id(parameter) for parameter, group in moved if group["grad_clip"] is clipper]
+            gradients.update(zip(keys, clipper.clipped([gradients[key] for key in keys])))
+        for parameter, group in moved:
+            self._move(parameter, gradients[id(parameter)], group)
 
-    def decayed(self, gradient: Array, value: Array, group: dict[str, Any]) -> Array:
+    def _move(self, parameter: Array, gradient: Array, group: Group) -> None:
+        may_refuse(parameter.grad.is_sparse and not self.takes_sparse, "this optimizer takes no sparse gradient")
+        moments = self.kept.setdefault(id(parameter), {})
+        moments["count"] = moments.get("count", 0) + 1
+        value = parameter.detach()
+        has_master = group.get("multi_precision") and dtype_of(parameter) in HALF
+        if has_master:
+            value = moments.get(MASTER, value.to(torch.promote_types(value.dtype, torch.float32)))
+        # A kernel holds its settings at the precision at which it computes, so 1 - beta carries beta's rounding.
+        precision = torch.promote_types(value.dtype, torch.float32)
+        numbers = {name: torch.tensor(item, dtype=precision) for name, item in group.items() if type(item) is float}
+        s = Step(**group | numbers, count=moments["count"], rows=_rows_with_a_gradient(parameter))
+        s.rate = self.get_lr() * s.learning_rate
+        new = self.update(value, self.decayed(gradient.to(value.dtype), value, s), moments, s)
+        if has_master:
+            moments[MASTER] = new
+        parameter.detach().copy_(new)
+
+    def decayed(self, gradient: Array, value: Array, s: Step) -> Array:
         """A number is the coefficient of L2 decay."""
-        decay = group["weight_decay"]
-        if decay is None:
+        if s.weight_decay is None:
             return gradient
-        return gradient + (decay.gradient(value) if isinstance(decay, Instance) else decay * value)
+        if isinstance(s.weight_decay, Instance):
+            return gradient + s.weight_decay.gradient(value)  # type: ignore[attr-defined]
+        return gradient + s.weight_decay * value
 
     @action()
     def clear_grad(self, set_to_zero: bool = True) -> None:
@@ -61,7 +104,7 @@ class Optimizer(Instance):
 
     @action()
     def state_dict(self) -> dict[str, Any]:
-        scheduler = self.learning_rate.state_dict() if isinstance(self.learning_rate, Instance) else None
+        scheduler = self.learning_rate.state_dict() if callable(self.learning_rate) else None
         return {"moments": self.kept, "scheduler": scheduler}
 
     @action()
@@ -69,5 +112,13 @@ class Optimizer(Instance):
         if not isinstance(state_dict, dict) or "moments" not in state_dict:
             raise Unspecified("this is no optimizer's state")
         self.kept = {key: dict(moments) for key, moments in state_dict["moments"].items()}
-        if state_dict["scheduler"] is not None and isinstance(self.learning_rate, Instance):
+        if state_dict["scheduler"] is not None and callable(self.learning_rate):
             self.learning_rate.set_state_dict(state_dict["scheduler"])
+
+
+def _rows_with_a_gradient(parameter: Array) -> Array:
+    if not parameter.grad.is_sparse:
+        return torch.tensor(True)
+    rows = torch.zeros(parameter.shape, dtype=torch.bool)
+    rows[parameter.grad.coalesce().indices()[0]] = True
+    return rows

@@ -1,13 +1,43 @@
-"""The programs that a sweep of an optimizer runs: a few steps on given gradients."""
+"""The programs that a sweep of an optimizer, a clipper or a regularizer runs: a few steps on given gradients.
 
+A program has one hard feature, so that a fault in one feature does not hide the faults in the others.
+"""
+
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from conformance.declare import OMIT, WIDE, Choice, Draw
-from conformance.model.values import Name, TensorSpec
+from conformance.declare import OMIT, WIDE, Choice, Draw, Drawn, Param
+from conformance.model.values import Name, TensorSpec, Value
+from conformance.ops.classes.optimizers.base import HALF, MASTER
 from conformance.spec.instances import Trained, new
 from conformance.spec.step_writer import StepWriter
 
-_GRADIENTS = ("dense", "sparse", "zero", "missing")
+_FEATURES = (
+    *("plain", "zero", "missing", "accumulated", "kept zeros", "small", "long", "empty"),
+    *("groups", "resumed", "scheduled", "set_lr", "clipped"),
+)
+_ARGUMENTS_OF: dict[str, dict[str, Value]] = {
+    "master": {"multi_precision": True},
+    "lazy": {"lazy_mode": True},
+    "rescaled": {"rescale_grad": 0.25},
+    "scheduled": {"learning_rate": Name("scheduler")},
+    "multi-tensor": {"use_multi_tensor": True},
+    "multi-tensor, missing": {"use_multi_tensor": True},
+}
+_SMALL = 2.0**-10
+_CLIPPERS = (new("nn.ClipGradByGlobalNorm", 1.0), new("nn.ClipGradByNorm", 2.0), new("nn.ClipGradByValue", 0.5))
+_SCHEDULER = "scheduler = paddle.optimizer.lr.StepDecay(0.5, 1, gamma=0.5)"
+
+Build = Callable[[str, Value], None]  # writes the step that binds an optimizer to a name, given its `parameters`
+
+
+class Setting(Choice):
+    """Its values are exact in float32. Most defaults are not, so a program takes all the defaults or none."""
+
+    def draw(self, d: Draw, name: str) -> Any:
+        if d.has_default(name) and d.pick("settings", ("given", "given too", "given again", "defaults")) == "defaults":
+            return OMIT
+        return d.pick(name, self.options)
 
 
 class _Parameters(Trained):
@@ -15,45 +45,122 @@ class _Parameters(Trained):
         return OMIT  # the steps name them
 
 
-def train(d: Draw, s: StepWriter) -> None:
-    dtype = d.pick("dtype", WIDE)
-    shapes = {"p": (d.dim("rows"), d.dim("columns")), "q": d.pick("shape of q", ((3,), (), (1, 2)))}
-    for name, shape in shapes.items():
-        s.add(f"{name} = {{}}", TensorSpec(shape, dtype))
-    parameters: Any = [Name("p"), Name("q")]
-    if d.pick("groups", (False, True)):
-        parameters = [{"params": [Name("p")]}, {"params": [Name("q")], "learning_rate": 0.5, "weight_decay": 0.25}]
-    name, kind = "optimizer", d.pick("gradients", _GRADIENTS)
-    s.build(name, parameters=parameters)
-    for count in range(3):
-        if count == 2 and d.pick("resumed", (False, True)):
-            s.add("saved = optimizer.state_dict()")
-            name = "resumed"
-            s.build(name, parameters=parameters)
-            s.add("resumed.set_state_dict(saved)")
-        _give_gradients(s, shapes, dtype, kind, count)
-        s.add(f"{name}.step()")
-        s.add(f"{name}.clear_grad(set_to_zero=False)")
+class _Program:
+    def __init__(self, d: Draw, s: StepWriter, feature: str) -> None:
+        self._d, self._s, self._feature = d, s, feature
+        self._dtype = d.pick("half dtype", HALF) if feature == "master" else d.pick("dtype", WIDE)
+        if "use_multi_tensor" in _ARGUMENTS_OF.get(feature, {}):
+            self._dtype = "float32"  # its kernels have no float64
+        columns = {"long": 67, "empty": 0}.get(feature, d.dim("columns"))
+        self._shapes = {"p": (d.dim("rows", (3, 4)), columns), "q": d.pick("shape of q", ((3,), (), (1, 2)))}
+
+    def write(self, build: Build, steps: int, own_group: dict[str, Value]) -> None:
+        s, feature = self._s, self._feature
+        for name, shape in self._shapes.items():
+            s.add(f"{name} = {{}}", TensorSpec(shape, self._dtype))
+        parameters: Value = [Name("p"), Name("q")]
+        if feature == "groups":
+            parameters = [{"params": [Name("p")], **own_group}, {"params": [Name("q")]}]
+        name = "optimizer"
+        build(name, parameters)
+        for count in range(steps):
+            if count == steps - 1 and feature in ("resumed", "scheduled"):
+                s.add("saved = optimizer.state_dict()")
+                name = "resumed"
+                build(name, parameters)
+                s.add("resumed.set_state_dict(saved)")
+            self._give_gradients(count)
+            s.add(f"{name}.step()")
+            if count < steps - 1:
+                self._between_steps()
+
+    def _between_steps(self) -> None:
+        s, feature = self._s, self._feature
+        if feature == "kept zeros":
+            s.add("optimizer.clear_grad()")
+        elif feature != "accumulated":
+            s.add("optimizer.clear_grad(set_to_zero=False)")
+        if feature == "scheduled":
+            s.add("scheduler.step()")
+        if feature == "set_lr":
+            s.add("optimizer.set_lr(0.25)")
+
+    def _give_gradients(self, count: int) -> None:
+        s, feature, dtype = self._s, self._feature, self._dtype
+        rows, columns = self._shapes["p"]
+        bounds = None
+        if feature == "small":  # beside these, it shows where epsilon stands in the formula
+            bounds = (-_SMALL, _SMALL)
+        if feature == "zero" and count != 1:
+            bounds = (0, 0)
+        if feature in ("sparse", "lazy"):
+            looked_up = TensorSpec((3,), "int64", values=(count % rows, rows - 1, count % rows))
+            cotangent = TensorSpec((3, columns), dtype)
+            s.add("paddle.nn.functional.embedding({}, p, sparse=True).backward({})", looked_up, cotangent)
+        else:
+            s.add("p.backward({})", TensorSpec((rows, columns), dtype, range=bounds))
+        if feature not in ("missing", "multi-tensor, missing", "kept zeros") or count != 1:
+            s.add("q.backward({})", TensorSpec(self._shapes["q"], dtype, range=bounds))
 
 
-def _give_gradients(s: StepWriter, shapes: dict[str, tuple[int, ...]], dtype: str, kind: str, count: int) -> None:
-    rows, columns = shapes["p"]
-    if kind == "sparse":
-        looked_up = TensorSpec((3,), "int64", values=(count % rows, rows - 1, count % rows))
-        cotangent = TensorSpec((3, columns), dtype)
-        s.add("paddle.nn.functional.embedding({}, p, sparse=True).backward({})", looked_up, cotangent)
-    elif kind == "zero" and count != 1:
-        s.add("p.backward({})", TensorSpec(shapes["p"], dtype, range=(0, 0)))
-    else:
-        s.add("p.backward({})", TensorSpec(shapes["p"], dtype))
-    if kind != "missing" or count != 1:
-        s.add("q.backward({})", TensorSpec(shapes["q"], dtype))
+def optimizer(
+    moments: Sequence[str] = (), features: Sequence[str] = (), steps: int = 3, **in_a_group: Value
+) -> dict[str, Any]:
+    """Keywords for `declared_class`. `features` are those that only some optimizers have, such as "sparse".
+
+    `in_a_group` are settings that one group of parameters may have for itself.
+    """
+    group_settings = [("learning_rate", 0.5), *in_a_group.items()]
+
+    def train(d: Draw, s: StepWriter) -> None:
+        feature = d.pick("feature", (*features, *_FEATURES))
+        # A sparse gradient takes another kernel, so it gets more programs than the other features.
+        if "sparse" in features and d.rng.random() < 0.15:
+            feature = "sparse"
+        others = dict(_ARGUMENTS_OF.get(feature, {}))
+        if feature == "small" and "epsilon" in s.arguments:
+            others["epsilon"] = _SMALL
+        if feature == "clipped":
+            others["grad_clip"] = d.pick("clipper", _CLIPPERS)
+
+        def build(name: str, parameters: Value) -> None:
+            if feature == "scheduled":
+                s.add(_SCHEDULER)
+            s.build(name, parameters=parameters, **others)
+
+        own_group = dict([d.pick("setting of a group", group_settings)]) if feature == "groups" else {}
+        _Program(d, s, feature).write(build, steps, own_group)
+
+    def kept(a: Any) -> list[str]:
+        names = [*moments, MASTER]
+        return [*names, "moment2_max"] if getattr(a, "amsgrad", False) else names
+
+    return {"steps": train, "moments": kept, "parameters": _Parameters(WIDE), "learning_rate": Setting(0.5, 0.125)}
 
 
-OPTIMIZER: dict[str, Any] = {
-    "steps": train,
-    "parameters": _Parameters(WIDE),
-    "learning_rate": Choice(0.5, 0.125, new("optimizer.lr.StepDecay", 0.5, 2)),
-    "weight_decay": Choice(0.125, new("regularizer.L2Decay", 0.25)),
-    "grad_clip": Choice(new("nn.ClipGradByGlobalNorm", 1.0)),
-}
+def _decay(d: Draw) -> Value:
+    if d.pick("decays", (False, True)):
+        return d.pick("decay", (0.125, 1, new("regularizer.L2Decay", 0.25), new("regularizer.L1Decay", 0.25)))
+    return OMIT
+
+
+DECAY = Drawn(_decay)
+BY_FEATURE = Param()  # an argument that only the programs of one feature give
+MULTI_TENSOR = ("multi-tensor", "multi-tensor, missing")
+
+
+def given_as(argument: str) -> Callable[[Draw, StepWriter], None]:
+    """The programs of a class whose objects are this argument of an optimizer."""
+
+    def train(d: Draw, s: StepWriter) -> None:
+        kind = d.pick("optimizer", ("SGD", "Momentum"))
+        feature = d.pick("feature", ("plain", "zero", "missing", "small", "long", "empty", "groups", "sparse"))
+        settings = f"momentum=0.5, {argument}=given" if kind == "Momentum" else f"{argument}=given"
+
+        def build(name: str, parameters: Value) -> None:
+            s.build("given")
+            s.add(f"{name} = paddle.optimizer.{kind}(0.5, parameters={{}}, {settings})", parameters)
+
+        _Program(d, s, feature).write(build, 2, {})
+
+    return train

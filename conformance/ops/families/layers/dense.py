@@ -119,7 +119,10 @@ def embedding(
     padded = (x == (-1 if padding_idx is None else padding_idx % rows))[..., None]
     if is_numpy(weight):
         return np.where(padded, 0, weight[x]), renormed
-    return functional.embedding(x, weight, scale_grad_by_freq=scale_grad_by_freq).masked_fill(padded, 0), renormed
+    # An optimizer must see which rows a sparse gradient has.
+    sparse = sparse and not scale_grad_by_freq
+    looked_up = functional.embedding(x, weight, scale_grad_by_freq=scale_grad_by_freq, sparse=sparse)
+    return looked_up.masked_fill(padded, 0), renormed
 
 
 def _classes(v: Values) -> Array:
