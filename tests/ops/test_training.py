@@ -63,7 +63,7 @@ def test_lazy_adam_leaves_the_rows_that_have_no_gradient():
     table = torch.zeros(2, 1, requires_grad=True)
     optimizer = oracle("optimizer.Adam", 0.5, parameters=[table], lazy_mode=True)
     for row in (0, 1):
-        table.grad = torch.sparse_coo_tensor([[row]], [[1.0]], (2, 1))
+        table.grad = torch.sparse_coo_tensor([[row]], [[1.0]], (2, 1), check_invariants=True)
         optimizer.step()
     assert table[0].item() == pytest.approx(-0.5, rel=1e-4)
 

@@ -116,6 +116,7 @@ class Gumbel(Distribution):
 )
 class StudentT(Distribution):
     def __init__(self, df: Any, loc: Any, scale: Any) -> None:
+        df, loc, scale = map(one_dimensional, (df, loc, scale))
         self.df, self.loc, self.scale = self.start(laws.StudentT, df=df, loc=loc, scale=scale)
 
     @attribute(numpy=None)  # where there is no mean, SciPy gives inf

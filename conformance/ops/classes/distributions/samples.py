@@ -31,31 +31,25 @@ def labelled(label: str, facts: Facts) -> Facts:
     return {f"{label}: {statement}": holds for statement, holds in facts.items()}
 
 
-def one_of_each(sample: Array, axis: int = -1) -> Array:
-    """Indices that pick one part of each draw, in turn. The parts of one draw are not independent."""
-    shape = list(sample.shape)
-    parts, shape[axis] = shape[axis], 1
-    return (np.arange(int(np.prod(shape))) % max(parts, 1)).reshape(shape)
-
-
-def picked(values: Array, sample: Array) -> Array:
-    """Of values that go with the parts of a sample, those that `one_of_each` picks."""
-    return np.take_along_axis(np.broadcast_to(values, sample.shape), one_of_each(sample), -1)
+def _of_parts(sample: Array, law_of: Callable[[int], Any], dtype: str) -> Facts:
+    """The first, middle and last parts of the draws, each alone. Pooled, their errors would cancel."""
+    count, facts = sample.shape[-1], {}
+    for part in sorted({0, count // 2, count - 1}):
+        facts |= labelled(f"part {part}", follows(sample[..., part], law_of(part), dtype))
+    return facts
 
 
 def dirichlet_facts(sample: Array, a: Any, dtype: str) -> Facts:
-    own = picked(a.concentration, sample)
-    others = a.concentration.sum(-1, keepdims=True) - own
+    own = a.concentration
+    others = own.sum(-1, keepdims=True) - own
     facts = {"each draw sums to 1": bool(np.allclose(sample.sum(-1), 1, rtol=0, atol=1e-4))}
-    if sample.shape[-1] == 1:
-        return facts
-    return facts | follows(picked(sample, sample), stats.beta(own, others), dtype)
+    return facts | _of_parts(sample, lambda part: stats.beta(own[..., part], others[..., part]), dtype)
 
 
 def multinomial_facts(sample: Array, a: Any, dtype: str) -> Facts:
-    chances = picked(a.probs / a.probs.sum(-1, keepdims=True), sample)
+    chances = a.probs / a.probs.sum(-1, keepdims=True)
     facts = {"each draw sums to total_count": bool((sample.sum(-1) == a.total_count).all())}
-    return facts | follows(picked(sample, sample), stats.binom(a.total_count, chances), dtype)
+    return facts | _of_parts(sample, lambda part: stats.binom(a.total_count, chances[..., part]), dtype)
 
 
 def categorical_facts(sample: Array, a: Any, dtype: str) -> Facts:

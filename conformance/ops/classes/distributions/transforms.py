@@ -251,7 +251,7 @@ class StickBreakingTransform(_ToTheSimplex):
         return (taken + left).sum(-1)
 
 
-_EVENTS = (([2, 3], [6]), ([4], [2, 1, 2]), ([1], []))
+_EVENTS: Sequence[tuple[list[int], list[int]]] = (([2, 3], [6]), ([4], [2, 1, 2]), ([1], []))
 
 
 def _events(side: int) -> Numbers:
