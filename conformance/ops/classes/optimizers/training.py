@@ -14,18 +14,19 @@ from conformance.spec.step_writer import StepWriter
 
 _FEATURES = (
     *("plain", "zero", "missing", "accumulated", "kept zeros", "small", "long", "empty"),
-    *("groups", "resumed", "scheduled", "set_lr", "clipped"),
+    *("groups", "resumed", "scheduled", "set_lr", "clipped", "global norm"),
 )
 _ARGUMENTS_OF: dict[str, dict[str, Value]] = {
     "master": {"multi_precision": True},
     "lazy": {"lazy_mode": True},
+    "global norm": {"grad_clip": new("nn.ClipGradByGlobalNorm", 1.0)},
     "rescaled": {"rescale_grad": 0.25},
     "scheduled": {"learning_rate": Name("scheduler")},
     "multi-tensor": {"use_multi_tensor": True},
     "multi-tensor, missing": {"use_multi_tensor": True},
 }
 _SMALL = 2.0**-10
-_CLIPPERS = (new("nn.ClipGradByGlobalNorm", 1.0), new("nn.ClipGradByNorm", 2.0), new("nn.ClipGradByValue", 0.5))
+_CLIPPERS = (new("nn.ClipGradByNorm", 2.0), new("nn.ClipGradByValue", 0.5))
 _SCHEDULER = "scheduler = paddle.optimizer.lr.StepDecay(0.5, 1, gamma=0.5)"
 
 Build = Callable[[str, Value], None]  # writes the step that binds an optimizer to a name, given its `parameters`
@@ -110,7 +111,6 @@ def optimizer(
 
     `in_a_group` are settings that one group of parameters may have for itself.
     """
-    group_settings = [("learning_rate", 0.5), *in_a_group.items()]
 
     def train(d: Draw, s: StepWriter) -> None:
         feature = d.pick("feature", (*features, *_FEATURES))
@@ -128,8 +128,7 @@ def optimizer(
                 s.add(_SCHEDULER)
             s.build(name, parameters=parameters, **others)
 
-        own_group = dict([d.pick("setting of a group", group_settings)]) if feature == "groups" else {}
-        _Program(d, s, feature).write(build, steps, own_group)
+        _Program(d, s, feature).write(build, steps, {"learning_rate": 0.5, **in_a_group})
 
     def kept(a: Any) -> list[str]:
         names = [*moments, MASTER]
