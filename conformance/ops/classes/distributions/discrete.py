@@ -18,6 +18,7 @@ from conformance.declare import (
     special,
     torch,
 )
+from conformance.model.arrays import limits, numpy_dtype
 from conformance.ops.classes.distributions.arguments import (
     INSIDE,
     Numbers,
@@ -140,6 +141,14 @@ class Poisson(Distribution):
         return -(logs.exp() * logs).sum(0)
 
 
+def _slope_of_mass(a: Any) -> Any:
+    """The size of the terms of d/dp (1 - p)**k p, times that of the logarithm from which a power may be computed."""
+    failure = 1 - np.asarray(a.probs)
+    terms = (1 + a.value) * failure ** (a.value - 1)
+    roundoff, smallest, _ = limits(numpy_dtype(dtype_of(a.value)))
+    return terms * (1 + a.value * (1 - np.log(failure))) + (1 + a.value) / failure * smallest / roundoff
+
+
 @family(
     "Geometric",
     "mean variance stddev entropy log_pmf pmf cdf kl_divergence sample rsample",
@@ -155,6 +164,7 @@ class Geometric(Distribution):
     def log_pmf(self, value: Array) -> Array:
         return self.log_prob(value)
 
+    @method(gradient_scale=because("the power k multiplies the rounding of 1 - p by k", _slope_of_mass))
     def pmf(self, value: Array) -> Array:
         return self.prob(value)
 

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from conformance.declare import OMIT, Draw, Drawn, Tensor, because, dtype_of
+from conformance.model.arrays import limits, numpy_dtype
 from conformance.model.values import tensors_in
 from conformance.ops.classes.distributions.arguments import INSIDE, like, point
 from conformance.ops.classes.distributions.base import Distribution
@@ -29,6 +30,7 @@ _IN_SCIPY = {
 _IF_DISCRETE = {"logpdf": "logpmf", "pdf": "pmf"}
 
 _DRAWS = 6000
+_STEEPEST = 1e4  # the slope of a log density, at the drawn parameters
 _CDF_CANCELS = because("the documented formula subtracts from 1, or from 1/2", lambda a: 1.0)
 _CANCELS = "a log density, an entropy or a divergence is a sum of logarithms of either sign, each near 1 or more"
 _FROM_ITS_LOG = "a density is the exponential of its logarithm, whose absolute error becomes a relative one"
@@ -85,9 +87,7 @@ def family(
             tensors = {**parameters, "value": value}
             options |= {key: replace(item, fills=INSIDE) for key, item in tensors.items() if _has_fills(item)}
             if scipy is not None:
-                options["formula_scale"] = because(
-                    _FROM_ITS_LOG, lambda a: largest_term(a) * _by_scipy(scipy, "pdf", a)
-                )
+                options |= _of_a_density(lambda a: largest_term(a) * _by_scipy(scipy, "pdf", a))
         if member == "cdf":
             options["formula_scale"] = _CDF_CANCELS
         if always_cancels and member not in _SAMPLES:
@@ -122,6 +122,15 @@ def mark_member(kind: type[Instance], member: str, described: dict[str, Any]) ->
 
     mark = attribute if member in _ATTRIBUTES else method
     setattr(kind, member, mark(**described | (own.described if own else {}))(copy))
+
+
+def _of_a_density(scale: Callable[[Any], Any]) -> dict[str, Any]:
+    def in_gradient(a: Any) -> Any:
+        roundoff, smallest, _ = limits(numpy_dtype(dtype_of(a.value)))
+        return 4 * scale(a) + _STEEPEST * smallest / roundoff
+
+    reason = f"{_FROM_ITS_LOG}. Where it underflows, its gradient multiplies an error of the smallest normal number"
+    return {"formula_scale": because(_FROM_ITS_LOG, scale), "gradient_scale": because(reason, in_gradient)}
 
 
 def _has_fills(param: Any) -> bool:

@@ -33,7 +33,8 @@ def labelled(label: str, facts: Facts) -> Facts:
 
 def _of_parts(sample: Array, law_of: Callable[[int], Any], dtype: str) -> Facts:
     """The first, middle and last parts of the draws, each alone. Pooled, their errors would cancel."""
-    count, facts = sample.shape[-1], {}
+    count = sample.shape[-1]
+    facts: Facts = {}
     for part in sorted({0, count // 2, count - 1}):
         facts |= labelled(f"part {part}", follows(sample[..., part], law_of(part), dtype))
     return facts
