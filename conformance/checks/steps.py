@@ -86,8 +86,15 @@ def _compare(sides: Sides, report: Report, index: int, is_there: bool) -> None:
     for fault in report.faults[earlier:]:
         fault.finding.severity = severity_of(fault, sides.call)  # by what is wrong, which the new kind does not say
         fault.finding.kind = _kind(observed, fault.finding.kind)
+        if fault.finding.kind == "value" and fault.finding.severity != MINOR and _overlaps(sides.call, observed.step):
+            fault.finding.kind = "aliasing"
         if observed.source is Source.GRADIENT:
             fault.finding.phase = "backward"
+
+
+def _overlaps(call: Call, step: int) -> bool:
+    assert call.program is not None
+    return any(operation.overlaps for operation in call.program.operations if operation.number == step)
 
 
 def _is_last_result(outcome: Outcome, index: int) -> bool:

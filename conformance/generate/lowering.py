@@ -49,6 +49,7 @@ class Operation:
     bound: dict[str, Any] = field(default_factory=dict)
     trouble: Invalid | Unspecified | None = None  # why the oracle will have no answer
     refusable: str = ""
+    overlaps: bool = False  # it works in place, and another operand may share the receiver's memory
     member: Member | None = None
     owner: "Operation | None" = None  # the one that built the receiver
     # Of an operation that builds an object:

@@ -159,6 +159,8 @@ class _Uses:
             written = self._origin_of(operation.bound[effects.writes])
             if written is not None and written.position not in self.overwritten:
                 self.overwritten.append(written.position)
+            origins = [self._origin_of(leaf) for leaf in _leaves(operation.bound)]
+            operation.overlaps = written is not None and origins.count(written) > 1
         literal = self._resolved(first) if operation.action is Action.VALUE else None
         for name in operation.binds:
             self._named.pop(name, None)

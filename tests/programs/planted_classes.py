@@ -157,6 +157,12 @@ def writes_to_a_copy_of_a_strided_view(real, x, *args, **kwargs):
     return real(x if x.is_contiguous() else x.contiguous(), *args, **kwargs)
 
 
+@fault("Tensor.add_")
+def reads_what_it_has_written(real, x, y, **kwargs):
+    real(x, y, **kwargs)
+    return real(x, y, **kwargs) if x is y else x
+
+
 @fault("Tensor.__getitem__")
 def indexing_copies(real, x, item):
     return real(x, item).clone()

@@ -29,6 +29,7 @@ def judged(engine, line, **changes):
     [
         ("reshape_copies", f"x = {X}; y = paddle.reshape(x, list[6,]); y.sum(); y.fill_(1); y.sum()", "aliasing", 4),
         ("clone_shares", f"x = {X}; y = paddle.clone(x); x.fill_(1)", "aliasing", 3),
+        ("reads_what_it_has_written", f"x = {X}; x.add_(x)", "aliasing", 2),
         ("tracks_in_eval_mode", f"paddle.nn.BatchNorm2D(3).eval()({IMAGES})", "state", 1),
         ("tracks_only_the_first_batch", f"bn = paddle.nn.BatchNorm2D(3); bn({IMAGES}); bn({IMAGES})", "state", 3),
         ("loads_no_moments", RESUMED, "state", 7),
