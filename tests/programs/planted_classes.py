@@ -96,8 +96,8 @@ def ignores_epsilon(real, self, x):
 
 
 @fault("nn.LSTMCell", "nn.LSTMCell.forward")
-def ignores_the_given_state(real, self, inputs, states=None):
-    return real(self, inputs)
+def ignores_the_given_cell_state(real, self, inputs, states=None):
+    return real(self, inputs, states and (states[0], 0 * states[1]))
 
 
 @fault("optimizer.SGD", "optimizer.SGD.step")
@@ -187,6 +187,8 @@ def cell_with_one_product(real, self, inputs, states=None):
     admit, forget, candidate, emit = gates.chunk(4, 1)
     cell = admit.sigmoid() * candidate.tanh() + cell * forget.sigmoid()
     hidden = cell.tanh() * emit.sigmoid()
+    if getattr(self, "proj_size", 0):
+        hidden = hidden @ self.weight_ho
     return hidden, (hidden, cell)
 
 
