@@ -55,7 +55,8 @@ def _member(trial: Trial) -> str:
     operations = [operation for operation in program.operations if operation.number <= trial.last_step]
     if any(operation.kwargs.get("sparse") is True for operation in operations):
         return "sparse"
-    if any(operation.api == _LOADS for operation in operations):
+    is_forward = all(fault.finding.phase == "forward" for fault in trial.judgement.faults[:1])
+    if is_forward and any(operation.api == _LOADS for operation in operations):
         return _LOADS
     last = operations[-1]
     is_named_member = last.action in (Action.METHOD, Action.ATTRIBUTE) and last.api != CALLED

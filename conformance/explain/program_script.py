@@ -21,7 +21,7 @@ from conformance.oracles.oracle import shared_cotangents
 from conformance.spec.instances import Layer
 from conformance.wire.steps import Action, Slot, Source, Watch
 
-_MOST_STATE_LINES = 4  # a larger state is loaded in one line
+_MOST_STATE_LINES = 2  # a larger state is loaded in one line
 
 
 class _ObservedAssertions(Assertions):
@@ -190,13 +190,14 @@ class ProgramStatements(Statements):
         return self._dialect.backward(ends, weights, self._tracked) if ends else []
 
     def _assertions(self) -> list[str]:
-        if not self._call.observes:
-            return Assertions(self._trial, self._write, self._actual, self._expected).lines()
-        # Findings count the observations as the oracle does, and a later step's gradient is not in the script.
+        """About the first finding alone, since building the objects has already taken lines."""
         judgement = self._trial.judgement
         faults = [fault for fault in judgement.faults if fault.finding.step == self._operations[-1].number][:1]
         trial = replace(self._trial, judgement=replace(judgement, faults=faults))
-        actual = self._expected
+        if not self._call.observes:
+            lines = Assertions(trial, self._write, self._actual, self._expected).lines()
+            return lines if faults else lines[:2]  # after an error, the first output's shape and values
+        actual = self._expected  # findings count the observations as the oracle does
         if any(fault.subject and fault.subject.part is Part.INVARIANT for fault in faults):
             actual = _last_result(outcome_of(self._trial.response.reply))
         return _ObservedAssertions(trial, self._write, actual, self._expected).lines()
