@@ -19,13 +19,15 @@ from conformance.declare import (
     require_broadcast,
 )
 from conformance.model.values import TensorSpec
-from conformance.ops.classes.layers.common import MILD_FILLS, WITHOUT, dropped, inner_dropout
+from conformance.ops.classes.layers.common import WITHOUT, dropped, inner_dropout
 from conformance.ops.families.dependent import Dependent
 from conformance.ops.families.layers.common import positive
 from conformance.spec.classes import declared_class
 from conformance.spec.instances import Layer, States, method, parameter
 from conformance.spec.params import ShapePattern
 
+# With a constant input all keys are equal, and a query's gradient is nothing but the rounding of a sum that is 0.
+FILLS = ("ties", "tiny")
 SUMS = because("the result is a sum of projected terms of about 1, which may cancel", lambda a: 1.0)
 
 
@@ -99,7 +101,7 @@ def _keys(width: str) -> Dependent:
         given = d.argument(width)
         return [d.dim("batch"), d.dim("length"), d.embed_dim if given is None else given]
 
-    return Dependent(WIDE, shape, when=_is_cross, fills=MILD_FILLS)
+    return Dependent(WIDE, shape, when=_is_cross, fills=FILLS)
 
 
 def _queries(d: Draw) -> int:
@@ -138,7 +140,7 @@ class MultiHeadAttention(Layer):
         return projected(self, name, x).unflatten(2, self.heads).transpose(1, 2)
 
     @method(
-        query=Tensor(WIDE, lambda d: [d.dim("batch"), _queries(d), d.embed_dim], fills=MILD_FILLS, last_block=32),
+        query=Tensor(WIDE, lambda d: [d.dim("batch"), _queries(d), d.embed_dim], fills=FILLS, last_block=32),
         key=_keys("kdim"),
         value=_keys("vdim"),
         attn_mask=mask("attn_mask", "query", lambda d: d.num_heads, lambda d: [_queries(d), d.dim("length")]),

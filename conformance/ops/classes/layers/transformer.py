@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from conformance.declare import OMIT, WIDE, Array, Choice, Draw, Tensor, Unspecified, functional, require
-from conformance.ops.classes.layers.attention import SUMS, MultiHeadAttention, mask, projected, projection
-from conformance.ops.classes.layers.common import MILD_FILLS, Container, dropped, inner_dropout
+from conformance.ops.classes.layers.attention import FILLS, SUMS, MultiHeadAttention, mask, projected, projection
+from conformance.ops.classes.layers.common import Container, dropped, inner_dropout
 from conformance.ops.classes.layers.normalisation import LayerNorm
 from conformance.spec.classes import declared_class, state_under
 from conformance.spec.instances import Built, Layer, States, method, new
@@ -26,7 +26,7 @@ def _width(d: Draw) -> int:
 
 
 def _sequence(length: str, dtypes: Sequence[str] = WIDE) -> Tensor:
-    return Tensor(dtypes, lambda d: [d.dim("batch"), d.dim(length), _width(d)], fills=MILD_FILLS, last_block=32)
+    return Tensor(dtypes, lambda d: [d.dim("batch"), d.dim(length), _width(d)], fills=FILLS, last_block=32)
 
 
 _SOURCE = {"src": _sequence("source"), "src_mask": mask("src_mask", "src", _heads, "source source")}
