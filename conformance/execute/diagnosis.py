@@ -60,7 +60,12 @@ def _member(trial: Trial) -> str:
         return _LOADS
     last = operations[-1]
     is_named_member = last.action in (Action.METHOD, Action.ATTRIBUTE) and last.api != CALLED
-    return last.api if is_named_member else ""
+    if is_named_member:
+        return last.api
+    # A layer has many arguments, and one that gives a NaN would hide another that gives a wrong number.
+    wrong = next((fault.wrong for fault in trial.judgement.faults), None)
+    is_layer = last.api == CALLED
+    return "NaN" if is_layer and wrong is not None and np.isnan(wrong.actual).any() else ""
 
 
 def _can_be_probed(trial: Trial) -> bool:

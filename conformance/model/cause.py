@@ -43,7 +43,8 @@ class Cause(Struct, frozen=True, omit_defaults=True):
     shared: bool = False  # the site or the signature is the fault, whichever op reaches it
     signature: Signature | None = None
     circumstance: Circumstance = Circumstance.ORDINARY
-    member: str = ""  # of a class: its method or attribute, also `set_state_dict`, or "sparse" for its sparse gradients
+    # Of a class: its method or attribute, `set_state_dict`, "sparse" for sparse gradients, or "NaN" from a call.
+    member: str = ""
 
 
 SIGNATURE_PHRASES = {

@@ -160,4 +160,4 @@ def install(paddle: Any, recorder: Any, folder: str) -> None:
     paddle.nn.Layer.__call__ = objects.wrap_layer_call(paddle.nn.Layer.__call__)
     for kind in vars(paddle.optimizer).values():
         if paddle.optimizer.Optimizer in getattr(kind, "__mro__", ()) and "step" in vars(kind):
-            kind.step = objects.wrap_step(kind.step)  # type: ignore[attr-defined]
+            kind.step = objects.wrap_step(kind.step)
