@@ -55,7 +55,7 @@ _PYTHON_TYPES = {"float": "float64", "int": "int64", "complex": "complex128", "b
 def as_tensor(value: Any, dtype: str | None = None) -> TensorSpec:
     """A number or flat list as a tensor with literal values."""
     shape: tuple[int, ...] = ()
-    items = (value,)
+    items: tuple[complex, ...] = (value,)
     if isinstance(value, list | tuple):
         shape, items = (len(value),), tuple(value)
     if not dtype:

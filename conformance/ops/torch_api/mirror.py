@@ -31,6 +31,7 @@ def mirror(
     names: Mapping[str, str] | None = None,
     fixed: Mapping[str, Any] | None = None,
     method: bool = True,
+    in_place: bool = True,
     **options: Any,
 ) -> None:
     """Declare APIs under `torch` from the declaration of `paddle.<family>`, with the parameters of `signature`.
@@ -64,5 +65,5 @@ def mirror(
         spaces = ["torch.", "torch.Tensor."] if method and "." not in name else ["torch."]
         for api in [space + name for space in spaces[1:] if is_listed(space + name)]:
             register(api)
-        for api in [f"{space}{name}_" for space in spaces if is_listed(f"{space}{name}_")]:
+        for api in [f"{space}{name}_" for space in spaces if in_place and is_listed(f"{space}{name}_")]:
             register(api, writes=first, changes_if="", reshapes=True, promotes=False)

@@ -70,7 +70,8 @@ _sampler(
     prob=_CHANCE,
 )
 _CHANCES: dict[str, Any] = _settings(p=(0.2, 0.0, 1.0))
-_sampler("Tensor.bernoulli", "bernoulli", lambda self, p=None: ..., self=_CHANCE, **_CHANCES)
+# The in-place form is declared apart: without p, it draws with 0.5, and not with the chances in the tensor.
+_sampler("Tensor.bernoulli", "bernoulli", lambda self, p=None: ..., in_place=False, self=_CHANCE, **_CHANCES)
 
 _IN_PLACE: dict[str, Any] = {"self": _DATA, "writes": "x"}
 _sampler("Tensor.bernoulli_", "Tensor.bernoulli_", lambda self, p=0.5: ..., self=_CHANCE, writes="x", **_CHANCES)
