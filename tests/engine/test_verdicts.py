@@ -133,7 +133,6 @@ def test_a_crash_carries_paddles_own_traceback(judge):
     [
         'bitwise_left_shift(Tensor([3],"int32"), Tensor([3],"int32"), True, None, None)',
         'nanmedian(Tensor([3],"int64",values=[72299573,1,2147483647]))',
-        'nn.functional.cosine_similarity(Tensor([2, 35],"float64"), Tensor([2, 35],"float64",fill="tiny"), axis=-1)',
         'cdist(Tensor([26, 1],"float32",range=[2.0,2.5]), Tensor([3, 1],"float32",range=[2.6,2.7]))',
         'gammaincc(Tensor([1],"float64",values=[1e-8]), Tensor([1],"float64",values=[1e-185]))',
         'gammaincc(Tensor([2],"float32",values=[571.0222,76.47292]), '
@@ -147,6 +146,12 @@ def test_a_crash_carries_paddles_own_traceback(judge):
 def test_rounding_and_open_conventions_are_no_faults(judge, call):
     result = judge(f"paddle.{call}")
     assert result.verdict == "pass", result.reason
+
+
+@pytest.mark.parametrize(("grad", "verdict"), [(False, "pass"), (True, "inconclusive")])
+def test_a_norm_below_eps_bounds_the_cosine_and_leaves_its_gradient_open(judge, grad, verdict):
+    vectors = f'Tensor([2, 35],"float64",grad={grad}), Tensor([2, 35],"float64",fill="tiny",grad={grad})'
+    assert judge(f"paddle.nn.functional.cosine_similarity({vectors}, axis=-1)").verdict == verdict
 
 
 def test_an_undeclared_api_may_write_to_out(judge):

@@ -57,7 +57,8 @@ def test_cases_keep_their_ids():
 
 def test_cases_keep_their_inputs(monkeypatch):
     monkeypatch.setenv("INPUTS_LOG", str(Path("inputs.log").absolute()))
-    tool("run", "inputs.txt", "cases.yaml", *OPTIONS, "--target", "own_target.py:Recorder", "--strict", status=1)
+    # The recorder declines every case, so nothing is judged.
+    tool("run", "inputs.txt", "cases.yaml", *OPTIONS, "--target", "own_target.py:Recorder", status=2)
     given = set(Path("inputs.log").read_text().splitlines())
     assert set(Path("input_hashes.log").read_text().splitlines()) - given == set()
 
