@@ -113,8 +113,12 @@ class _Assessor:
             return np.full(self.at.shape, np.inf)
         if self.rounding.elementwise and self.terms == 1:
             half_the_digits = min(16 * math.sqrt(self.roundoff), 0.5)
+            most = half_the_digits * finite_or_zero(np.abs(self.truth))
+            if self.subject.part is Part.GRADIENT and self.rounding.gradient_scale:
+                # A declared term may be flushed to zero. Near the smallest number, that is every digit.
+                most = np.maximum(most, self.smallest / math.sqrt(self.roundoff))
             # Where the truth is exactly 0, no digit can be lost.
-            return np.where(self.truth == 0, np.inf, half_the_digits * finite_or_zero(np.abs(self.truth)))
+            return np.where(self.truth == 0, np.inf, most)
         largest_input = max((largest_finite(evidence.wide[position]) for position in evidence.movable), default=1.0)
         squares_underflow = largest_input < math.sqrt(self.smallest)
         return np.where(squares_underflow & (self.oracle == 0), 0.0, np.inf)

@@ -33,9 +33,11 @@ class Ties:
             shares[position] = finite_or_zero(widen(gradient).real) * members
         return shares
 
-    def add_up(self, allowed: float) -> bool:
+    def add_up(self, allowed: float, nearby: list[GradientsByInput]) -> bool:
         """Moving all of them together breaks no tie, so that slope must be the sum of the shares."""
-        return self._fits(self._members, allowed + self._rounding(), [])
+        # Zeros may also sit on a kink, as in copysign(0, 0), where the gradients close by have other sums.
+        others = list(map(self._at_members, nearby)) if self._value == 0 else []
+        return self._fits(self._members, allowed + self._rounding(), others)
 
     def _rounding(self) -> float:
         return 8 * self._evidence.coarsest_roundoff * sum(float(np.abs(item).sum()) for item in self._shares.values())

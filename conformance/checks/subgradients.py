@@ -93,7 +93,7 @@ class _Dispute:
             members = self.values == value
             ties = Ties(value, gradients, self.slopes, self.evidence)
             allowed = float(self.allowed[members].sum())
-            fits = ties.add_up(allowed)
+            fits = ties.add_up(allowed, self.nearby)
             if fits and count < MOST_TIES:
                 fits = ties.are_valid(self.position, self.at[members], allowed, self.nearby)
             if not fits:

@@ -81,4 +81,6 @@ def is_allowed(api: str, patterns: Iterable[str] = ()) -> bool:
 def framework_flags() -> dict[str, str]:
     """The environment variables that change what a framework computes."""
     prefixes = tuple(prefix for framework in _frameworks.values() for prefix in framework.flag_prefixes)
-    return {key: value for key, value in sorted(os.environ.items()) if key.startswith(prefixes)}
+    flags = {key: value for key, value in sorted(os.environ.items()) if key.startswith(prefixes)}
+    # A cache's place changes no result, and torch sets its own as soon as the compiler is imported.
+    return {key: value for key, value in flags.items() if not key.endswith("_CACHE_DIR")}

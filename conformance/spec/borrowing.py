@@ -123,7 +123,9 @@ class Borrowed:
         declaration.gradients = source.gradients
         declaration.leeway = replace(source.leeway, also_dtypes=None)
         declaration.calling = Calling(
-            aliases, renamed | dict.fromkeys(self.hidden, ""), promotes=source.calling.promotes
+            aliases=aliases,
+            renamed=renamed | dict.fromkeys(self.hidden, ""),
+            promotes=source.calling.promotes,
         )
         declaration.set_options(**given)
         if declaration.rounding.precise is not None:

@@ -154,9 +154,9 @@ def test_a_norm_below_eps_bounds_the_cosine_and_leaves_its_gradient_open(judge, 
     assert judge(f"paddle.nn.functional.cosine_similarity({vectors}, axis=-1)").verdict == verdict
 
 
-def test_an_undeclared_api_may_write_to_out(judge):
+def test_an_api_may_write_to_out(judge):
     out = 'tuple(Tensor([3],"int64"),Tensor([3],"int64"))'
-    assert judge(f'paddle.compat.median(Tensor([3, 3],"int64"), dim=1, out={out})').verdict == "inconclusive"
+    assert judge(f'paddle.compat.median(Tensor([3, 3],"int64"), dim=1, out={out})').verdict == "pass"
 
 
 def test_many_zeros_may_share_the_gradient_of_the_least_magnitude(judge):

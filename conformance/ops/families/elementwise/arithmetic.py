@@ -209,14 +209,23 @@ def natural_if_integer(v: Values, values: Any) -> Any:
     return np.where(values < 0, ~values, values)
 
 
-ROOT_OF_MINUS_INFINITY = because(
-    "-inf to the power 0.5 is NaN as a root and inf as a power", lambda a: np.logical_and(a.x == -np.inf, a.y == 0.5)
+def _has_two_readings(a: Any) -> Any:
+    root_of_minus_infinity = np.logical_and(a.x == -np.inf, a.y == 0.5)
+    if not (np.iscomplexobj(a.x) or np.iscomplexobj(a.y)):
+        return root_of_minus_infinity
+    has_no_logarithm = np.logical_or(a.x == 0, ~np.isfinite(a.x))
+    return root_of_minus_infinity | (has_no_logarithm & (a.y == 0))
+
+
+OPEN_POWERS = because(
+    "-inf to the power 0.5 is NaN as a root and inf as a power, and C leaves a complex 0**0 or inf**0 open",
+    _has_two_readings,
 )
 
 
 def _power_is_open(a: Any) -> Any:
     if not isinstance(a.y, float) or a.x.dtype.kind != "i":
-        return ROOT_OF_MINUS_INFINITY(a)
+        return OPEN_POWERS(a)
     return ~(np.abs(a.x.astype(float) ** a.y) < np.iinfo(a.x.dtype).max + 1)
 
 
@@ -239,9 +248,7 @@ def numpy_power(x: Array, y: Array) -> Array:
     x=adjusted(RAISED, base("y"), "*"),
     y=adjusted(RAISED, natural_if_integer, "*", domain=(-3, 3), scalars=(2, 3, 0, 1, 0.5, 2.5, -2)),
     aliases={"input": "x", "exponent": "y"},
-    undefined=because(
-        f"{ROOT_OF_MINUS_INFINITY.reason}, and no integer stands for a float power out of range", _power_is_open
-    ),
+    undefined=because(f"{OPEN_POWERS.reason}, and no integer stands for a float power out of range", _power_is_open),
     **BINARY,
 )
 def pow_(x: Array, y: Array) -> Array:

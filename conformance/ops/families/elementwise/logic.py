@@ -84,7 +84,9 @@ def _ordered(name: str) -> Any:
         function = getattr(torch, name)
         if not x.is_complex():
             return function(x, y)
-        return torch.where(x.real == y.real, function(x.imag, y.imag), function(x.real, y.real))
+        in_order = torch.where(x.real == y.real, function(x.imag, y.imag), function(x.real, y.real))
+        # A number with a NaN in either part has no place in the order.
+        return in_order & ~x.isnan() & ~y.isnan()
 
     return compare
 

@@ -98,7 +98,7 @@ with_reflection("floordiv", arithmetic.floor_divide, DIVISORS)
 with_reflection("mod", arithmetic.remainder, DIVISORS)
 
 POWER: dict[str, Any] = {
-    "undefined": arithmetic.ROOT_OF_MINUS_INFINITY,
+    "undefined": arithmetic.OPEN_POWERS,
     "by_torch": arithmetic.power,
     "by_numpy": promoting(arithmetic.numpy_power),
 }
