@@ -131,7 +131,7 @@ ASPECTS = {
     "sizes": Aspect(58, 8, 4, _SIZES),
     "broadcast": Aspect(1, 0, 20, _BROADCAST),
     "dtypes": Aspect(20, 3, 16, _DTYPES),
-    "values": Aspect(90, 10, 10, _VALUES),
+    "values": Aspect(90, 10, 25, _VALUES),
     "layouts": Aspect(10, 1, 4, _LAYOUTS),
     "gradient": Aspect(5, 2, 5, _GRADIENT),
     INVALID: Aspect(14, 5, 5, (Recipe(),)),
