@@ -129,7 +129,7 @@ def test_workers_that_differ_are_refused(cluster, tmp_path):
 
     cluster.kill("two")
     cluster.wait_for(1)
-    cluster.client.run(exec, "import conformance; conformance.__version__ = '0.0.1'", {})
+    cluster.client.run(exec, "from conformance.model import version; version.__version__ = '0.0.1'", {})
     done = finish(cluster.run("run", "--call", call("abs")))
     assert done.returncode == 2 and "it has conformance 0.0.1" in done.stderr
 
