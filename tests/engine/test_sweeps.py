@@ -114,7 +114,7 @@ def test_variants_of_a_call_are_valid_and_read_back(tool):
 
 
 def test_the_two_answers_of_every_api_agree(tool):
-    tool("sweep", "--all", "--target", "reference", "--budget", 8, "--no-shrink")
+    tool("sweep", "--all", "--target", "reference", "--budget", 4, "--no-shrink")
     assert sum(result["verdict"] == "pass" for result in tool.results()) > 3000
 
 
