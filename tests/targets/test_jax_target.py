@@ -100,14 +100,16 @@ def test_conventions_and_gradients_pass(run):
 
 
 def test_what_cannot_be_judged_says_so(run):
-    strided, invalid, misspelt = run(
+    strided, invalid, misspelt, unmodelled = run(
         'jax.numpy.sin(Tensor([2, 3],"float32",layout="transposed"), )',
         'jax.numpy.squeeze(Tensor([2, 3],"float32"), axis=0, )',
         'jax.numpy.sum(Tensor([2],"float32"), keepdim=True, )',
+        'jax.numpy.sum(Tensor([2],"float32"), initial=1.0, )',
     )
     assert strided.verdict == "unsupported" and "strided" in strided.reason
     assert invalid.verdict == "rejected"
-    assert misspelt.verdict == "inconclusive" and "keepdim" in misspelt.reason
+    assert misspelt.verdict == "unsupported" and "keepdim" in misspelt.reason
+    assert unmodelled.verdict == "inconclusive" and "initial" in unmodelled.reason
 
 
 def test_a_wrong_gradient_is_caught_and_its_script_shows_it(run):
