@@ -18,7 +18,7 @@ from conformance.generate.aspects import USUAL_ASPECTS
 from conformance.model.case import Case
 from conformance.model.records import Result
 from conformance.model.settings import Settings
-from conformance.session.sweeping import Sweep
+from conformance.session.sweeping import Sweep, matching
 
 if TYPE_CHECKING:
     from conformance.execute.judge import Judge
@@ -76,7 +76,7 @@ def swept(
     executor: Executor, apis: Sequence[str], budget: int | None = None, aspects: Sequence[str] = USUAL_ASPECTS
 ) -> list[Case]:
     """The cases of `conformance sweep API...`."""
-    cases = Sweep(apis, (), aspects, budget).cases(executor)
+    cases = Sweep(matching(apis), (), aspects, budget).cases(executor)
     return list({case.id: case for case in cases if isinstance(case, Case)}.values())
 
 

@@ -67,10 +67,13 @@ _SIZES = (
 _BROADCAST = (
     Recipe(),
     Recipe(broadcast="unbatched"),
+    Recipe("values", broadcast="any", dtypes="wide", fill="special"),
     Recipe(),
     Recipe(dtypes="all"),
     Recipe(frozen=True),
+    Recipe("values", broadcast="unbatched", dtypes="wide", fill="special"),
     Recipe(layout=True),
+    Recipe("values", broadcast="any", fill="ties"),
 )
 _DTYPES = (
     Recipe(),
@@ -86,7 +89,7 @@ _VALUES = (
     Recipe(fill="any", size="roomy"),
     Recipe(fill="any"),
     Recipe(fill="any", size="roomy", dtypes="rare"),
-    Recipe(fill="any", size="roomy", arguments="defaults"),
+    Recipe(fill="any", size="roomy", dtypes="wide", arguments="defaults"),
     Recipe(fill="any", size="roomy", dtypes="rare", arguments="one"),
     Recipe(fill="any", size="short"),
     Recipe(fill="any", size="roomy", layout=True),
@@ -113,6 +116,10 @@ _SECOND_ORDER = (
     Recipe("gradient", dtypes="wide", size="tiny", broadcast="unbatched", arguments="defaults"),
     Recipe("gradient", dtypes="wide", size="tiny", frozen=True),
     Recipe("arguments", dtypes="wide", size="tiny", arguments="one", ones=True),
+    Recipe("0-d", dtypes="wide", size="one"),
+    Recipe("values", dtypes="wide", size="tiny", fill="ties"),
+    Recipe("zero-size", dtypes="wide", size="zero"),
+    Recipe("layouts", dtypes="wide", size="tiny", layout=True),
 )
 _INFERRED = (
     Recipe("arguments"),
@@ -129,13 +136,13 @@ ASPECTS = {
     "zero-size": Aspect(25, 6, 0, _ZERO_SIZE),
     "0-d": Aspect(10, 2, 4, _ZERO_D),
     "sizes": Aspect(58, 8, 4, _SIZES),
-    "broadcast": Aspect(1, 0, 20, _BROADCAST),
+    "broadcast": Aspect(1, 0, 28, _BROADCAST),
     "dtypes": Aspect(20, 3, 16, _DTYPES),
-    "values": Aspect(90, 10, 25, _VALUES),
+    "values": Aspect(92, 10, 38, _VALUES),
     "layouts": Aspect(10, 1, 4, _LAYOUTS),
     "gradient": Aspect(5, 2, 5, _GRADIENT),
     INVALID: Aspect(14, 5, 5, (Recipe(),)),
-    SECOND_ORDER: Aspect(8, 3, 12, _SECOND_ORDER),
+    SECOND_ORDER: Aspect(11, 3, 16, _SECOND_ORDER),
     INFERRED: Aspect(26, 4, 0, _INFERRED),
     "big": Aspect(1, 0, 0, (Recipe(size="big"),)),
 }

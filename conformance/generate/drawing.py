@@ -6,7 +6,7 @@ from types import SimpleNamespace
 from conformance.cases.identity import make_case
 from conformance.generate import features, sizes
 from conformance.generate.aspects import INFERRED, SECOND_ORDER
-from conformance.generate.fills import INTEGER_FILLS, Fills
+from conformance.generate.fills import LABEL_NAMES, Fills
 from conformance.generate.mistakes import mistaken
 from conformance.generate.sizes import Arguments
 from conformance.model.case import Case
@@ -20,7 +20,6 @@ from conformance.spec.draw import Draw
 from conformance.spec.params import Param, Tensor
 from conformance.spec.rules import Unspecified
 
-_FILLS_AMONG = {"any": None, "constant": ("constant",), "integer": INTEGER_FILLS}  # by Recipe.fill
 _MOST_OUTPUTS = 4  # that are each differentiated alone
 
 
@@ -37,6 +36,7 @@ class CaseDrawer:
         self._optional = [name for name in drawn if name not in self._omitted]
         tensors = [param for param in declaration.params.values() if isinstance(param, Tensor)]
         self._last_block = min((param.last_block for param in tensors), default=Tensor.last_block)
+        self._has_labels = any(name in declaration.params for name in LABEL_NAMES)
         # A borrowed draw may leave out an argument that has a default only in the framework that it comes from.
         self._required = declaration.described.keys() - optional
         # Required arguments go by position and the others by keyword, as people write calls.
@@ -70,7 +70,7 @@ class CaseDrawer:
         if recipe.mixed:
             arguments = features.mixed(d, declaration, arguments) or arguments
         if recipe.fill != "none":
-            filled = features.filled(d, self.fills, arguments, _FILLS_AMONG[recipe.fill])
+            filled = features.filled(d, self.fills, arguments, recipe)
             if filled is None and aspect == "values":
                 return None
             arguments = filled or arguments
@@ -81,6 +81,8 @@ class CaseDrawer:
             arguments = viewed or arguments
         if recipe.frozen:
             arguments = features.frozen(d, declaration, arguments) or arguments
+        elif self._has_labels:
+            arguments = features.with_frozen_labels(d, declaration, arguments)
         return arguments
 
     def _sized(self, d: Draw, aspect: str, recipe: Recipe) -> Arguments | None:

@@ -3,15 +3,15 @@
 Each function returns the changed arguments, or None if the call cannot have the feature.
 """
 
-from collections.abc import Collection
-from itertools import chain
+from itertools import chain, takewhile
 
 from msgspec.structs import replace
 
-from conformance.generate.fills import Fills
-from conformance.generate.sizes import Arguments
+from conformance.generate.fills import INTEGER_FILLS, LABEL_NAMES, Fills
+from conformance.generate.sizes import Arguments, tensors_of
 from conformance.model.dtypes import is_float, is_inexact
 from conformance.model.values import LAYOUTS, TensorSpec, Value, map_leaves, tensors_in
+from conformance.spec.aspects import Recipe
 from conformance.spec.declaration import Declaration
 from conformance.spec.draw import Draw
 from conformance.spec.layouts import layouts_for
@@ -30,19 +30,30 @@ def _one_or_all(d: Draw, label: str, names: list[str]) -> list[str]:
     return names if where == "all" else [where]
 
 
-def filled(d: Draw, fills: Fills, arguments: Arguments, among: Collection[str] | None) -> Arguments | None:
+def filled(d: Draw, fills: Fills, arguments: Arguments, recipe: Recipe) -> Arguments | None:
     """One fill, in one argument or in all that it suits."""
     suited = [(name, fills.suited(name, spec)) for name, value in arguments.items() for spec in tensors_in(value)]
     offered = list(dict.fromkeys(chain.from_iterable([options for _, options in suited])))
-    if among is not None:
-        offered = [fill for fill in offered if fill in among]
+    if recipe.fill == "integer":
+        offered = [fill for fill in offered if fill in INTEGER_FILLS]
+    elif recipe.fill != "any":
+        offered = [fill for fill in offered if fill == recipe.fill]
     if not offered:
         return None
-    fill = d.pick("fill", offered)
+    fill = d.pick(_fill_label(arguments, recipe), offered)
     names = list({name: None for name, options in suited if fill in options})
-    if among is None and fill not in _SHARED_FILLS:
-        names = _one_or_all(d, "fill in", names)
+    if recipe.fill == "any" and fill not in _SHARED_FILLS:
+        names = _one_or_all(d, f"{fill} in", names)
     return arguments | {name: fills.applied(name, arguments[name], fill) for name in names}
+
+
+def _fill_label(arguments: Arguments, recipe: Recipe) -> str:
+    """Each label's pairs are covered apart. Ties among integers say nothing about how floats round a half."""
+    if recipe.arguments == "defaults":
+        return "fill of the plainest call"
+    if any(is_inexact(spec.dtype) for spec in tensors_of(arguments)):
+        return "fill"
+    return "fill of integers"
 
 
 def laid_out(d: Draw, declaration: Declaration, arguments: Arguments) -> Arguments | None:
@@ -87,8 +98,25 @@ def frozen(d: Draw, declaration: Declaration, arguments: Arguments) -> Arguments
     ways = ("only", "all but") if len(places) > 2 else ("only",)
     way, place = d.pick("gradient of", [(way, place) for way in ways for place in places[:_MOST_FROZEN_CHOICES]])
     stopped = [place] if way == "all but" else [other for other in places if other != place]
+    return _without_gradients(arguments, stopped)
+
+
+def with_frozen_labels(d: Draw, declaration: Declaration, arguments: Arguments) -> Arguments:
+    """In about half of a loss's calls, only the predictions get gradients, as in training.
+
+    Many kernels give none to the label and to the weights that follow it, and that must not fail every case.
+    """
+    predictions = list(takewhile(lambda name: name not in LABEL_NAMES, declaration.params))
+    places = differentiable(declaration, arguments)
+    others = [(name, at) for name, at in places if name not in predictions]
+    if len(others) in (0, len(places)) or not d.pick("frozen labels", (True, False)):
+        return arguments
+    return _without_gradients(arguments, others)
+
+
+def _without_gradients(arguments: Arguments, places: list[tuple[str, int]]) -> Arguments:
     changed = dict(arguments)
-    for name, at in stopped:
+    for name, at in places:
         changed[name] = _with_tensor(changed[name], at, grad=False)
     return changed
 

@@ -19,7 +19,7 @@ _FAR_FROM_ZERO = ("offset", "large_constant", "large", "tails")
 INTEGER_FILLS = ("extremes", "near_max", *INDEX_FILLS)
 
 _INDEX_NAMES = ("index", "indices")
-_LABEL_NAMES = ("label", "labels", "target")
+LABEL_NAMES = ("label", "labels", "target")
 
 
 class Fills:
@@ -83,7 +83,7 @@ class Fills:
             return tuple(param.fills)
         if name in _INDEX_NAMES:
             return ("repeated",) if param.negative else ("repeated", "negative")
-        if name in _LABEL_NAMES:
+        if name in LABEL_NAMES:
             return ("repeated", "ignored") if "ignore_index" in self._declaration.params else ("repeated",)
         if name.endswith(("_index", "_ids")):
             return ("repeated",)

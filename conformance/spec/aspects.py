@@ -25,7 +25,8 @@ class Recipe:
     # "unbatched" takes all leading dimensions from one operand. "long" gives one operand a 1 for the longest of them.
     broadcast: Literal["none", "any", "unbatched", "long"] = "none"
     # "integer" is the fills of indices, labels and integers, which are valid whatever the other arguments are.
-    fill: Literal["none", "any", "constant", "integer"] = "none"
+    # "constant", "special" and "ties" are that fill, in every tensor that it suits.
+    fill: Literal["none", "any", "constant", "special", "ties", "integer"] = "none"
     mixed: bool = False  # one operand has another float dtype
     layout: bool = False  # some tensors are not contiguous
     frozen: bool = False  # some inputs need no gradient

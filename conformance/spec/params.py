@@ -244,6 +244,7 @@ class Tensor(Param):
     _: KW_ONLY
     domain: tuple[float, float] | None = None  # where typical values lie; other fills go beyond it
     fills: Sequence[str] | None = None  # that sweeps try: all, or none when `values` makes them
+    undocumented: Sequence[str] = ()  # dtypes that only the kernels have: sweeps try them, and a target may refuse
     grad: bool = True
     optional: bool = False  # sweeps also leave it out
     scalars: Sequence[Value] = ()  # Python values that sweeps pass in its place
@@ -274,7 +275,7 @@ class Tensor(Param):
         return self.draw_tensor(d, name)
 
     def draw_tensor(self, d: Draw, name: str) -> Value:
-        return TensorSpec(d.shape_from(self.shape, name), d.dtype_from(self.dtypes, name))
+        return TensorSpec(d.shape_from(self.shape, name), d.dtype_from((*self.dtypes, *self.undocumented), name))
 
     def make(self, v: Values) -> Any:
         if self.values is None:

@@ -176,6 +176,8 @@ def test_second_order_cases():
     ranks = {tuple(min(tensor.ndim, 3) for tensor in case.tensors()) for case in cases}
     assert ranks >= {(2, 3), (3, 2), (3, 3)}
     assert {tuple(tensor.grad for tensor in case.tensors()) for case in cases} == {(1, 1), (1, 0), (0, 1)}
+    met = set().union(*map(features_of, cases_of("paddle.multiply", "second-order")))
+    assert met >= {("rank", 0), ("empty", True), ("view", True), ("fill", "ties")}
     assert cases_of("paddle.argmax", "second-order") == []
 
 
@@ -186,3 +188,26 @@ def test_inferred_cases(api):
     assert all(case.infer for case in cases)
     assert met >= {("empty", True), *every_choice(api), *(("dtype", dtype) for dtype in first_param(api).dtypes)}
     assert ("rank", 0) in met or api not in ("paddle.exp", "paddle.sum", "paddle.multiply")
+
+
+@pytest.mark.parametrize("api", ["paddle.round", "paddle.sum", f"{F}.softmax"])
+def test_each_fill_meets_the_plainest_call(api):
+    plain = [case.args[0] for case in cases_of(api) if not case.kwargs]
+    fills = {tensor.fill for tensor in plain if tensor.dtype in ("float32", "float64")}
+    assert fills >= {"special", "huge", "tiny", "ties", "constant", "offset", "large_constant", "tails"}
+
+
+@pytest.mark.parametrize("api", ["paddle.where", "paddle.maximum"])
+def test_special_values_and_ties_meet_broadcasting(api):
+    broadcasting = [case.tensors() for case in cases_of(api) if len({item.shape for item in case.tensors()}) > 1]
+    assert {(tensors[-2].fill, tensors[-1].fill) for tensors in broadcasting} >= {("special",) * 2, ("ties",) * 2}
+
+
+def test_a_loss_is_swept_with_and_without_gradients_of_its_label():
+    cases = cases_of(f"{F}.binary_cross_entropy_with_logits", "values")
+    as_in_training = [case for case in cases if not any(tensor.grad for tensor in case.tensors()[1:])]
+    assert 0.3 < len(as_in_training) / len(cases) < 0.7
+
+
+def test_dtypes_that_only_the_kernels_have_meet_long_sizes():
+    assert not missing(f"{F}.interpolate", [("dtype", "float16"), ("dtype", "bfloat16")], [("block", 1024)])

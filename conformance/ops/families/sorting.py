@@ -60,7 +60,14 @@ def _restored(lanes: Array, x: Array, axis: int | None) -> Array:
     return np.moveaxis(lanes, -1, -1 if axis is None else axis) if x.ndim else lanes.reshape(())
 
 
-@op("sort", x=Tensor(SORTABLE), axis=Axis("x"), exact=True, selects=True, aliases=ALIASES)
+@op(
+    "sort",
+    x=Tensor(SORTABLE, undocumented=("float16", "bfloat16")),
+    axis=Axis("x"),
+    exact=True,
+    selects=True,
+    aliases=ALIASES,
+)
 def sort(x: Array, axis: int = -1, descending: bool = False, stable: bool = False) -> Array:
     """Returns the values alone. NaN is the largest value."""
     return torch.sort(x, dim=axis, descending=descending, stable=True).values
@@ -166,7 +173,7 @@ _SELECTS: dict[str, Any] = {
 
 @op(
     "topk",
-    x=Tensor(SELECTABLE),
+    x=Tensor(SELECTABLE, undocumented=["float16"]),
     k=Drawn(_draw_k, values=_make_k, tensor=True, invalid=lambda d: [-1, _length(d.x, d.axis) + 1]),
     loose=(0, 1),
     properties=_topk_facts,

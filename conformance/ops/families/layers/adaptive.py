@@ -55,27 +55,29 @@ def adaptive_means(x: Array, output_size: Any) -> Array:
     return divided(sums(x, bounds), volumes(bounds))
 
 
-def _adaptive(rank: int, dtypes: Sequence[str] = WIDE) -> dict[str, Any]:
+def _adaptive(rank: int, dtypes: Sequence[str] = WIDE, undocumented: Sequence[str] = ()) -> dict[str, Any]:
     forms = [1, 2, 3, 7] if rank == 1 else [1, 3, [2, 7, 3][:rank], (None, 2, None)[:rank]]
 
     def shape(d: Draw) -> list[int]:
         return drawn_batch(d, drawn_sizes(d, rank, (3, 4, 5, 6)), getattr(d, "data_format", None))
 
     return dict(
-        x=Tensor(dtypes, shape),
+        x=Tensor(dtypes, shape, undocumented=undocumented),
         output_size=Drawn(lambda d: d.pick("output_size", forms), invalid=[-1, [2] * (rank + 1)]),
         undefined=because("an empty region has no mean and no largest element", lambda a: is_empty(a.x)),
     )
 
 
-@forked("adaptive_avg_pool1d", aliases=INPUT, **_adaptive(1))
+@forked("adaptive_avg_pool1d", aliases=INPUT, **_adaptive(1, undocumented=["float16"]))
 def adaptive_avg_pool1d(x: Array, output_size: Any) -> Array:
     """Region i spans floor(i * size / count) to ceil((i + 1) * size / count)."""
     return adaptive_means(images(x, 1), output_size)
 
 
 def _declare_average(rank: int) -> None:
-    @forked(f"adaptive_avg_pool{rank}d", data_format=one_of(*FORMATS[rank]), aliases=INPUT, **_adaptive(rank))
+    described = _adaptive(rank, undocumented=["float16"])
+
+    @forked(f"adaptive_avg_pool{rank}d", data_format=one_of(*FORMATS[rank]), aliases=INPUT, **described)
     def adaptive_avg_pool(x: Array, output_size: Any, data_format: str = FORMATS[rank][0]) -> Array:
         """Region i spans floor(i * size / count) to ceil((i + 1) * size / count). None keeps an axis's size."""
         return restored(adaptive_means(images(x, rank, data_format), output_size), data_format)

@@ -97,7 +97,7 @@ def _max_pooling(rank: int) -> dict[str, Any]:
         return_mask=lambda d: OMIT if is_last(_format(d)) else d.pick("return_mask", (OMIT, True)),
         properties=lambda out, a: mask_properties(out, channels_first(a.x, _format(a)), _windows_of(a).bounds()),
         undefined=because(NO_LARGEST, _vacant),
-        **_pooling(rank, formats=rank > 1),
+        **_pooling(rank, formats=rank > 1, undocumented=["float16"] if rank == 3 else []),
         **MASKED,
     )
 
@@ -147,7 +147,7 @@ def avg_pool1d(
 def _declare_avg_pool(rank: int) -> None:
     divisor = Checked(4, valid=lambda divisor: divisor != 0, rule="other than 0")
 
-    @forked(f"avg_pool{rank}d", divisor_override=divisor, **_pooling(rank))
+    @forked(f"avg_pool{rank}d", divisor_override=divisor, **_pooling(rank, undocumented=["float16"]))
     def avg_pool(
         x: Array,
         kernel_size: Any,

@@ -235,7 +235,7 @@ def _input(d: Draw) -> list[int]:
 
 RESIZE: dict[str, Any] = dict(
     # A weight of 0 may be applied to a NaN or skipped.
-    x=Tensor(WIDE, _input, fills=FINITE_FILLS),
+    x=Tensor(WIDE, _input, fills=FINITE_FILLS, undocumented=("float16", "bfloat16")),
     size=Drawn(_drawn_size, tensor=True, values=lambda v: v.integers(2, 9), invalid=[[2] * 4]),
     scale_factor=Drawn(_drawn_scale, tensor=True, values=lambda v: v.integers(2, 3), invalid=[-1.0, [2.0] * 4]),
     mode=Choice(*RANKS, invalid=["cubic"]),
