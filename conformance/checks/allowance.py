@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from conformance.checks.cancellation import cancelling_terms
+from conformance.checks.cancellation import cancelling_terms, flushed_factors
 from conformance.checks.evidence import TRIALS, Evidence
 from conformance.checks.suspects import same
 from conformance.generate.usage import names_a_dtype
@@ -95,6 +95,8 @@ class _Assessor:
         sizes = np.maximum(self._here(np.abs(self.whole_truth)), finite_or_zero(np.abs(self.truth)))
         allowed = (ULPS * self.roundoff + self.growth.of_sum) * sizes
         allowed += self.smallest
+        if self.subject.part is Part.GRADIENT:
+            allowed += self.smallest * flushed_factors(self.whole_truth, self.at, self.evidence)
         if self.rounding.normwise:
             allowed += self.growth.of_response * sizes
         if not self.evidence.movable and self.terms > 1:
@@ -114,9 +116,6 @@ class _Assessor:
         if self.rounding.elementwise and self.terms == 1:
             half_the_digits = min(16 * math.sqrt(self.roundoff), 0.5)
             most = half_the_digits * finite_or_zero(np.abs(self.truth))
-            if self.subject.part is Part.GRADIENT and self.rounding.gradient_scale:
-                # A declared term may be flushed to zero. Near the smallest number, that is every digit.
-                most = np.maximum(most, self.smallest / math.sqrt(self.roundoff))
             # Where the truth is exactly 0, no digit can be lost.
             return np.where(self.truth == 0, np.inf, most)
         largest_input = max((largest_finite(evidence.wide[position]) for position in evidence.movable), default=1.0)

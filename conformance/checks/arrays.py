@@ -16,6 +16,8 @@ from conformance.model.memory import readable_size
 from conformance.model.outcome import Part, Subject
 from conformance.model.reason import Reason
 
+_STEEPEST_BRANCH = 4  # times the largest element of the right gradient, or of a cotangent
+
 
 def compare_form(sides: Sides, report: Report, subject: Subject, got: Array, want: Array, typed: bool = True) -> bool:
     """Compare the shape and, if `typed`, the dtype. Returns whether the values can be compared."""
@@ -113,6 +115,7 @@ def _less_open_elements(
         open_ = _without_derivative(sides, subject, want)
         if open_ is not None:
             report.note("gradients that depend on a NaN, an infinity or an undefined result were not compared")
+            _doubt_large_numbers(sides, report, subject, widen(got.take(at[open_.take(at)])), want)
         if at.size and sides.room_for_evidence and sides.dependence.has_bad_outputs:
             # A kernel may multiply a bad output by the zero that an element which was passed over should get.
             at = at[np.isfinite(widen(got.take(at))) | (widen(want.take(at)) != 0)]
@@ -123,6 +126,15 @@ def _less_open_elements(
     # Where there is no answer, a NaN says so.
     report.count(subject, got.size, int(open_.sum()), differs=bool(np.isfinite(widen(got.take(at[is_open]))).any()))
     return found._replace(at=at[~is_open])
+
+
+def _doubt_large_numbers(sides: Sides, report: Report, subject: Subject, unjudged: Array, want: Array) -> None:
+    """Where there is no derivative, a kernel gives NaN, an infinity, or the slope of some branch. More is no pass."""
+    cotangents = [item for item in sides.evidence.cotangents if item is not None]
+    usual = max(largest_finite(item) for item in (widen(want), *cotangents))
+    if largest_finite(unjudged) > _STEEPEST_BRANCH * usual:
+        text = f"{subject.label} holds a large number where there is no derivative"
+        report.doubts.append(Doubt(Reason.NOTHING_JUDGED, text))
 
 
 def _without_derivative(sides: Sides, subject: Subject, want: Array) -> Array | None:

@@ -1,4 +1,4 @@
-"""The size of the terms that cancel inside a formula, where no nudge of the inputs can see them."""
+"""The size of the terms that cancel or underflow inside a formula, where no nudge of the inputs can see them."""
 
 import numpy as np
 
@@ -18,6 +18,20 @@ def cancelling_terms(subject: Subject, whole: Array, at: Array, evidence: Eviden
         sizes = _in_formula(subject.key if subject.part is Part.OUTPUT else 0, evidence)
     if sizes is None:
         return 0.0
+    return _at(sizes, whole, at)
+
+
+def flushed_factors(whole: Array, at: Array, evidence: Evidence) -> Array:
+    """For a gradient. A flushed term is less than the smallest normal, and is off by that times what multiplies it."""
+    declared = ask(evidence.call, evidence.call.declaration.rounding.flushed_factor, 0.0)
+    return _largest_cotangent(evidence) * np.maximum(_at(_magnitudes(declared), whole, at), 1.0)
+
+
+def _largest_cotangent(evidence: Evidence) -> float:
+    return max((largest_finite(item) for item in evidence.cotangents if item is not None), default=0.0)
+
+
+def _at(sizes: Array, whole: Array, at: Array) -> Array:
     try:
         return np.broadcast_to(sizes, whole.shape).take(at)
     except ValueError:  # the sizes are those of another tensor, as for a broadcast input's gradient
@@ -33,7 +47,7 @@ def _in_formula(output: int, evidence: Evidence) -> Array | None:
 
 def _in_gradient(whole: Array, evidence: Evidence) -> Array | None:
     rounding = evidence.call.declaration.rounding
-    weight = max((largest_finite(item) for item in evidence.cotangents if item is not None), default=0.0)
+    weight = _largest_cotangent(evidence)
     if rounding.gradient_scale:
         return weight * _magnitudes(ask(evidence.call, rounding.gradient_scale, 0.0))
     sizes = _in_formula(0, evidence)

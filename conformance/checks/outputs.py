@@ -3,11 +3,13 @@
 import numpy as np
 
 from conformance.checks.arrays import compare_form, compare_values
-from conformance.checks.check import Check, Fault, Report, Sides
+from conformance.checks.check import Check, Doubt, Fault, Report, Sides
 from conformance.checks.evidence import invariants
 from conformance.generate.hooks import ask_about
 from conformance.model.outcome import Part, Subject
+from conformance.model.reason import Reason
 from conformance.model.records import Finding
+from conformance.spec.options import UNDECIDED
 
 _UNUSABLE_OUTPUTS = (IndexError, ValueError, TypeError, OverflowError)  # as when an index is out of range
 
@@ -61,7 +63,9 @@ def _check_properties(sides: Sides, report: Report) -> None:
         report.add("value", _invariant("outputs"), f"are not a valid answer ({error})")
         return
     for statement, holds in statements.items():
-        if not np.all(holds):
+        if holds is UNDECIDED:
+            report.doubts.append(Doubt(Reason.NOTHING_JUDGED, f"the outputs cannot show whether {statement}"))
+        elif not np.all(holds):
             report.add("value", _invariant(statement), "does not hold")
 
 

@@ -4,7 +4,15 @@ from dataclasses import dataclass
 from typing import Any
 
 # The options that leave something unjudged, or that widen the allowance.
-EXEMPTING_OPTIONS = ("undefined", "either", "also_dtypes", "formula_scale", "gradient_scale", "differentiable")
+EXEMPTING_OPTIONS = (
+    "undefined",
+    "either",
+    "also_dtypes",
+    "formula_scale",
+    "gradient_scale",
+    "flushed_factor",
+    "differentiable",
+)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,9 @@ OutputHook = Callable[[list[Any], Any], Mapping[str, Any]]
 GradientHook = Callable[[list[Any], list[Any], Any], Mapping[str, Any]]
 
 
+UNDECIDED: Any = object()  # in place of a property's truth, where the outputs cannot show it: the case is inconclusive
+
+
 @dataclass(frozen=True)
 class Rounding:
     """How rounding errors arise, which decides the allowance."""
@@ -23,6 +26,7 @@ class Rounding:
     terms: Hook | None = None  # how many terms an output accumulates; by default, estimated from the shapes
     formula_scale: Hook | None = None  # the size of the terms that cancel in the formula, or a list by output
     gradient_scale: Hook | None = None  # likewise for its derivative, where that cancels and the formula does not
+    flushed_factor: Hook | None = None  # what the derivative multiplies a subnormal term by, which may be flushed to 0
     # An elementwise function in mpmath, with the answer's parameters. It is the truth where float64 may lose digits.
     precise: Callable[..., Any] | None = None
 

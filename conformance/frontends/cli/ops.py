@@ -26,6 +26,7 @@ _MEANING_OF_EXEMPTION = {
     "also_dtypes": "other dtypes are accepted",
     "formula_scale": "the allowance is wider",
     "gradient_scale": "the gradient's allowance is wider",
+    "flushed_factor": "the allowance of a tiny gradient is wider",
     "differentiable": "some gradients are not judged",
     "grad": "some or all outputs are not differentiated",
 }

@@ -131,7 +131,23 @@ for _form in in_place_forms(cumsum):
     _form.set_options(also_dtypes=_OWN_DTYPE)
 
 
-@op("logcumsumexp", x=Tensor(REAL), axis=Axis("x"), dtype=DType(NO_BFLOAT), terms=terms_reduced)
+def _rounded_exponents(a: Any) -> Array:
+    """For each x[i], the sum over j >= i of exp(x[i] - y[j]) * |y[j]|, where y is the result."""
+    x, axis = _scanned(np.atleast_1d(floating(a.x)), a.axis)
+    y = np.logaddexp.accumulate(x, axis)
+    logarithms = np.where(np.isfinite(y), np.log(np.abs(y)) - y, -np.inf)
+    later = np.flip(np.logaddexp.accumulate(np.flip(logarithms, axis), axis), axis)
+    return np.exp(x + later).reshape(a.x.shape)
+
+
+@op(
+    "logcumsumexp",
+    x=Tensor(REAL),
+    axis=Axis("x"),
+    dtype=DType(NO_BFLOAT),
+    terms=terms_reduced,
+    gradient_scale=because("the derivative is exp(x - result), and the result is rounded", _rounded_exponents),
+)
 def logcumsumexp(x: Array, axis: int | None = None, dtype: Any = None) -> Array:
     """Without an axis the input is flattened. Integers give float32."""
     return torch.logcumsumexp(*_scanned(floating(cast(x, dtype)), axis))

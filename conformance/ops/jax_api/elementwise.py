@@ -170,11 +170,17 @@ for _names, _family in (("floor_divide", "floor_divide"), ("remainder mod", "rem
 
 
 def _power_terms(a: Any) -> Array:
+    return 4 * np.minimum(np.abs(np.asarray(a.x, complex) ** np.asarray(a.y, complex)), 1)
+
+
+def _factors_of_subnormal_powers(a: Any) -> Array:
+    """The derivatives are y * x**(y - 1) and log(x) * x**y."""
     wide = any(isinstance(item, np.ndarray) and dtype_of(item) in ("float64", "complex128") for item in (a.x, a.y))
-    roundoff, smallest, _ = limits(numpy_dtype("float64" if wide else "float32"))
+    smallest = limits(numpy_dtype("float64" if wide else "float32"))[1]
     x, y = np.asarray(a.x, complex), np.asarray(a.y, complex)
-    flushed = smallest / roundoff * np.maximum(np.abs(y), np.abs(np.log(x + (x == 0))))
-    return 4 * np.minimum(np.abs(x**y), 1) + flushed
+    by_x = np.where(np.abs(x ** (y - 1)) < smallest, np.abs(y), 0)
+    by_y = np.where(np.abs(x**y) < smallest, np.abs(np.log(x + (x == 0))), 0)
+    return np.maximum(by_x, by_y)
 
 
 reuse(
@@ -188,7 +194,8 @@ reuse(
         "a power jumps at 0**0 and across the branch cut of the logarithm",
         lambda a: _off_the_origin(a) and _off_branch_cut("log")(a),
     ),
-    gradient_scale=because("a derivative is y or log x times a power that is rounded or flushed", _power_terms),
+    gradient_scale=because("a derivative is y or log x times a power that is rounded", _power_terms),
+    flushed_factor=because("a subnormal power in a derivative may be flushed", _factors_of_subnormal_powers),
     undefined=_left_open(
         "pow", "an integer to a negative power is a fraction", lambda a: _are_integers(a) & (np.real(a.y) < 0)
     ),

@@ -29,6 +29,7 @@ from conformance.ops.families.elementwise.forms import (
     INPUT,
     adjusted,
     analytic,
+    expm1,
     floating,
     from_torch,
     is_plain,
@@ -84,7 +85,7 @@ analytic("deg2rad", np.deg2rad, (*WIDE, *INDEX), domain=(-360, 360))
 analytic("rad2deg", np.rad2deg, (*WIDE, *INDEX))
 
 analytic("exp", np.exp, NO_NARROW_INTEGERS, aliases=INPUT)
-analytic("expm1", np.expm1, NO_NARROW_INTEGERS, aliases=INPUT, precise=lambda x: mpmath.expm1(x))
+analytic("expm1", expm1, NO_NARROW_INTEGERS, expm1, aliases=INPUT, precise=lambda x: mpmath.expm1(x))
 analytic("log", np.log, NO_NARROW_INTEGERS, domain=POSITIVE, aliases=INPUT)
 analytic("log2", np.log2, NO_NARROW_INTEGERS, domain=POSITIVE)
 analytic("log10", np.log10, NO_NARROW_INTEGERS, domain=POSITIVE)

@@ -53,6 +53,15 @@ def via_float32(x: Array) -> Array:
     return x.float().to(torch.get_default_dtype()) if is_whole(x) else x
 
 
+def expm1(x: Array) -> Array:
+    """In either library. At a complex infinity their own give NaN, where C99 defines exp, and nothing cancels."""
+    if isinstance(x, np.ndarray | np.generic):
+        return np.where(np.isfinite(x), np.expm1(x), np.exp(x) - 1)
+    if not x.is_complex():
+        return x.expm1()
+    return torch.where(x.isfinite(), x.expm1(), x.detach().exp() - 1)
+
+
 def is_whole(x: Array) -> bool:
     """Whether a torch operand holds integers or booleans."""
     return not isinstance(x, float | complex) and (isinstance(x, int) or not (x.is_floating_point() or x.is_complex()))

@@ -135,17 +135,21 @@ class _ShapeOrDType(PaddleDType):
         return _regrouped(d, d.x.shape)
 
 
-def _reinterprets(a: Any) -> bool:
-    """Bytes read as another dtype have no derivative."""
-    return isinstance(a.shape_or_dtype, str) and a.shape_or_dtype != dtype_of(a.x)
+def _keeps_numbers(a: Any) -> bool:
+    """Whether the view holds x's own numbers, or the real and imaginary parts of them."""
+    if not isinstance(a.shape_or_dtype, str):
+        return True
+    dtypes = {a.shape_or_dtype, dtype_of(a.x)}
+    return len(dtypes) == 1 or dtypes in ({"complex64", "float32"}, {"complex128", "float64"})
 
 
 @moves(
     "view",
-    x=Tensor(ALL, contiguous=True, tangent=lambda gradient, a: gradient * (not _reinterprets(a))),
+    x=Tensor(ALL, contiguous=True),
     shape_or_dtype=_ShapeOrDType(("int8", "uint8", "int32", "int64", "float32", "float64"), invalid=_wrong_shapes),
     aliases={"size": "shape_or_dtype", "dtype": "shape_or_dtype"},
     overload="x *shape_or_dtype",
+    differentiable=because("bytes that are read as other numbers have no derivative", _keeps_numbers),
 )
 def view(x: Array, shape_or_dtype: Any) -> Array:
     """With a dtype the bytes are read again as that dtype, and the last axis grows or shrinks to suit."""
@@ -153,9 +157,14 @@ def view(x: Array, shape_or_dtype: Any) -> Array:
         return x.reshape(_inferred(integers(shape_or_dtype), x.numel()))
     if shape_or_dtype == x.dtype:
         return x
+    shape = _retyped(x.shape, x.itemsize, shape_or_dtype.itemsize)
+    if x.is_complex() and x.real.dtype == shape_or_dtype:
+        return torch.view_as_real(x).reshape(shape)
+    if shape_or_dtype.is_complex and x.dtype == shape_or_dtype.to_real():
+        return torch.complex(x[..., 0::2], x[..., 1::2])
     if not x.numel():
-        return x.new_empty(_retyped(x.shape, x.itemsize, shape_or_dtype.itemsize), dtype=shape_or_dtype)
-    return x.flatten().clone().view(shape_or_dtype).reshape(_retyped(x.shape, x.itemsize, shape_or_dtype.itemsize))
+        return x.new_empty(shape, dtype=shape_or_dtype)
+    return x.flatten().clone().view(shape_or_dtype).reshape(shape)
 
 
 def _retyped(shape: Sequence[int], old: int, new: int) -> list[int]:

@@ -26,7 +26,7 @@ from conformance.declare import (
     special,
     torch,
 )
-from conformance.ops.families.sampling.evidence import Facts, Law, continuous, resolution
+from conformance.ops.families.sampling.evidence import Facts, Law, continuous, heavy_tails, resolution
 from conformance.ops.families.sampling.gradients import OF_LOG_NORMAL, OF_NORMAL, no_slope
 
 MANY = 100_000  # draws that show a scale 3 % off
@@ -269,7 +269,7 @@ log_normal_.numpy(lambda x, mean, std: rng().lognormal(mean, std, x.shape))
 
 def _cauchy(out: list[Array], a: Any) -> Facts:
     law = Law(lambda x: np.arctan2(a.scale, a.loc - x) / np.pi, lambda x: np.arctan2(a.scale, x - a.loc) / np.pi)
-    return continuous(out[0], law, dtype_of(out[0]), a.loc)
+    return continuous(out[0], law, dtype_of(out[0]), a.loc) | heavy_tails(out[0], law)
 
 
 def _gamma_facts(sample: Array, shape: Array, rate: float) -> Facts:

@@ -3,6 +3,7 @@
 Each draw is mapped through its own distribution function, which makes a right sample uniform on [0, 1] whatever the
 parameters of each element are. Four statistics judge the bulk of that, and four its tails. No bound needs a
 large-sample approximation, so a right generator fails with a chance of at most 8 * FALSE_ALARM, at every size.
+A law with heavy tails has a ninth statistic.
 """
 
 import math
@@ -14,9 +15,12 @@ import numpy as np
 
 from conformance.declare import Array, special
 from conformance.model.arrays import limits, numpy_dtype
+from conformance.spec.options import UNDECIDED
 
 FALSE_ALARM = 5e-11
 _EXPONENT = math.log(2 / FALSE_ALARM)
+_FEW_DRAWS = 32  # of a law with heavy tails, fewer may all be far too large and still not be refuted
+_DOUBTFUL = 0.05
 
 Facts = dict[str, bool]
 
@@ -59,17 +63,32 @@ def uniform_between(low: Array, high: Array) -> Facts:
     }
 
 
+def _together(chances: Array) -> float:
+    """The chance of a sample as extreme, by Fisher's method: for a right one, this sum is at most a gamma variate."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return float(special.gammaincc(chances.size, -np.log(chances).sum()))
+
+
+def heavy_tails(sample: Array, law: Law) -> Facts:
+    """Here any one value is a possible draw. So a few draws that lie far out are neither a fault nor a pass."""
+    finite = sample[np.isfinite(sample)]
+    if not finite.size:
+        return {}
+    chance = _together(2 * np.minimum(law.cdf(finite), law.survival(finite)))
+    statement = "the values together are not too far from the median"
+    if finite.size < _FEW_DRAWS and FALSE_ALARM <= chance < _DOUBTFUL:
+        return {statement: UNDECIDED}
+    return {statement: chance >= FALSE_ALARM}
+
+
 def _tail_facts(chances: Array, extreme: str) -> Facts:
     """From each draw's chance of one as extreme. These are what a small sample is judged by."""
     chances = np.minimum(np.ravel(chances), 1)
     if not chances.size:
         return {}
-    # Fisher's method: for a right sample, this sum is at most a gamma variate.
-    with np.errstate(divide="ignore", invalid="ignore"):
-        together = special.gammaincc(chances.size, -np.log(chances).sum())
     return {
         f"no value is too {extreme} for its distribution": bool(chances.min() >= FALSE_ALARM / chances.size),
-        f"the values together are not too {extreme}": bool(together >= FALSE_ALARM),
+        f"the values together are not too {extreme}": bool(_together(chances) >= FALSE_ALARM),
     }
 
 

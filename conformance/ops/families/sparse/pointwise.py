@@ -21,6 +21,7 @@ from conformance.declare import (
     torch,
 )
 from conformance.ops.families.dependent import EVERY_FILL, MILD_FILLS, require_shape
+from conformance.ops.families.elementwise.forms import expm1
 from conformance.ops.families.sparse.stored import ONLY_ITS_PATTERN, coo, stored, thinned
 
 ANALYTIC = (*WIDE, *COMPLEX)
@@ -41,13 +42,13 @@ _unary("asin", np.arcsin, domain=(-0.95, 0.95))
 _unary("asinh", np.arcsinh)
 _unary("atan", np.arctan)
 _unary("atanh", np.arctanh, domain=(-0.95, 0.95))
-_unary("expm1", np.expm1)
 _unary("log1p", np.log1p, domain=(-0.9, 3))
 _unary("sin", np.sin)
 _unary("sinh", np.sinh)
 _unary("square", np.square)
 _unary("tan", np.tan, domain=(-1.4, 1.4))
 _unary("tanh", np.tanh)
+op("sparse.expm1", x=coo(ANALYTIC, fills=EVERY_FILL), elementwise=True)(lambda x: expm1(stored(x))).numpy(expm1)
 _unary("sqrt", np.sqrt, WIDE, domain=(0.05, 9))
 _unary("neg", np.negative, WIDE)
 _unary("deg2rad", lambda x: x * (np.pi / 180), (*WIDE, *INDEX))
