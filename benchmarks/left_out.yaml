@@ -40,11 +40,10 @@ compute_nothing:
     distribution.ExponentialFamily distribution.Transform
 
 undeclared:
-  The CPU build has no kernel for it, so a declaration could not be checked: >
+  No declaration is written, and the CPU build has no kernel to check one against: >
     linalg.fp8_fp8_half_gemm_fused nn.functional.moe_permute nn.functional.moe_unpermute
-    nn.functional.flash_attn_qkvpacked nn.functional.flash_attention_v3_varlen
-    nn.functional.flash_attn_varlen_qkvpacked nn.quant.weight_only_linear nn.quant.llm_int8_linear
-    nn.quant.weight_dequantize nn.SyncBatchNorm sparse.nn.SyncBatchNorm incubate.nn.FusedMultiTransformer
+    nn.functional.flash_attention_v3_varlen nn.quant.weight_only_linear nn.quant.llm_int8_linear
+    nn.quant.weight_dequantize incubate.nn.FusedMultiTransformer
     incubate.nn.functional.embedding_grad_add_to_ incubate.nn.functional.fp8_gemm_blockwise
     incubate.nn.functional.cross_entropy_with_softmax_bwd_w_downcast incubate.nn.functional.fp8_quant_blockwise
     incubate.nn.functional.fast_ln incubate.nn.functional.fast_rms_norm incubate.nn.functional.fused_act_dequant
@@ -58,17 +57,10 @@ undeclared:
     incubate.nn.functional.moe_gate_dispatch incubate.nn.functional.moe_gate_dispatch_permute
     incubate.nn.functional.moe_gate_dispatch_partial_nosoftmaxtopk incubate.nn.functional.moe_gate_dispatch_and_quant
   It differentiates a graph that earlier calls recorded, and only `backward` can do that in a case: >
-    grad autograd.backward autograd.jacobian autograd.hessian
-  It changes or runs a user's layer, which a case cannot pass to a function: >
-    nn.utils.weight_norm nn.utils.remove_weight_norm nn.utils.spectral_norm Model DataParallel
-  It draws from an initializer object, which a case cannot pass to a function: create_parameter
+    grad autograd.backward
+  Its values are read by a subscript of a lazy object, which a case cannot write: autograd.jacobian autograd.hessian
+  Its average shows only inside a `with` block, which a case cannot hold: incubate.ModelAverage
   Its input is a JPEG file's bytes, which no generator makes: vision.ops.decode_jpeg
   The shapes of its results depend on its own draw, and the judge compares shapes: incubate.graph_khop_sampler
   It takes a Python function, which a case cannot hold: >
-    optimizer.LBFGS optimizer.lr.LambdaDecay optimizer.lr.MultiplicativeDecay nn.BeamSearchDecoder nn.dynamic_decode
-  The sweep of a function cannot build objects as arguments; the methods of that name are declared: >
-    distribution.kl_divergence
-  Nothing prevents a declaration, and none is written yet: >
-    compat.nn.MultiheadAttention sparse.nn.BatchNorm metric.Accuracy metric.Auc
-    incubate.LookAhead incubate.ModelAverage incubate.nn.FusedMultiHeadAttention incubate.nn.FusedFeedForward
-    incubate.nn.FusedTransformerEncoderLayer incubate.nn.FusedBiasDropoutResidualLayerNorm
+    optimizer.LBFGS optimizer.lr.LambdaDecay optimizer.lr.MultiplicativeDecay

@@ -18,7 +18,7 @@ from conformance.model.program import Link, Program, Step
 from conformance.model.values import Name, TensorSpec, Value
 from conformance.spec.declaration import Declaration
 from conformance.spec.params import Tensor
-from conformance.spec.sharing import is_documented
+from conformance.spec.sharing import Sharing, is_documented, sharing_of
 
 ALIASING = "aliasing"
 
@@ -48,7 +48,7 @@ def aliasing_cases(declaration: Declaration, calls: Sequence[Case], count: int) 
         programs = _writes(call) if call.written else _shares(call)
         for kind, steps in programs:
             program = Program(tuple(steps), case.api)
-            made = program_case(program, grad=kind == "gradient", tags=(ALIASING,), source="sweep")
+            made = program_case(program, grad=kind.startswith("gradient"), tags=(ALIASING,), source="sweep")
             by_kind.setdefault(kind, []).append(made)
     # Each kind starts at another call, so that few cases still meet many arguments.
     turned = [cases[at % len(cases) :] + cases[: at % len(cases)] for at, cases in enumerate(by_kind.values())]
@@ -82,6 +82,10 @@ def _fill(name: str) -> Step:
     return Step("", (Name(name),), {}, (Link("fill_", (7,)),))
 
 
+def _clone(name: str) -> Step:
+    return Step("paddle.clone", (Name(name),), {})
+
+
 def _under_test(call: Call, given: dict[int, Value]) -> Step:
     """The call, with other values for some of its inputs."""
 
@@ -95,40 +99,69 @@ def _shares(call: Call) -> Iterator[tuple[str, Steps]]:
     start = [_bind("x", call.inputs[0].spec), replace(_under_test(call, {0: Name("x")}), binds=("y",))]
     yield "input", [*start, _fill("x")]
     yield "result", [*start, _fill("y")]
+    if _can_be_a_view(call.inputs[0]) and sharing_of(call.case.api, call.bound) is Sharing.VIEW:
+        # A view of a view must keep the first one's offset and strides.
+        second = replace(_under_test(call, _written_out(call) | {0: Name("view")}), binds=("y",))
+        for kind, first in _views_like(call.inputs[0]).items():
+            yield kind, [*first, second, _fill("y")]
+
+
+def _can_be_a_view(tensor: Input) -> bool:
+    """Its values then come from its base, so they must not need a maker."""
+    assert isinstance(tensor.param, Tensor)
+    return not (tensor.param.values or tensor.param.contiguous or tensor.spec.values)
+
+
+def _base(like: Input, *sizes: int) -> Step:
+    assert isinstance(like.param, Tensor)
+    return _bind("base", TensorSpec(sizes, like.spec.dtype, range=like.param.domain))
+
+
+def _views_like(tensor: Input) -> dict[str, Steps]:
+    """Steps that bind `base`, and a `view` of it with the tensor's shape."""
+    shape = tensor.spec.shape
+    views = {"row": [_base(tensor, 2, *shape), _subscript("view", "base", 1)]}
+    if shape:
+        every_other = _subscript("view", "base", (Ellipsis, slice(1, None, 2)))
+        views["strided"] = [_base(tensor, *shape[:-1], 2 * shape[-1] + 1), every_other]
+    if len(shape) > 1:
+        reversed_axes = list(range(len(shape)))[::-1]
+        transposed = Step("paddle.transpose", (Name("base"), reversed_axes), {}, binds=("view",))
+        views["transposed"] = [_base(tensor, *shape[::-1]), transposed]
+    return views
 
 
 def _writes(call: Call) -> Iterator[tuple[str, Steps]]:
     receiver = call.inputs[0]
     yield "plain", [_bind("x", receiver.spec), _under_test(call, {0: Name("x")})]
-    param = receiver.param
-    assert isinstance(param, Tensor)
-    if call.declaration.effects.reshapes or param.values or param.contiguous or receiver.spec.values:
+    if not _can_be_a_view(receiver):
         return
     shape, others = receiver.spec.shape, _written_out(call)
+    views = _views_like(receiver)
     write = _under_test(call, others | {0: Name("view")})
+    for kind, steps in views.items():
+        yield kind, [*steps, write]
+    if call.declaration.effects.reshapes:
+        return
 
-    def base(*sizes: int) -> Step:
-        return _bind("base", TensorSpec(sizes, receiver.spec.dtype, range=param.domain))
-
-    row = [base(2, *shape), _subscript("view", "base", 1), write]
-    yield "row", row
+    # A call that gives its receiver new memory leaves the receiver's views behind.
+    under_a_view = [_base(receiver, *shape), _subscript("view", "base", None)]
+    to_the_base = [*under_a_view, _under_test(call, others | {0: Name("base")})]
+    yield "base", to_the_base
     floats = [tensor for tensor in call.inputs if is_float(tensor.spec.dtype) and tensor.spec.size]
     if call.case.api in _ASK_FOR_GRADIENTS and receiver in floats and len(floats) > 1:
-        yield "gradient", [*row, Step("paddle.clone", (Name("base"),), {})]
-    if not shape:
-        return
-    every_other = _subscript("view", "base", (Ellipsis, slice(1, None, 2)))
-    yield "strided", [base(*shape[:-1], 2 * shape[-1] + 1), every_other, write]
-    if len(shape) > 1:
-        reversed_axes = list(range(len(shape)))[::-1]
-        transposed = Step("paddle.transpose", (Name("base"), reversed_axes), {}, binds=("view",))
-        yield "transposed", [base(*shape[::-1]), transposed, write]
+        yield "gradient of the base", [*views["row"], write, _clone("base")]
+        yield "gradient of the view", [*to_the_base, _clone("view")]
+        # The target may refuse the write or the backward pass, but must not use the new values in silence.
+        square = Step("paddle.square", (Name("base"),), {}, binds=("squares",))
+        yield "gradient from before the write", [*views["row"], square, write, _clone("squares")]
     alike = [tensor.position for tensor in call.inputs[1:] if _can_be_a_view_of(tensor, receiver)]
-    if alike:
-        yield "itself", [base(*shape), _under_test(call, others | {0: Name("base"), alike[0]: Name("base")})]
+    if alike and shape:
+        itself = _under_test(call, others | {0: Name("base"), alike[0]: Name("base")})
+        yield "itself", [_base(receiver, *shape), itself]
         halves = [_subscript("view", "base", slice(1, None)), _subscript("other", "base", slice(None, -1))]
         overlapping = _under_test(call, others | {0: Name("view"), alike[0]: Name("other")})
-        yield "overlapping", [base(shape[0] + 1, *shape[1:]), *halves, overlapping]
+        yield "overlapping", [_base(receiver, shape[0] + 1, *shape[1:]), *halves, overlapping]
 
 
 def _can_be_a_view_of(tensor: Input, receiver: Input) -> bool:

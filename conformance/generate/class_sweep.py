@@ -28,6 +28,8 @@ _FRUITLESS_DRAWS = 25  # in a row, after which there are no more programs
 _PLAIN_DTYPES = ("float32", "int64", "bool")
 _STATE_SHARE = 0.15  # of a layer's budget
 _LEAST_FOR_MEMBER = 12
+_MOST_SHARES = 5  # of the budget; each member is code of its own, and a tenth would not reach its rarer inputs
+_LAYER_PROGRAMS = 3
 _LEAST_DRAWN = 40  # calls, among which the plainest are chosen
 _MOST_STATE = 300_000  # elements; a weight grows with the square of a size, and no draw sees it
 
@@ -35,12 +37,12 @@ _MOST_STATE = 300_000  # elements; a weight grows with the square of a size, and
 def class_cases(kind: ClassDeclaration, aspects: Sequence[str], budget: int, sweep: SweepFunction) -> list[Case]:
     """`sweep` gives the cases of a function. Each member is swept as one, unless the class writes its own programs."""
     if kind.steps is not None:
-        return _own_programs(kind, budget // 3) if STATE in aspects else []
+        return written_programs(kind.constructor, kind.steps, "arguments", budget // 3) if STATE in aspects else []
     members = {name: member for name, member in kind.members.items() if member.role is not Role.ACTION}
     usual_aspects = [aspect for aspect in aspects if aspect not in _NOT_FOR_MEMBERS]
+    share = max(budget // min(len(members) or 1, _MOST_SHARES), min(budget, _LEAST_FOR_MEMBER))
     found: dict[str, Case] = {}
     for name, member in members.items():
-        share = max(budget // len(members), min(budget, _LEAST_FOR_MEMBER))
         for whole in sweep(member.whole, usual_aspects, share) if usual_aspects else ():
             if case := _Use(kind, name, member, whole).once():
                 found.setdefault(case.id, case)
@@ -57,7 +59,8 @@ def _layer_programs(kind: ClassDeclaration, count: int, sweep: SweepFunction) ->
     uses = [use for use in uses if use.can_repeat()]
     plainest = sorted(uses, key=_Use.oddities)[: count // 2]
     others = [use for use in uses if use not in plainest]
-    for index, use in enumerate([*plainest, *others][:count]):
+    chosen = [*plainest[:1] * _LAYER_PROGRAMS, *plainest[1:], *others]  # the very plainest runs each program
+    for index, use in enumerate(chosen[:count]):
         if case := use.over_time(index):
             yield case
 
@@ -69,17 +72,19 @@ def _fits_steps(kind: ClassDeclaration) -> bool:
     return not has_allowance or kind.state is not None or TRAINING in whole.params
 
 
-def _own_programs(kind: ClassDeclaration, count: int) -> list[Case]:
-    assert kind.steps is not None
-    coverage = PairCoverage(random.Random(kind.name))
+def written_programs(
+    declaration: Declaration, write: Callable[[Draw, StepWriter], None], drawn_as: str, count: int
+) -> list[Case]:
+    """`write` makes a program from each draw of the arguments. `drawn_as` is the aspect that the draws see."""
+    coverage = PairCoverage(random.Random(declaration.name))
     found: dict[str, Case] = {}
     fruitless = 0
     while len(found) < max(count, 1) and fruitless < _FRUITLESS_DRAWS:
-        d = Draw(kind.constructor, "arguments", coverage)
-        writer = StepWriter(kind.constructor, d.call())
-        kind.steps(d, writer)
+        d = Draw(declaration, drawn_as, coverage)
+        writer = StepWriter(declaration, d.call())
+        write(d, writer)
         coverage.record(d.chosen)
-        case = revise(_case_of(writer.lines, kind.name), tags=(STATE,))
+        case = revise(_case_of(writer.lines, declaration.name), tags=(STATE,))
         fruitless = fruitless + 1 if case.id in found else 0
         found.setdefault(case.id, case)
     return list(found.values())
@@ -103,10 +108,7 @@ class _Use:
         if not self._args:
             return None
         writer = self._writer()
-        line = self._construction(writer)
-        if self._args.get(TRAINING) is False and TRAINING not in self._kind.constructor.params:
-            line += ".eval()"
-        writer.lines.append(line + self._link(writer))
+        writer.lines.append(self._construction(writer) + self._mode() + self._link(writer))
         whole = self._whole
         return self._checked(writer, tags=whole.tags, grad=whole.grad, cotangent=whole.cotangent)
 
@@ -127,13 +129,15 @@ class _Use:
         writer = self._writer()
         writer.lines.append(f"layer = {self._construction(writer)}")
         call = self._link(writer)
-        programs = (
+        programs = [
             [f"layer{call}", f"layer{call}", "layer.eval()", f"layer{call}"],
             [f"layer{call}", "saved = layer.state_dict()", "LOAD", "loaded.eval()", f"loaded{call}"],
             ["layer.eval()", f"layer{call}", "layer.train()", f"layer{call}"],
-        )
+        ]
         if self._member.whole.choices.random:  # only the last step's result may be a draw
-            programs = (["layer.eval()", f"layer{call}", "layer.train()", "layer.eval()", f"layer{call}"],) * 3
+            programs = [["layer.eval()", f"layer{call}", "layer.train()", "layer.eval()", f"layer{call}"]]
+        elif "state_dict" not in self._kind.members:
+            programs = [program for program in programs if "LOAD" not in program]
         for line in programs[index % len(programs)]:
             if line == "LOAD":
                 writer.build("loaded")
@@ -162,6 +166,10 @@ class _Use:
             spec = self._args[name]
             if type(spec) is TensorSpec and (spec.fill or spec.values or spec.range or not spec.grad):
                 yield key, TensorSpec(spec.shape, spec.dtype, spec.values, spec.range, spec.fill, grad=spec.grad)
+
+    def _mode(self) -> str:
+        is_in_eval = self._args.get(TRAINING) is False and TRAINING not in self._kind.constructor.params
+        return ".eval()" if is_in_eval else ""
 
     def _link(self, writer: StepWriter) -> str:
         own = self._member.own
@@ -206,5 +214,5 @@ class _Use:
         words = ", ".join(f"{state_keyword(key)}={render(spec)}" for key, spec in state.items())
         fresh = self._writer()
         line = f"{fresh.construction()}.{WITH_STATE}({words})"
-        fresh.lines.append(line + self._link(fresh))
+        fresh.lines.append(line + self._mode() + self._link(fresh))
         return revise(_case_of(fresh.lines, self._kind.name), **options)

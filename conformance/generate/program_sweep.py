@@ -7,17 +7,22 @@ from msgspec.structs import replace
 
 from conformance.cases.identity import revise
 from conformance.generate.aliasing import ALIASING, aliasing_cases, has_aliasing
-from conformance.generate.class_sweep import STATE
+from conformance.generate.class_sweep import STATE, written_programs
 from conformance.generate.sweep import sweep_cases
 from conformance.generate.variants import Change, changed
 from conformance.model.case import Case
 from conformance.model.dtypes import is_float
 from conformance.model.values import TensorSpec, Value
+from conformance.ops.classes.objects import IN_STEPS, Object
 from conformance.spec.declaration import Declaration
+from conformance.spec.draw import Draw
+from conformance.spec.step_writer import StepWriter
 
 PROGRAM_ASPECTS = (ALIASING, STATE)
 
-_ALIASING_SHARE = 0.05  # of the budget, and on top of it
+# Of the budget, and on top of it. A write has more kinds of program.
+_SHARE_OF_VIEWS = 0.05
+_SHARE_OF_WRITES = 0.1
 _FILLS = ("ties", "tiny", "constant")  # steps have no exemptions, so no fill that a function may leave open
 
 
@@ -26,10 +31,17 @@ def of_single_calls(aspects: Sequence[str]) -> list[str]:
 
 
 def function_programs(declaration: Declaration, aspects: Sequence[str], budget: int) -> list[Case]:
+    if STATE in aspects and any(isinstance(param, Object) for param in declaration.described.values()):
+        return written_programs(declaration, _write_the_call, IN_STEPS, budget // 2)
     if ALIASING not in aspects or not has_aliasing(declaration):
         return []
-    count = round(budget * _ALIASING_SHARE) if of_single_calls(aspects) else budget // 3
+    share = _SHARE_OF_WRITES if declaration.effects.writes else _SHARE_OF_VIEWS
+    count = round(budget * share) if of_single_calls(aspects) else budget // 3
     return aliasing_cases(declaration, sweep_cases(declaration, ["arguments"], max(2 * count, 24)), count)
+
+
+def _write_the_call(d: Draw, writer: StepWriter) -> None:
+    writer.lines.append(writer.construction())
 
 
 def program_variants(seed: Case, aspects: Sequence[str], budget: int) -> list[Case]:

@@ -51,6 +51,13 @@ def dirichlet_entropy(concentration: Array) -> Array:
     return of_the_parts - total.lgamma() + (total - concentration.shape[-1]) * digamma(total)
 
 
+def dirichlet_divergence(own: Array, other: Array) -> Array:
+    """From the two concentrations."""
+    mean_logs = digamma(own) - digamma(own.sum(-1, keepdim=True))
+    of_the_parts = (other.lgamma() - own.lgamma() + (own - other) * mean_logs).sum(-1)
+    return of_the_parts + own.sum(-1).lgamma() - other.sum(-1).lgamma()
+
+
 class Distribution(Instance):
     """A subclass calls `start` in its `__init__`. `family` says which of these members Paddle's class has."""
 

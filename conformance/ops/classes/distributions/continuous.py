@@ -7,20 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import (
-    Array,
-    Unspecified,
-    special,
-    torch,
-)
-from conformance.ops.classes.distributions.arguments import (
-    EVERY_FORM,
-    numbers,
-    point,
-)
+from conformance.declare import Array, Unspecified, special, torch
+from conformance.ops.classes.distributions.arguments import EVERY_FORM, numbers, point
 from conformance.ops.classes.distributions.base import (
     Distribution,
     digamma,
+    dirichlet_divergence,
     dirichlet_entropy,
     holds,
     laws,
@@ -28,9 +20,7 @@ from conformance.ops.classes.distributions.base import (
     stats,
 )
 from conformance.ops.classes.distributions.family import family
-from conformance.ops.classes.distributions.samples import (
-    pathwise,
-)
+from conformance.ops.classes.distributions.samples import pathwise
 from conformance.ops.families.sampling.evidence import Facts, Law, continuous
 from conformance.spec.instances import attribute, method
 
@@ -207,10 +197,14 @@ class Chi2(_OfGamma):
 class Beta(Distribution):
     def __init__(self, alpha: Any, beta: Any) -> None:
         tensors = self.start(laws.Beta, alpha=alpha, beta=beta)
-        holds(torch.stack(tensors) > 0, "alpha and beta are positive")
+        self.concentration = torch.stack(tensors, -1)
+        holds(self.concentration > 0, "alpha and beta are positive")
 
     def entropy(self) -> Array:
-        return dirichlet_entropy(torch.stack(list(self.given.values()), -1))
+        return dirichlet_entropy(self.concentration)
+
+    def divergence(self, other: Any) -> Array:
+        return dirichlet_divergence(self.concentration, other.concentration)
 
 
 class _Tilted:

@@ -192,6 +192,8 @@ def _by_softmax(a: Any) -> Array:
     "Categorical",
     "entropy log_prob probs kl_divergence sample",
     facts=categorical_facts,
+    # The logarithm of a sum over k categories is as large as log k, beside the largest logit.
+    largest_term=lambda a: 1 + np.log1p(np.shape(a.logits)[-1:] or 0).item(),
     value=Tensor(INDEX, "n|... n", values=_categories),
     logits=Numbers(WIDE, "... k", ("tensor", "list", "array"), fills=(*INSIDE, "tails")),
 )

@@ -24,7 +24,15 @@ from conformance.ops.classes.distributions.arguments import (
     on_the_simplex,
     point,
 )
-from conformance.ops.classes.distributions.base import Distribution, as_tensors, dirichlet_entropy, holds, laws, stats
+from conformance.ops.classes.distributions.base import (
+    Distribution,
+    as_tensors,
+    dirichlet_divergence,
+    dirichlet_entropy,
+    holds,
+    laws,
+    stats,
+)
 from conformance.ops.classes.distributions.family import family
 from conformance.ops.classes.distributions.samples import (
     dirichlet_facts,
@@ -61,6 +69,9 @@ class Dirichlet(Distribution):
     @method(numpy=lambda a: _each_by_scipy(stats.dirichlet.entropy, "(k)->()", a.concentration))
     def entropy(self) -> Array:
         return dirichlet_entropy(self.law.concentration)
+
+    def divergence(self, other: Any) -> Array:
+        return dirichlet_divergence(self.law.concentration, other.law.concentration)
 
 
 def _largest_multinomial_term(a: Any) -> Any:

@@ -3,8 +3,13 @@
 from functools import partial
 from typing import Any
 
-from conformance.declare import Draw
+from conformance.declare import WIDE, Array, Draw, Param, Unspecified, Values, may_refuse
+from conformance.ops.classes.layers.common import adapted
+from conformance.ops.classes.layers.normalisation import TRACKS_STATISTICS
+from conformance.ops.families.dependent import FINITE_FILLS, Dependent
 from conformance.ops.families.layers.common import per_axis
+from conformance.ops.families.layers.normalisation import batch_norm
+from conformance.ops.families.sparse.stored import coo
 from conformance.spec.function_layers import layer
 
 _sparse = partial(layer, module="sparse.nn")
@@ -45,6 +50,67 @@ def _declare_sparse_convolution(name: str, function: str, rank: int, layout: str
 for _rank, _layout in ((2, "NHWC"), (3, "NDHWC")):
     _declare_sparse_convolution(f"Conv{_rank}D", f"conv{_rank}d", _rank, _layout)
     _declare_sparse_convolution(f"SubmConv{_rank}D", f"subm_conv{_rank}d", _rank, _layout)
+
+
+def _some_sites(v: Values) -> Array:
+    return v.filled() * (v.rng.random((*v.shape[:-1], 1)) < 0.6)
+
+
+_LEFT_OUT = ("neither", "neither again", "weight", "bias")
+
+
+def _affine(name: str) -> Dependent:
+    """A target that cannot do without it would fail most cases, so only the sweep of arguments leaves it out."""
+    return Dependent(
+        WIDE, "C", when=lambda d: d.aspect != "arguments" or d.pick("left out", _LEFT_OUT) != name, fills=FINITE_FILLS
+    )
+
+
+@adapted(
+    batch_norm,
+    x=coo(WIDE, "N D H W C", values=_some_sites, form="coo rows", fills=()),
+    weight=_affine("weight"),
+    bias=_affine("bias"),
+    data_format=Param(),
+)
+def _batch_norm_of_sites(
+    x: Array,
+    running_mean: Array,
+    running_var: Array,
+    weight: Array | None = None,
+    bias: Array | None = None,
+    training: bool = False,
+    momentum: float = 0.9,
+    epsilon: float = 1e-5,
+    data_format: str = "NDHWC",
+    use_global_stats: bool | None = None,
+) -> Any:
+    """The batch is the stored sites. The others stay 0."""
+    if data_format not in ("NDHWC", "NHWC") or x.ndim != len(data_format):
+        raise Unspecified("only the layouts NDHWC and NHWC are documented")
+    is_stored = (x != 0).any(-1)
+    may_refuse(not is_stored.any(), "no site is stored")
+    settings = (training, momentum, epsilon, "NC", use_global_stats)
+    sites, *running = batch_norm(x[is_stored], running_mean, running_var, weight, bias, *settings)
+    y = x * 0
+    y[is_stored] = sites
+    return y, *running
+
+
+_NORMALISATION = "num_features, momentum=0.9, epsilon=1e-5, weight_attr=None, bias_attr=None"
+_sparse(
+    "BatchNorm",
+    _batch_norm_of_sites,
+    f"{_NORMALISATION}, data_format='NDHWC', use_global_stats=None",
+    **TRACKS_STATISTICS,
+)
+_sparse(
+    "SyncBatchNorm",
+    _batch_norm_of_sites,
+    f"{_NORMALISATION}, data_format='NCHW'",
+    data_format=lambda d: "NDHWC",
+    **TRACKS_STATISTICS,
+)
 
 _vision("RoIPool", ":vision.ops.roi_pool", "output_size, spatial_scale=1.0")
 _vision("PSRoIPool", ":vision.ops.psroi_pool", "output_size, spatial_scale=1.0")

@@ -32,7 +32,7 @@ def _within(sample: Array, low: float, high: float) -> Facts:
     return {"every value is within the limits": bool(((sample >= low - slack) & (sample <= high + slack)).all())}
 
 
-def _is_uniform(sample: Array, low: float, high: float) -> Facts:
+def is_uniform(sample: Array, low: float, high: float) -> Facts:
     if low == high:
         return _within(sample, low, high)
     law = Law(lambda x: np.clip((x - low) / (high - low), 0, 1), lambda x: np.clip((high - x) / (high - low), 0, 1))
@@ -54,7 +54,7 @@ class Uniform(Instance):
         require(low <= high, "low must not exceed high")
         self.low, self.high = low, high
 
-    @_drawn(lambda out, a: _is_uniform(out[0], a.low, a.high), "low=0.5, high=2.5")
+    @_drawn(lambda out, a: is_uniform(out[0], a.low, a.high), "low=0.5, high=2.5")
     def __call__(self, param: Array) -> Array:
         return torch.empty_like(param).uniform_(self.low, self.high)
 
@@ -139,7 +139,7 @@ def _uniform_with(spread: Spread, *arguments: str) -> Any:
     def call(self: Instance, param: Array) -> Array:
         return torch.empty_like(param).uniform_(*limits_of(self, param.shape))
 
-    return _drawn(lambda out, a: _is_uniform(out[0], *limits_of(a, a.param.shape)), *arguments)(call)
+    return _drawn(lambda out, a: is_uniform(out[0], *limits_of(a, a.param.shape)), *arguments)(call)
 
 
 class _Xavier(Instance):

@@ -46,7 +46,7 @@ def projected(layer: Layer, name: str, x: Array) -> Array:
     return x @ weight + layer.state.get(f"{name}.bias", 0)
 
 
-def _mask_values(v: Values) -> Array:
+def mask_values(v: Values) -> Array:
     """Each query keeps at least one key."""
     chances = v.rng.random(v.shape or (1,))
     kept = (chances > 0.4) | (chances == chances.max(-1, keepdims=True, initial=0))
@@ -62,10 +62,10 @@ def mask(name: str, like: str, heads: Callable[[Draw], int], sizes: ShapePattern
         shape = (*forms[d.pick(f"form of {name}", list(forms))], *d.shape_from(sizes))
         return TensorSpec(shape, d.argument(like).dtype if dtype == "float" else dtype)
 
-    return Dependent((*WIDE, "bool", "int64"), build=build, values=_mask_values, optional=True, mixes=True)
+    return Dependent((*WIDE, "bool", "int64"), build=build, values=mask_values, optional=True, mixes=True)
 
 
-def _masked(scores: Array, attn_mask: Array) -> Array:
+def masked(scores: Array, attn_mask: Array) -> Array:
     if require_broadcast(scores.shape, attn_mask.shape) != scores.shape:
         raise Unspecified("the mask is larger than the scores")
     if attn_mask.is_floating_point():
@@ -79,9 +79,14 @@ def _masked(scores: Array, attn_mask: Array) -> Array:
     return scores
 
 
+def head_width(embed_dim: int, num_heads: int) -> int:
+    require(embed_dim > 0 and num_heads > 0, "embed_dim and num_heads must be positive")
+    require(embed_dim % num_heads == 0, "num_heads must divide embed_dim")
+    return embed_dim // num_heads
+
+
 def _weights(a: Any) -> States:
-    require(a.embed_dim > 0 and a.num_heads > 0, "embed_dim and num_heads must be positive")
-    require(a.embed_dim % a.num_heads == 0, "num_heads must divide embed_dim")
+    head_width(a.embed_dim, a.num_heads)
     found: dict[str, Any] = {}
     for name, inputs in {"q_proj": None, "k_proj": a.kdim, "v_proj": a.vdim, "out_proj": None}.items():
         found |= projection(name, a.embed_dim if inputs is None else inputs, a.embed_dim, a.bias_attr)
@@ -157,7 +162,7 @@ class MultiHeadAttention(Layer):
             raise Unspecified("there is no key to attend to")
         scores = queries @ keys.mT / math.sqrt(self.heads[1])
         if attn_mask is not None:
-            scores = _masked(scores, attn_mask)
+            scores = masked(scores, attn_mask)
         weights = dropped(scores.softmax(-1), self.dropout, self.training)
         output = projected(self, "out_proj", (weights @ values).transpose(1, 2).flatten(2))
         return (output, weights) if self.need_weights else output

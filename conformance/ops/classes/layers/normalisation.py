@@ -18,6 +18,12 @@ _ATTRIBUTES = "weight_attr=None, bias_attr=None"
 _BATCH_KEYS = ("weight", "bias", "_mean", "_variance")
 _RUNNING = {"_mean": "running_mean", "_variance": "running_var"}
 _TRACKING = "Momentum weighs the old statistics, and the running variance is biased. In torch both are the other way."
+TRACKS_STATISTICS: dict[str, Any] = {
+    "state": dict.fromkeys(_BATCH_KEYS, "num_features"),
+    "renamed": _RUNNING,
+    "conventions": _TRACKING,
+    "num_features": channels,
+}
 
 
 def _has_instance_bias(d: Draw) -> bool:
@@ -33,12 +39,9 @@ def _declare_for(rank: int) -> None:
         f"BatchNorm{rank}D",
         "batch_norm",
         f"num_features, momentum=0.9, epsilon=1e-5, {_ATTRIBUTES}, data_format='{first}', use_global_stats=None",
-        state=dict.fromkeys(_BATCH_KEYS, "num_features"),
-        renamed=_RUNNING,
-        conventions=_TRACKING,
         x=x,
-        num_features=channels,
         data_format=one_of(first, last, *flat),
+        **TRACKS_STATISTICS,
     )
     layer(
         f"InstanceNorm{rank}D",
@@ -58,6 +61,15 @@ def _declare_for(rank: int) -> None:
 
 for _rank in (1, 2, 3):
     _declare_for(_rank)
+
+# A case has one process, so the statistics are those of its own batch.
+layer(
+    "SyncBatchNorm",
+    "batch_norm",
+    f"num_features, momentum=0.9, epsilon=1e-5, {_ATTRIBUTES}, data_format='NCHW'",
+    data_format=one_of(*FORMATS[2]),
+    **TRACKS_STATISTICS,
+)
 
 
 @adapted(
@@ -154,6 +166,21 @@ def _power_vectors(a: Any) -> States:
     return {"weight_u": buffer([rows], a.dtype), "weight_v": buffer([columns], a.dtype)}
 
 
+def as_matrix(weight: Array, dim: int) -> Array:
+    return weight.movedim(dim, 0).reshape(weight.shape[dim], -1)
+
+
+def power_iterated(matrix: Array, u: Array, iterations: int) -> tuple[Array, Array]:
+    """Estimates of the first singular vectors, with no gradient."""
+    matrix, u = matrix.detach(), u.to(matrix.dtype)
+    for _ in range(iterations):
+        v = matrix.T @ u
+        v = v / v.norm()
+        u = matrix @ v
+        u = u / u.norm()
+    return u, v
+
+
 def _spectral_shape(d: Draw) -> list[int]:
     return [d.dim(name) for name in "mnhw"[: d.pick("rank of the weight", (2, 3, 4))]]
 
@@ -181,11 +208,6 @@ class SpectralNorm(Layer):
     def __call__(self, x: Array) -> Array:
         if tuple(x.shape) != self.shape:
             raise Unspecified("the weight has another shape than the layer was made for")
-        matrix = x.movedim(self.dim, 0).reshape(x.shape[self.dim], -1)
-        u = self.state["weight_u"].to(x.dtype)
-        for _ in range(self.power_iters):
-            v = matrix.detach().T @ u
-            v = v / v.norm()
-            u = matrix.detach() @ v
-            u = u / u.norm()
+        matrix = as_matrix(x, self.dim)
+        u, v = power_iterated(matrix, self.state["weight_u"], self.power_iters)
         return x / (u @ matrix @ v)

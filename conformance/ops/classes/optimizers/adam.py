@@ -5,7 +5,14 @@ from typing import Any
 from conformance.declare import Array, Unspecified, torch
 from conformance.ops.classes.optimizers.adaptive import EPSILON
 from conformance.ops.classes.optimizers.base import Moments, Optimizer, Step, average, require_fractions
-from conformance.ops.classes.optimizers.training import BY_FEATURE, DECAY, MULTI_TENSOR, Setting, optimizer
+from conformance.ops.classes.optimizers.training import (
+    BY_FEATURE,
+    DECAY,
+    MASTER_WEIGHTS,
+    MULTI_TENSOR,
+    Setting,
+    optimizer,
+)
 from conformance.spec.classes import declared_class
 
 _AVERAGES = ("moment1", "moment2")
@@ -14,7 +21,7 @@ _SETTINGS: dict[str, Any] = {"beta1": Setting(0.5, 0.875), "beta2": Setting(0.75
 
 def _adam(*features: str) -> dict[str, Any]:
     """Kernels differ in where they add epsilon. So it is too small to matter, except in the programs that test it."""
-    programs = optimizer(_AVERAGES, ("sparse", "lazy", "master", *features), weight_decay=0.25, beta1=0.25)
+    programs = optimizer(_AVERAGES, ("sparse", "lazy", *MASTER_WEIGHTS, *features), weight_decay=0.25, beta1=0.25)
     return programs | _SETTINGS | {"epsilon": Setting(2.0**-70), "lazy_mode": BY_FEATURE}
 
 
@@ -200,7 +207,7 @@ class RAdam(Optimizer):
     lamb_weight_decay=Setting(0.125, 0.0),
     always_adapt=[True],
     **_SETTINGS,
-    **optimizer(_AVERAGES, ("sparse", "master"), lamb_weight_decay=0.25, beta1=0.25),
+    **optimizer(_AVERAGES, ("sparse", *MASTER_WEIGHTS), lamb_weight_decay=0.25, beta1=0.25),
 )
 class Lamb(Optimizer):
     def __init__(

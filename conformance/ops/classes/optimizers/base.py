@@ -68,6 +68,11 @@ class Optimizer(Instance):
         for parameter, group in moved:
             self._move(parameter, gradients[id(parameter)], group)
 
+    @action()
+    def minimize(self, loss: Array) -> None:
+        """In eager mode it uses the gradients that `backward` has left, as the documented examples do."""
+        self.step()
+
     def _move(self, parameter: Array, gradient: Array, group: Group) -> None:
         may_refuse(parameter.grad.is_sparse and not self.takes_sparse, "this optimizer takes no sparse gradient")
         moments = self.kept.setdefault(id(parameter), {})

@@ -4,11 +4,20 @@ from typing import Any
 
 from conformance.declare import Array, require, torch
 from conformance.ops.classes.optimizers.base import Moments, Optimizer, Step
-from conformance.ops.classes.optimizers.training import BY_FEATURE, DECAY, MULTI_TENSOR, Setting, optimizer
+from conformance.ops.classes.optimizers.training import (
+    BY_FEATURE,
+    DECAY,
+    MASTER_WEIGHTS,
+    MULTI_TENSOR,
+    Setting,
+    optimizer,
+)
 from conformance.spec.classes import declared_class
 
 
-@declared_class("optimizer.SGD", weight_decay=DECAY, **optimizer(features=("sparse", "master"), weight_decay=0.25))
+@declared_class(
+    "optimizer.SGD", weight_decay=DECAY, **optimizer(features=("sparse", *MASTER_WEIGHTS), weight_decay=0.25)
+)
 class SGD(Optimizer):
     def __init__(
         self,
@@ -31,7 +40,7 @@ class SGD(Optimizer):
     weight_decay=DECAY,
     rescale_grad=BY_FEATURE,
     use_multi_tensor=BY_FEATURE,
-    **optimizer(["velocity"], ("sparse", "master", "rescaled", *MULTI_TENSOR), weight_decay=0.25, momentum=0.25),
+    **optimizer(["velocity"], ("sparse", *MASTER_WEIGHTS, "rescaled", *MULTI_TENSOR), weight_decay=0.25, momentum=0.25),
 )
 class Momentum(Optimizer):
     def __init__(
@@ -64,7 +73,7 @@ class Momentum(Optimizer):
     "optimizer.ASGD",
     batch_num=[2, 3],
     weight_decay=DECAY,
-    **optimizer(features=("master",), steps=5, weight_decay=0.25),
+    **optimizer(features=MASTER_WEIGHTS, steps=5, weight_decay=0.25),
 )
 class ASGD(Optimizer):
     """It averages the last `batch_num` gradients, where torch's ASGD averages the parameters."""
@@ -95,7 +104,7 @@ class ASGD(Optimizer):
     "optimizer.Rprop",
     learning_rate_range=Setting((0.0625, 0.75), (2.0**-10, 8.0)),
     etas=Setting((0.5, 1.25), (0.25, 2.0)),
-    **optimizer(features=("master",), steps=4),
+    **optimizer(features=MASTER_WEIGHTS, steps=4),
 )
 class Rprop(Optimizer):
     def __init__(

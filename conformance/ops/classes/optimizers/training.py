@@ -14,10 +14,11 @@ from conformance.spec.step_writer import StepWriter
 
 _FEATURES = (
     *("plain", "zero", "missing", "accumulated", "kept zeros", "small", "long", "empty"),
-    *("groups", "resumed", "scheduled", "set_lr", "clipped", "global norm"),
+    *("groups", "resumed", "scheduled", "set_lr", "clipped", "global norm", "frozen", "minimize"),
 )
 _ARGUMENTS_OF: dict[str, dict[str, Value]] = {
     "master": {"multi_precision": True},
+    "master, resumed": {"multi_precision": True},
     "lazy": {"lazy_mode": True},
     "global norm": {"grad_clip": new("nn.ClipGradByGlobalNorm", 1.0)},
     "rescaled": {"rescale_grad": 0.25},
@@ -25,6 +26,7 @@ _ARGUMENTS_OF: dict[str, dict[str, Value]] = {
     "multi-tensor": {"use_multi_tensor": True},
     "multi-tensor, missing": {"use_multi_tensor": True},
 }
+MASTER_WEIGHTS = ("master", "master, resumed")
 _SMALL = 2.0**-10
 _CLIPPERS = (new("nn.ClipGradByNorm", 2.0), new("nn.ClipGradByValue", 0.5))
 _SCHEDULER = "scheduler = paddle.optimizer.lr.StepDecay(0.5, 1, gamma=0.5)"
@@ -46,10 +48,10 @@ class _Parameters(Trained):
         return OMIT  # the steps name them
 
 
-class _Program:
+class Training:
     def __init__(self, d: Draw, s: StepWriter, feature: str) -> None:
         self._d, self._s, self._feature = d, s, feature
-        self._dtype = d.pick("half dtype", HALF) if feature == "master" else d.pick("dtype", WIDE)
+        self._dtype = d.pick("half dtype", HALF) if feature in MASTER_WEIGHTS else d.pick("dtype", WIDE)
         if "use_multi_tensor" in _ARGUMENTS_OF.get(feature, {}):
             self._dtype = "float32"  # its kernels have no float64
         columns = {"long": 67, "empty": 0}.get(feature, d.dim("columns"))
@@ -58,20 +60,21 @@ class _Program:
     def write(self, build: Build, steps: int, own_group: dict[str, Value]) -> None:
         s, feature = self._s, self._feature
         for name, shape in self._shapes.items():
-            s.add(f"{name} = {{}}", TensorSpec(shape, self._dtype))
+            is_frozen = feature == "frozen" and name == "q"
+            s.add(f"{name} = {{}}", TensorSpec(shape, self._dtype, grad=not is_frozen))
         parameters: Value = [Name("p"), Name("q")]
         if feature == "groups":
             parameters = [{"params": [Name("p")], **own_group}, {"params": [Name("q")]}]
         name = "optimizer"
         build(name, parameters)
         for count in range(steps):
-            if count == steps - 1 and feature in ("resumed", "scheduled"):
+            if count == steps - 1 and feature in ("resumed", "master, resumed", "scheduled"):
                 s.add("saved = optimizer.state_dict()")
                 name = "resumed"
                 build(name, parameters)
                 s.add("resumed.set_state_dict(saved)")
             self._give_gradients(count)
-            s.add(f"{name}.step()")
+            s.add(f"{name}.minimize(loss)" if feature == "minimize" else f"{name}.step()")
             if count < steps - 1:
                 self._between_steps()
 
@@ -98,9 +101,13 @@ class _Program:
             looked_up = TensorSpec((3,), "int64", values=(count % rows, rows - 1, count % rows))
             cotangent = TensorSpec((3, columns), dtype)
             s.add("paddle.nn.functional.embedding({}, p, sparse=True).backward({})", looked_up, cotangent)
+        elif feature == "minimize":
+            s.add("loss = paddle.sum(p)")
+            s.add("loss.backward({})", TensorSpec((), dtype))
         else:
             s.add("p.backward({})", TensorSpec((rows, columns), dtype, range=bounds))
-        if feature not in ("missing", "multi-tensor, missing", "kept zeros") or count != 1:
+        is_skipped = count == 1 and feature in ("missing", "multi-tensor, missing", "kept zeros")
+        if not is_skipped and feature != "frozen":
             s.add("q.backward({})", TensorSpec(self._shapes["q"], dtype, range=bounds))
 
 
@@ -128,7 +135,7 @@ def optimizer(
                 s.add(_SCHEDULER)
             s.build(name, parameters=parameters, **others)
 
-        _Program(d, s, feature).write(build, steps, {"learning_rate": 0.5, **in_a_group})
+        Training(d, s, feature).write(build, steps, {"learning_rate": 0.5, **in_a_group})
 
     def kept(a: Any) -> list[str]:
         names = [*moments, MASTER]
@@ -153,13 +160,15 @@ def given_as(argument: str) -> Callable[[Draw, StepWriter], None]:
 
     def train(d: Draw, s: StepWriter) -> None:
         kind = d.pick("optimizer", ("SGD", "Momentum"))
-        feature = d.pick("feature", ("plain", "zero", "missing", "small", "long", "empty", "groups", "sparse"))
+        feature = d.pick(
+            "feature", ("plain", "zero", "missing", "small", "long", "empty", "groups", "sparse", "frozen")
+        )
         settings = f"momentum=0.5, {argument}=given" if kind == "Momentum" else f"{argument}=given"
 
         def build(name: str, parameters: Value) -> None:
             s.build("given")
             s.add(f"{name} = paddle.optimizer.{kind}(0.5, parameters={{}}, {settings})", parameters)
 
-        _Program(d, s, feature).write(build, 2, {})
+        Training(d, s, feature).write(build, 2, {})
 
     return train
