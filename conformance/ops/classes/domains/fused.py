@@ -2,22 +2,14 @@
 
 from typing import Any
 
-from conformance.declare import WIDE, Array, Draw, Tensor, Unspecified, require
-from conformance.ops.classes.layers.attention import FILLS, SUMS, head_width, mask
-from conformance.ops.classes.layers.common import inner_dropout
+from conformance.declare import Array, require
+from conformance.ops.classes.layers.attention import SUMS, drawn_heads, drawn_width, head_width, mask, sequence
+from conformance.ops.classes.layers.common import inner_dropout, require_no_draw
 from conformance.ops.families.fused import blocks
 from conformance.spec.classes import declared_class, state_under
 from conformance.spec.instances import Layer, States, method, parameter
 
 _EPSILON = [2.0**-17, 0.125]
-
-
-def _heads(d: Draw) -> int:
-    return d.pick("heads", (2, 1, 3))
-
-
-def _width(d: Draw) -> int:
-    return _heads(d) * d.dim("head", (3, 4))
 
 
 def _parameters(shapes: dict[str, list[int]]) -> States:
@@ -28,19 +20,14 @@ def _norm(prefix: str, width: int) -> dict[str, list[int]]:
     return {f"{prefix}_scale": [width], f"{prefix}_bias": [width]}
 
 
-def _require_no_draw(layer: Layer, *rates: float) -> None:
-    if layer.training and any(0 < rate < 1 for rate in rates):
-        raise Unspecified("in training, dropout inside the layer makes the result random")
-
-
-_SEQUENCE = Tensor(WIDE, lambda d: [d.dim("batch"), d.dim("length"), _width(d)], fills=FILLS, last_block=32)
+_SEQUENCE = sequence("length")
 _COMMON: dict[str, Any] = {"dropout_rate": inner_dropout("dropout_rate"), "formula_scale": SUMS}
 
 
 @declared_class(
     "incubate.nn.FusedBiasDropoutResidualLayerNorm",
     state=lambda a: _parameters({"linear_bias": [a.embed_dim], **_norm("ln", a.embed_dim)}),
-    embed_dim=_width,
+    embed_dim=drawn_width,
     epsilon=_EPSILON,
     **_COMMON,
 )
@@ -51,7 +38,7 @@ class FusedBiasDropoutResidualLayerNorm(Layer):
 
     @method(x=_SEQUENCE, residual=_SEQUENCE, formula_scale=SUMS)
     def __call__(self, x: Array, residual: Array) -> Array:
-        _require_no_draw(self, self.rate)
+        require_no_draw(self.training, self.rate)
         weights = [self.state[key] for key in ("linear_bias", "ln_scale", "ln_bias")]
         return blocks.fused_bias_dropout_residual_layer_norm(
             x, residual, *weights, self.rate, self.epsilon, self.training
@@ -70,7 +57,7 @@ def _feed_forward_weights(a: Any) -> States:
 
 
 _FEED_FORWARD = _COMMON | {
-    "d_model": _width,
+    "d_model": drawn_width,
     "dim_feedforward": lambda d: d.dim("feedforward"),
     "activation": ["gelu"],
     "act_dropout_rate": [0.0],
@@ -94,7 +81,7 @@ class FusedFeedForward(Layer):
 
     @method(src=_SEQUENCE, formula_scale=SUMS)
     def __call__(self, src: Array) -> Array:
-        _require_no_draw(self, *self.rates)
+        require_no_draw(self.training, *self.rates)
         return blocks.fused_feedforward(
             src,
             **{key.removeprefix("_"): tensor for key, tensor in self.state.items()},
@@ -121,8 +108,8 @@ def _attention_weights(a: Any) -> States:
 @declared_class(
     "incubate.nn.FusedMultiHeadAttention",
     state=_attention_weights,
-    embed_dim=_width,
-    num_heads=_heads,
+    embed_dim=drawn_width,
+    num_heads=drawn_heads,
     attn_dropout_rate=inner_dropout("attn_dropout_rate"),
     epsilon=_EPSILON,
     **_COMMON,
@@ -150,9 +137,9 @@ class FusedMultiHeadAttention(Layer):
             "transpose_qkv_wb": transpose_qkv_wb,
         }
 
-    @method(query=_SEQUENCE, attn_mask=mask("attn_mask", "query", _heads, "length length"), formula_scale=SUMS)
+    @method(query=_SEQUENCE, attn_mask=mask("attn_mask", "query", drawn_heads, "length length"), formula_scale=SUMS)
     def __call__(self, query: Array, *, attn_mask: Array = None) -> Array:
-        _require_no_draw(self, *self.rates.values())
+        require_no_draw(self.training, *self.rates.values())
         return blocks.fused_multi_head_attention(
             query, attn_mask=attn_mask, training=self.training, **self.state, **self.rates, **self.settings
         )
@@ -167,7 +154,7 @@ def _encoder_weights(a: Any) -> States:
 @declared_class(
     "incubate.nn.FusedTransformerEncoderLayer",
     state=_encoder_weights,
-    nhead=_heads,
+    nhead=drawn_heads,
     attn_dropout_rate=[0.0],
     **_FEED_FORWARD,
 )
@@ -191,6 +178,6 @@ class FusedTransformerEncoderLayer(Layer):
         inner = {"activation": activation, "act_dropout_rate": act_dropout_rate}
         self.feed_forward = self.part(FusedFeedForward, "ffn", d_model, dim_feedforward, **inner, **shared)
 
-    @method(src=_SEQUENCE, src_mask=mask("src_mask", "src", _heads, "length length"), formula_scale=SUMS)
+    @method(src=_SEQUENCE, src_mask=mask("src_mask", "src", drawn_heads, "length length"), formula_scale=SUMS)
     def __call__(self, src: Array, src_mask: Array = None) -> Array:
         return self.feed_forward(self.attention(src, attn_mask=src_mask))

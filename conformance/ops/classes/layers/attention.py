@@ -1,7 +1,7 @@
 """Multi-head attention."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -79,6 +79,18 @@ def masked(scores: Array, attn_mask: Array) -> Array:
     return scores
 
 
+def drawn_heads(d: Draw) -> int:
+    return d.pick("heads", (2, 1, 3))
+
+
+def drawn_width(d: Draw) -> int:
+    return drawn_heads(d) * d.dim("head", (3, 4))
+
+
+def sequence(length: str, dtypes: Sequence[str] = WIDE) -> Tensor:
+    return Tensor(dtypes, lambda d: [d.dim("batch"), d.dim(length), drawn_width(d)], fills=FILLS, last_block=32)
+
+
 def head_width(embed_dim: int, num_heads: int) -> int:
     require(embed_dim > 0 and num_heads > 0, "embed_dim and num_heads must be positive")
     require(embed_dim % num_heads == 0, "num_heads must divide embed_dim")
@@ -97,7 +109,7 @@ def _is_cross(d: Draw) -> bool:
     return d.pick("keys", ("from the query", "given")) == "given"
 
 
-def _drawn_width(d: Draw, name: str) -> Any:
+def _width_of_keys(d: Draw, name: str) -> Any:
     return d.dim(name) if _is_cross(d) and d.gives(name) else OMIT
 
 
@@ -119,8 +131,8 @@ def _queries(d: Draw) -> int:
     embed_dim=lambda d: d.num_heads * d.dim("head"),
     num_heads=positive(1, 2, 3),
     dropout=inner_dropout("dropout"),
-    kdim=lambda d: _drawn_width(d, "kdim"),
-    vdim=lambda d: _drawn_width(d, "vdim"),
+    kdim=lambda d: _width_of_keys(d, "kdim"),
+    vdim=lambda d: _width_of_keys(d, "vdim"),
     bias_attr=WITHOUT,
     formula_scale=SUMS,
 )

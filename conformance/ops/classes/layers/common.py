@@ -50,7 +50,7 @@ def switch_for(*tensors: str) -> Drawn:
     def draw(d: Draw) -> Any:
         if any(d.argument(name) is not None for name in tensors):
             return OMIT
-        return d.pick(f"switch for {' '.join(tensors)}", (False, True))
+        return d.pick(f"switch for {' '.join(tensors)}", (False, OMIT))
 
     return Drawn(draw)
 
@@ -73,13 +73,16 @@ def inner_dropout(name: str) -> Drawn:
     return Drawn(draw)
 
 
+def require_no_draw(training: bool, *rates: float) -> None:
+    for rate in rates:
+        require(0 <= rate <= 1, "a dropout rate must be in [0, 1]")
+        if training and 0 < rate < 1:
+            raise Unspecified("in training, dropout inside the layer makes the result random")
+
+
 def dropped(x: Array, rate: float, training: bool) -> Array:
-    require(0 <= rate <= 1, "a dropout rate must be in [0, 1]")
-    if not training or not rate:
-        return x
-    if rate < 1:
-        raise Unspecified("in training, dropout inside the layer makes the result random")
-    return x * 0
+    require_no_draw(training, rate)
+    return x * 0 if training and rate else x
 
 
 class Container(Layer):

@@ -3,8 +3,17 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from conformance.declare import OMIT, WIDE, Array, Choice, Draw, Tensor, Unspecified, functional, require
-from conformance.ops.classes.layers.attention import FILLS, SUMS, MultiHeadAttention, mask, projected, projection
+from conformance.declare import OMIT, Array, Choice, Draw, Unspecified, functional, require
+from conformance.ops.classes.layers.attention import (
+    SUMS,
+    MultiHeadAttention,
+    drawn_heads,
+    drawn_width,
+    mask,
+    projected,
+    projection,
+    sequence,
+)
 from conformance.ops.classes.layers.common import Container, dropped, inner_dropout
 from conformance.ops.classes.layers.normalisation import LayerNorm
 from conformance.spec.classes import declared_class, state_under
@@ -17,27 +26,15 @@ _ENCODER, _DECODER = ["self_attn"], ["self_attn", "cross_attn"]  # the attention
 _EPSILONS = (2.0**-17, 2.0**-10)
 
 
-def _heads(d: Draw) -> int:
-    return d.pick("heads", (2, 1, 3))
-
-
-def _width(d: Draw) -> int:
-    return _heads(d) * d.dim("head", (3, 4))
-
-
-def _sequence(length: str, dtypes: Sequence[str] = WIDE) -> Tensor:
-    return Tensor(dtypes, lambda d: [d.dim("batch"), d.dim(length), _width(d)], fills=FILLS, last_block=32)
-
-
-_SOURCE = {"src": _sequence("source"), "src_mask": mask("src_mask", "src", _heads, "source source")}
+_SOURCE = {"src": sequence("source"), "src_mask": mask("src_mask", "src", drawn_heads, "source source")}
 _TARGET = {
-    "tgt": _sequence("target"),
-    "tgt_mask": mask("tgt_mask", "tgt", _heads, "target target"),
-    "memory_mask": mask("memory_mask", "tgt", _heads, "target source"),
+    "tgt": sequence("target"),
+    "tgt_mask": mask("tgt_mask", "tgt", drawn_heads, "target target"),
+    "memory_mask": mask("memory_mask", "tgt", drawn_heads, "target source"),
 }
 _LAYER: dict[str, Any] = {
-    "d_model": _width,
-    "nhead": _heads,
+    "d_model": drawn_width,
+    "nhead": drawn_heads,
     "dim_feedforward": lambda d: d.dim("feedforward"),
     "dropout": inner_dropout("dropout"),
     "attn_dropout": lambda d: d.pick("attn_dropout", (OMIT, 0.0, 1.0)) if d.aspect == "arguments" else OMIT,
@@ -135,7 +132,7 @@ class TransformerDecoderLayer(_TransformerLayer):
     __doc__ = _CONVENTIONS
     attention_names = _DECODER
 
-    @method(memory=_sequence("source"), formula_scale=SUMS, **_TARGET)
+    @method(memory=sequence("source"), formula_scale=SUMS, **_TARGET)
     def __call__(self, tgt: Array, memory: Array, tgt_mask: Array = None, memory_mask: Array = None) -> Array:
         own, cross = self.attentions
         return self.residuals(tgt, lambda x: own(x, x, x, tgt_mask), lambda x: cross(x, memory, memory, memory_mask))
@@ -159,14 +156,14 @@ def _drawn_layer(kind: str) -> Callable[[Draw], Any]:
             "no bias": {"bias_attr": False},
         }
         options = forms[d.pick("layer", list(forms))] | {"dropout": 0.0, "layer_norm_eps": _EPSILONS[0]}
-        return new(f"nn.{kind}", _width(d), _heads(d), d.dim("feedforward"), **options)
+        return new(f"nn.{kind}", drawn_width(d), drawn_heads(d), d.dim("feedforward"), **options)
 
     return draw
 
 
 _STACK: dict[str, Any] = {
     "num_layers": [1, 2, 3],
-    "norm": lambda d: new("nn.LayerNorm", _width(d), _EPSILONS[0]) if d.gives("norm") else OMIT,
+    "norm": lambda d: new("nn.LayerNorm", drawn_width(d), _EPSILONS[0]) if d.gives("norm") else OMIT,
     "formula_scale": SUMS,
 }
 
@@ -211,7 +208,7 @@ class TransformerDecoder(_Stack):
     def __init__(self, decoder_layer: Any, num_layers: int, norm: Any = None) -> None:
         self.build(decoder_layer, num_layers, norm)
 
-    @method(memory=_sequence("source"), **_TARGET)
+    @method(memory=sequence("source"), **_TARGET)
     def __call__(self, tgt: Array, memory: Array, tgt_mask: Array = None, memory_mask: Array = None) -> Array:
         return self.run(tgt, memory, tgt_mask, memory_mask)
 
@@ -273,7 +270,7 @@ class Transformer(Layer):
     # It takes no epsilon, so float64 is left to the sweeps of its stacks.
     @method(
         formula_scale=SUMS,
-        **_SOURCE | _TARGET | {"src": _sequence("source", ["float32"]), "tgt": _sequence("target", ["float32"])},
+        **_SOURCE | _TARGET | {"src": sequence("source", ["float32"]), "tgt": sequence("target", ["float32"])},
     )
     def __call__(
         self, src: Array, tgt: Array, src_mask: Array = None, tgt_mask: Array = None, memory_mask: Array = None

@@ -6,13 +6,12 @@ from typing import Any
 
 from conformance.declare import WIDE, Array, Draw, Tensor, Unspecified, because, require, torch
 from conformance.model.values import TensorSpec
+from conformance.ops.classes.layers.attention import SUMS
 from conformance.ops.classes.layers.common import MILD_FILLS, Container
 from conformance.ops.classes.layers.normalisation import as_matrix, power_iterated
 from conformance.spec.classes import declared_class
 from conformance.spec.instances import Instance, Layer, States, buffer, method, new, parameter
 from conformance.spec.step_writer import StepWriter
-
-_SUMS = because("the result is a sum of weighted terms of about 1, which may cancel", lambda a: 1.0)
 
 
 def _weighted_layer(d: Draw) -> Any:
@@ -69,7 +68,7 @@ def _direction_and_magnitude(a: Any) -> States:
 
 
 @declared_class(
-    "nn.utils.weight_norm", state=_direction_and_magnitude, layer=_weighted_layer, dim=[1, None], formula_scale=_SUMS
+    "nn.utils.weight_norm", state=_direction_and_magnitude, layer=_weighted_layer, dim=[1, None], formula_scale=SUMS
 )
 class WeightNorm(_Reparametrised):
     """The magnitude is a vector, where torch keeps the weight's rank. Both new parameters get generated values."""
@@ -90,7 +89,7 @@ def _normalised_layer(d: Draw) -> Any:
     return new("nn.utils.weight_norm", _weighted_layer(d), dim=d.pick("dim", (0, 1, None)))
 
 
-@declared_class("nn.utils.remove_weight_norm", layer=_normalised_layer, formula_scale=_SUMS)
+@declared_class("nn.utils.remove_weight_norm", layer=_normalised_layer, formula_scale=SUMS)
 class WithoutWeightNorm(_Reparametrised):
     def __init__(self, layer: Any, name: str = "weight") -> None:
         norm = getattr(layer, "wrappers", {}).get(name, layer)
@@ -115,7 +114,7 @@ def _power_vectors(a: Any) -> States:
     layer=_weighted_layer,
     n_power_iterations=[2, 5],
     dim=lambda d: d.pick("dim", (0, 1)),
-    formula_scale=_SUMS,
+    formula_scale=SUMS,
 )
 class SpectralNorm(_Reparametrised):
     """As in torch, u and v move on with each call in training, and stay as they are outside it.
@@ -141,7 +140,7 @@ class SpectralNorm(_Reparametrised):
         return weight / (u @ matrix @ v)
 
 
-@declared_class("DataParallel", layers=_weighted_layer, formula_scale=_SUMS)
+@declared_class("DataParallel", layers=_weighted_layer, formula_scale=SUMS)
 class DataParallel(Container):
     """A case has one process, in which the wrapped layer's results and gradients stay as they are."""
 
@@ -162,7 +161,7 @@ def _predictions(d: Draw, s: StepWriter) -> None:
     s.add("model.predict_batch({})", d.pick("inputs", (batch, [batch])))
 
 
-@declared_class("Model", steps=_predictions, formula_scale=_SUMS)
+@declared_class("Model", steps=_predictions, formula_scale=SUMS)
 class Model(Instance):
     def __init__(self, network: Any) -> None:
         require(isinstance(network, Layer), "network must be a layer")

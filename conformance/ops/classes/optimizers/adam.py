@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from conformance.declare import Array, Unspecified, torch
+from conformance.declare import OMIT, Array, Draw, Unspecified, torch
 from conformance.ops.classes.optimizers.adaptive import EPSILON
 from conformance.ops.classes.optimizers.base import Moments, Optimizer, Step, average, require_fractions
 from conformance.ops.classes.optimizers.training import (
@@ -19,10 +19,15 @@ _AVERAGES = ("moment1", "moment2")
 _SETTINGS: dict[str, Any] = {"beta1": Setting(0.5, 0.875), "beta2": Setting(0.75, 0.9375), "epsilon": EPSILON}
 
 
+def _amsgrad(d: Draw) -> Any:
+    """Older releases lack it, and could not run the programs that have it."""
+    return True if d.rng.random() < 0.2 else OMIT
+
+
 def _adam(*features: str) -> dict[str, Any]:
     """Kernels differ in where they add epsilon. So it is too small to matter, except in the programs that test it."""
     programs = optimizer(_AVERAGES, ("sparse", "lazy", *MASTER_WEIGHTS, *features), weight_decay=0.25, beta1=0.25)
-    return programs | _SETTINGS | {"epsilon": Setting(2.0**-70), "lazy_mode": BY_FEATURE}
+    return programs | _SETTINGS | {"epsilon": Setting(2.0**-70), "lazy_mode": BY_FEATURE, "amsgrad": _amsgrad}
 
 
 def _averages(gradient: Array, moments: Moments, s: Step) -> tuple[Array, Array]:
@@ -99,15 +104,7 @@ class AdamW(Adam):
         return super().direction(value, gradient, moments, s) + s.weight_decay * value
 
 
-@declared_class(
-    "optimizer.Adamax",
-    weight_decay=DECAY,
-    **_SETTINGS,
-    **optimizer(["moment", "inf_norm"], weight_decay=0.25, beta1=0.25),
-)
-class Adamax(Optimizer):
-    """Epsilon is added to the decayed norm. torch adds it to the gradient's magnitude."""
-
+class _WithTwoBetas(Optimizer):
     takes_sparse = False
 
     def __init__(
@@ -122,6 +119,16 @@ class Adamax(Optimizer):
     ) -> None:
         require_fractions(beta1=beta1, beta2=beta2)
         self.start(learning_rate, parameters, weight_decay, grad_clip, beta1=beta1, beta2=beta2, epsilon=epsilon)
+
+
+@declared_class(
+    "optimizer.Adamax",
+    weight_decay=DECAY,
+    **_SETTINGS,
+    **optimizer(["moment", "inf_norm"], weight_decay=0.25, beta1=0.25),
+)
+class Adamax(_WithTwoBetas):
+    """Epsilon is added to the decayed norm. torch adds it to the gradient's magnitude."""
 
     def update(self, value: Array, gradient: Array, moments: Moments, s: Step) -> Array:
         first = average(moments, "moment", s.beta1, gradient)
@@ -174,22 +181,7 @@ class NAdam(Optimizer):
 @declared_class(
     "optimizer.RAdam", weight_decay=DECAY, **_SETTINGS, **optimizer(_AVERAGES, steps=8, weight_decay=0.25, beta1=0.25)
 )
-class RAdam(Optimizer):
-    takes_sparse = False
-
-    def __init__(
-        self,
-        learning_rate: Any = 0.001,
-        beta1: float = 0.9,
-        beta2: float = 0.999,
-        epsilon: float = 1e-8,
-        parameters: Any = None,
-        weight_decay: Any = None,
-        grad_clip: Any = None,
-    ) -> None:
-        require_fractions(beta1=beta1, beta2=beta2)
-        self.start(learning_rate, parameters, weight_decay, grad_clip, beta1=beta1, beta2=beta2, epsilon=epsilon)
-
+class RAdam(_WithTwoBetas):
     def update(self, value: Array, gradient: Array, moments: Moments, s: Step) -> Array:
         first, second = _averages(gradient, moments, s)
         change = s.rate * first / (1 - s.beta1**s.count)
