@@ -5,10 +5,14 @@ from typing import Any
 from conformance.declare import OMIT, Draw, Drawn
 
 IN_STEPS = "state"  # the aspect whose cases build objects first
+_NO_OBJECT = 0.5
 
 
 class Object(Drawn):
-    """Its draw gives `new(...)`. A single call cannot hold that, so it is drawn only for steps."""
+    """Its draw gives `new(...)`. A single call cannot hold that, so it is drawn only for steps.
+
+    Where the argument is required, the only single calls are invalid ones.
+    """
 
     def draw(self, d: Draw, name: str) -> Any:
         if d.aspect == IN_STEPS:
@@ -16,5 +20,5 @@ class Object(Drawn):
         if d.has_default(name):
             return OMIT
         if d.aspect == "invalid":
-            return self.invalid[0]
+            return _NO_OBJECT
         raise ValueError(f"a single call has no valid {name}")

@@ -56,7 +56,8 @@ def _feed_forward_weights(a: Any) -> States:
     return _parameters(shapes | _norm("_ln1" if a.normalize_before else "_ln2", a.d_model))
 
 
-_FEED_FORWARD = _COMMON | {
+_FEED_FORWARD: dict[str, Any] = {
+    **_COMMON,
     "d_model": drawn_width,
     "dim_feedforward": lambda d: d.dim("feedforward"),
     "activation": ["gelu"],

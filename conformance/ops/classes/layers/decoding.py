@@ -32,7 +32,7 @@ def _vocabulary(d: Draw) -> int:
     return d.dim("vocabulary", (4, 5))
 
 
-_DRAWS = {
+_DRAWS: dict[str, Any] = {
     "cell": lambda d: new(f"nn.{_kind(d)}", d.dim("features"), d.dim("hidden")),
     "start_token": lambda d: d.pick("start_token", (0, 2)),
     "end_token": lambda d: d.pick("end_token", (1, 3)),
