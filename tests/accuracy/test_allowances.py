@@ -27,6 +27,10 @@ def verdict(call, answer, gradients):
     report = Report()
     with np.errstate(all="ignore"):
         check_gradients(Sides(call, Outcome("T", answer.outcome.outputs, gradients=given), answer), report)
+    return verdict_of(report)
+
+
+def verdict_of(report):
     if report.faults:
         return "mismatch"
     return "inconclusive" if report.doubts else "pass"
@@ -96,9 +100,18 @@ def test_expm1_at_complex_infinities_is_exp_less_1(api):
     assert declaration(torch.tensor(x)).tolist() == [-1, -1, np.inf]
 
 
-@pytest.mark.parametrize(("size", "faults", "doubts"), [(1, False, True), (10, False, True), (32, True, False)])
-def test_cauchy_draws_that_all_lie_far_out_are_no_pass(size, faults, doubts):
-    call, answer = answered(f'paddle.Tensor.cauchy_(Tensor([{size}],"float32"))')
-    far_out = np.resize(np.float32([30, -30]), size)
-    report = judge_kit.report_on(call, Outcome("T", [far_out], changed={0: far_out}), answer)
-    assert (bool(report.faults), bool(report.doubts)) == (faults, doubts)
+@pytest.mark.parametrize(
+    ("api", "values", "size", "expected"),
+    [
+        ("cauchy_", [1, -1], 3, "inconclusive"),
+        ("cauchy_", [1, -1], 4, "pass"),
+        ("cauchy_", [30, -30], 4, "inconclusive"),
+        ("cauchy_", [30, -30], 32, "mismatch"),
+        ("log_normal_", [1, 5], 4, "pass"),
+        ("log_normal_", [60, 90], 4, "inconclusive"),
+    ],
+)
+def test_heavy_tailed_draws_that_all_lie_far_out_are_no_pass(api, values, size, expected):
+    call, answer = answered(f'paddle.Tensor.{api}(Tensor([{size}],"float32"))')
+    draws = np.resize(np.float32(values), size)
+    assert verdict_of(judge_kit.report_on(call, Outcome("T", [draws], changed={0: draws}), answer)) == expected

@@ -203,6 +203,15 @@ def test_special_values_and_ties_meet_broadcasting(api):
     assert {(tensors[-2].fill, tensors[-1].fill) for tensors in broadcasting} >= {("special",) * 2, ("ties",) * 2}
 
 
+def test_a_batch_against_a_plain_matrix_meets_each_argument():
+    cases = [case for case in cases_of("paddle.matmul") if case.tags[-1] not in ("inferred", "second-order")]
+    for ranks in ((3, 2), (2, 3)):
+        chosen = [case for case in cases if tuple(min(tensor.ndim, 3) for tensor in case.args) == ranks]
+        plain = [case for case in chosen if all(item.size and item.grad and not item.fill for item in case.args)]
+        met = set().union(*(choices_in(case) for case in plain if case.args[0].dtype in ("float32", "float64")))
+        assert met >= set(every_choice("paddle.matmul"))
+
+
 def test_a_loss_is_swept_with_and_without_gradients_of_its_label():
     cases = cases_of(f"{F}.binary_cross_entropy_with_logits", "values")
     as_in_training = [case for case in cases if not any(tensor.grad for tensor in case.tensors()[1:])]

@@ -178,8 +178,14 @@ def _factors_of_subnormal_powers(a: Any) -> Array:
     wide = any(isinstance(item, np.ndarray) and dtype_of(item) in ("float64", "complex128") for item in (a.x, a.y))
     smallest = limits(numpy_dtype("float64" if wide else "float32"))[1]
     x, y = np.asarray(a.x, complex), np.asarray(a.y, complex)
-    by_x = np.where(np.abs(x ** (y - 1)) < smallest, np.abs(y), 0)
-    by_y = np.where(np.abs(x**y) < smallest, np.abs(np.log(x + (x == 0))), 0)
+
+    def subnormal_parts(power: Array) -> Array:
+        if np.iscomplexobj(a.x) or np.iscomplexobj(a.y):
+            return np.sum(np.abs([power.real, power.imag]) < smallest, axis=0)
+        return np.abs(power) < smallest
+
+    by_x = subnormal_parts(x ** (y - 1)) * np.abs(y)
+    by_y = subnormal_parts(x**y) * np.abs(np.log(x + (x == 0)))
     return np.maximum(by_x, by_y)
 
 

@@ -26,9 +26,10 @@ from conformance.declare import (
     special,
     torch,
 )
-from conformance.ops.families.sampling.evidence import Facts, Law, continuous, heavy_tails, resolution
+from conformance.ops.families.sampling.evidence import Facts, Law, both_heavy_tails, continuous, heavy_tails, resolution
 from conformance.ops.families.sampling.gradients import OF_LOG_NORMAL, OF_NORMAL, no_slope
 
+_HEAVY_DEVIATION = 0.5  # from here on, one log-normal draw of ten times the median cannot be refuted
 MANY = 100_000  # draws that show a scale 3 % off
 SHAPE = Shape(tensor=True, invalid=[[2, -3]])
 RANDOM: dict[str, Any] = {"random": True, "gradient": no_slope}
@@ -93,7 +94,10 @@ def _log_normal(out: list[Array], a: Any) -> Facts:
     )
     # The rounding of the logarithm is a relative error of the value.
     scale = np.where(np.isfinite(sample), sample, 0) * mean
-    return {"no value is negative": bool((sample >= 0).all())} | continuous(sample, law, dtype_of(sample), scale)
+    facts = {"no value is negative": bool((sample >= 0).all())} | continuous(sample, law, dtype_of(sample), scale)
+    if np.all(np.asarray(a.std) >= _HEAVY_DEVIATION):
+        facts |= heavy_tails(law.survival(sample))
+    return facts
 
 
 def _gaussian(shape: Sequence[int], is_complex: bool) -> Array:
@@ -269,7 +273,7 @@ log_normal_.numpy(lambda x, mean, std: rng().lognormal(mean, std, x.shape))
 
 def _cauchy(out: list[Array], a: Any) -> Facts:
     law = Law(lambda x: np.arctan2(a.scale, a.loc - x) / np.pi, lambda x: np.arctan2(a.scale, x - a.loc) / np.pi)
-    return continuous(out[0], law, dtype_of(out[0]), a.loc) | heavy_tails(out[0], law)
+    return continuous(out[0], law, dtype_of(out[0]), a.loc) | both_heavy_tails(out[0], law)
 
 
 def _gamma_facts(sample: Array, shape: Array, rate: float) -> Facts:

@@ -3,7 +3,7 @@
 Each draw is mapped through its own distribution function, which makes a right sample uniform on [0, 1] whatever the
 parameters of each element are. Four statistics judge the bulk of that, and four its tails. No bound needs a
 large-sample approximation, so a right generator fails with a chance of at most 8 * FALSE_ALARM, at every size.
-A law with heavy tails has a ninth statistic.
+A law with two heavy tails has two more statistics.
 """
 
 import math
@@ -19,7 +19,8 @@ from conformance.spec.options import UNDECIDED
 
 FALSE_ALARM = 5e-11
 _EXPONENT = math.log(2 / FALSE_ALARM)
-_FEW_DRAWS = 32  # of a law with heavy tails, fewer may all be far too large and still not be refuted
+# For a law with heavy tails. Fewer than the first say nothing, and fewer than the second can only raise a doubt.
+_LEAST_DRAWS, _FEW_DRAWS = 4, 32
 _DOUBTFUL = 0.05
 
 Facts = dict[str, bool]
@@ -69,16 +70,22 @@ def _together(chances: Array) -> float:
         return float(special.gammaincc(chances.size, -np.log(chances).sum()))
 
 
-def heavy_tails(sample: Array, law: Law) -> Facts:
-    """Here any one value is a possible draw. So a few draws that lie far out are neither a fault nor a pass."""
+def heavy_tails(chances: Array) -> Facts:
+    """From each draw's chance of one as far out, in a law under which ten times a usual value is a possible draw.
+
+    A small sample may then be wrong and still not be refuted. It is neither a fault nor a pass.
+    """
+    too_few = chances.size < _LEAST_DRAWS
+    if chances.size and (too_few or (chances.size < _FEW_DRAWS and _together(chances) < _DOUBTFUL)):
+        return {"the draws have the right scale": UNDECIDED}
+    return {}
+
+
+def both_heavy_tails(sample: Array, law: Law) -> Facts:
+    """Values that are too large on both sides weaken the test of each tail alone."""
     finite = sample[np.isfinite(sample)]
-    if not finite.size:
-        return {}
-    chance = _together(2 * np.minimum(law.cdf(finite), law.survival(finite)))
-    statement = "the values together are not too far from the median"
-    if finite.size < _FEW_DRAWS and FALSE_ALARM <= chance < _DOUBTFUL:
-        return {statement: UNDECIDED}
-    return {statement: chance >= FALSE_ALARM}
+    chances = 2 * np.minimum(law.cdf(finite), law.survival(finite))
+    return heavy_tails(chances) | _tail_facts(chances, "far out")
 
 
 def _tail_facts(chances: Array, extreme: str) -> Facts:
