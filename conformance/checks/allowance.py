@@ -22,6 +22,8 @@ FLOAT32_ROUNDOFF = 2.0**-24
 HALF_TERMS = 64  # a narrow float may accumulate this many terms itself; more need a wider accumulator
 JUMP = 2.0**-14  # a change this large, under a nudge, is a discontinuity and not a slope
 MEANINGFUL = 0.05  # an allowance that excuses an error of this share of the values' scale proves nothing
+_FEWEST_TRIALS = 2
+_CHANCE_BITS = 20  # trials stop once the chance that the remaining ones explain an error is 2 to the minus this
 
 
 @dataclass
@@ -189,7 +191,7 @@ class _Assessor:
         jumps = np.zeros(self.at.shape, int)
         # With a large mean, its rounding shifts every x - mean alike. No nudge does that, and the noise is far larger.
         most_noise = 2.0**-46 if self.evidence.typical else 2.0**-26
-        for up, down in self.evidence.nudged(self.subject, self.whole_truth, nudge):
+        for trials, (up, down) in enumerate(self.evidence.nudged(self.subject, self.whole_truth, nudge), 1):
             response = self._response(up, down)
             jumped = response > jump_size
             jumps += jumped
@@ -203,6 +205,11 @@ class _Assessor:
             spread = root_of_squares / math.sqrt(TRIALS) / nudge
             if self._explained_by(base + self.growth.of_response * spread):
                 return jumps
+            whole_spread = root_of_squares / math.sqrt(trials) / nudge
+            foreseen = base + self.growth.of_response * whole_spread
+            if not jumps[self.wrong].any() and self._is_out_of_reach(foreseen + 4 * noise, trials):
+                self.allowed = foreseen
+                break
         self._explained_by(self.allowed + self._lose(4 * noise))
         return jumps
 
@@ -215,19 +222,30 @@ class _Assessor:
     def _add_oracle_error(self) -> None:
         """What the usual algorithm loses at this precision."""
         largest = np.zeros(self.at.shape)
-        for error in self.evidence.oracle_errors(self.subject, self.whole_truth):
+        for trials, error in enumerate(self.evidence.oracle_errors(self.subject, self.whole_truth), 1):
             more = np.maximum(self._here(error) - largest, 0.0)
             largest += more
-            if self._explained_by(self.allowed + self._lose(2 * more)):
+            if self._explained_by(self.allowed + self._lose(2 * more)) or self._is_out_of_reach(self.allowed, trials):
                 break
 
     def _add_curvature(self, smooth: Array) -> None:
         """At a stationary point, such as the variance of constant data, only a nudge of real size shows anything."""
         base, largest = self.allowed, np.zeros(self.at.shape)
-        for up, down in self.evidence.nudged(self.subject, self.whole_truth, min(self.growth.of_response, 0.01)):
+        nudged = self.evidence.nudged(self.subject, self.whole_truth, min(self.growth.of_response, 0.01))
+        for trials, (up, down) in enumerate(nudged, 1):
             largest = np.maximum(largest, np.where(smooth, self._response(up, down), 0.0))
-            if self._explained_by(base + largest):
+            if self._explained_by(base + largest) or self._is_out_of_reach(self.allowed, trials):
                 break
+
+    def _is_out_of_reach(self, allowed: Array, trials: int) -> bool:
+        """Whether every error is so far beyond what these trials allow that more trials would only cost time.
+
+        A random trial falls short of its usual size by a factor F about once in F times, and k trials once in F**k.
+        """
+        if trials < _FEWEST_TRIALS:
+            return False
+        factor = 2.0 ** (_CHANCE_BITS / trials)
+        return not (self.wrong & (self.error <= factor * allowed)).any()
 
     def _doubt_large_errors(self) -> None:
         """An error as large as the values themselves is never called right, whatever explains it."""

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from conformance.checks import subgradients
-from conformance.checks.allowance import MEANINGFUL, assess
+from conformance.checks.allowance import FLOAT32_ROUNDOFF, MEANINGFUL, ULPS, assess
 from conformance.checks.check import Doubt, Report, Sides
 from conformance.checks.leeway import gives_numpys_answer
 from conformance.checks.suspects import Suspects, all_wrong, identical, quick_bound, suspects
@@ -54,7 +54,7 @@ def compare_values(sides: Sides, report: Report, subject: Subject, got: Array, w
     reference = want
     if measured and not sides.trusts_oracle and sides.room_for_evidence and sides.evidence.follows_declaration:
         reference = _truth_where_finite(sides, subject, want)
-    bound = 0.0 if exact else quick_bound(precision)
+    bound = 0.0 if exact else _needs_no_explanation(sides, precision)
     found = suspects(got, reference, bound, sides.tolerance, declaration.rounding.signed_zeros and is_output)
     if may_be_open or found.at.size:
         found = _less_open_elements(sides, report, subject, got, want, found)
@@ -71,6 +71,14 @@ def compare_values(sides: Sides, report: Report, subject: Subject, got: Array, w
         wrong = _grossly_wrong(sides, report, subject, got, want, found)
     if wrong is not None:
         report.add_elements("value", subject, wrong, got, want)
+
+
+def _needs_no_explanation(sides: Sides, precision: Any) -> float:
+    """On typical values the allowance always holds the oracle's value and its own first term around that."""
+    roundoff = limits(precision)[0]
+    if sides.trusts_oracle and roundoff <= FLOAT32_ROUNDOFF:
+        return ULPS * roundoff
+    return quick_bound(precision)
 
 
 def _may_be_open(sides: Sides, want: Array) -> bool:

@@ -18,6 +18,7 @@ from conformance.spec.params import Tensor
 
 FLOAT64_ROUNDOFF = 2.0**-53
 TRIALS = 8
+_TRUTH = "truth"
 _COPIES = 12  # of each input and output in float64, at the most
 
 
@@ -115,7 +116,7 @@ class Evidence:
         """The oracle in float64 on the same rounded inputs. Where there is none, the oracle's own value."""
         if self.all_float64:
             return expected
-        truth = self._value(subject, expected, "truth", lambda: Query(self.wide, True, cotangents=self.cotangents))
+        truth = self._value(subject, expected, _TRUTH, lambda: Query(self.wide, True, cotangents=self.cotangents))
         return widen(expected) if truth is None else truth
 
     def output_in_float64(self, index: int) -> Array:
@@ -183,6 +184,8 @@ class Evidence:
     def _value(self, subject: Subject, like: Array, name: Hashable, make_query: Callable[[], Query]) -> Array | None:
         """The subject in the evaluation of this name, which is made once for all subjects."""
         gradients = subject.part is Part.GRADIENT or (name, True) in self._evaluated
+        if name == _TRUTH and not self.typical and self.answer.outcome.gradients:
+            gradients = True  # their truth will be asked for next, and would repeat the forward pass
         if (name, gradients) not in self._evaluated:
             query = make_query()._replace(gradients=gradients)
             self._evaluated[name, gradients] = self.evaluate(query), query.arrays or ()

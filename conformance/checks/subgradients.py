@@ -13,6 +13,8 @@ from conformance.model.outcome import GradientsByInput
 SAMPLES = 24
 MOST_DIFFERENCES = 96
 MOST_TIES = 8  # values whose ties are tried in every direction; of the others, only the sum is
+_ENOUGH_FAULTS = 8  # elements that fit no slope, after which the others are not tried
+_ENOUGH_WHERE_SMOOTH = 2
 
 
 def settle(position: int, found: Assessment, gradients: GradientsByInput, evidence: Evidence) -> str:
@@ -53,11 +55,13 @@ class _Dispute:
         self.values = self.input.reshape(-1)[self.at]
         self.valid = np.zeros(disputed.shape, bool)
         self.overruled = False
+        self.smooth = False  # no element is 0, and the gradient does not jump close to any
         self.nearby: list[GradientsByInput] = []  # the oracle's, at the points close by that have been tried
 
     def accept_what_nearby_gradients_span(self) -> None:
         nearby = self._nearby_gradients(np.arange(self.at.size))
         self.valid = nearby.is_wide() & nearby.holds(self.got, self.allowed)
+        self.smooth = not nearby.is_wide().any() and bool(self.values.all())
         if self.evidence.call.declaration.gradients.selects:
             ordered = np.sort(self.input, axis=None)
             tied = np.searchsorted(ordered, self.values, "right") - np.searchsorted(ordered, self.values, "left") > 1
@@ -66,9 +70,10 @@ class _Dispute:
     def accept_what_slopes_span(self) -> None:
         unexplained = np.flatnonzero(~self.valid)
         tried = unexplained[:MOST_DIFFERENCES]
+        enough = _ENOUGH_WHERE_SMOOTH if self.smooth else _ENOUGH_FAULTS
         for count, element in enumerate(tried, 1):
             self.valid[element] = self._fits_its_slopes(element)
-            if count >= 8 and not self.valid[tried[:count]].any():
+            if count >= enough and not self.valid[tried[:count]].any():
                 return  # a plain fault: more differences would only lengthen the list
         if unexplained.size > tried.size and self.valid[tried].all():
             self.valid[:] = True  # the sums still cover every element

@@ -36,11 +36,10 @@ def summed_in_range(linear: Reduction, x: Array) -> Array:
     result = linear(x)
     if not str(result.dtype).endswith("float64") or not str(x.dtype).endswith("float64"):
         return result
-    library = np if _is_numpy(x) else torch
-    fits = library.isfinite(result)
-    if fits.all():
+    if np.isfinite(_as_numpy(result)).all():
         return result
-    return library.where(fits, result, linear(x / _MOST_TERMS) * _MOST_TERMS)
+    library = np if _is_numpy(x) else torch
+    return library.where(library.isfinite(result), result, linear(x / _MOST_TERMS) * _MOST_TERMS)
 
 
 def squared_in_range(moment: Reduction, x: Array, axes: tuple[int, ...], degree: int) -> Array:

@@ -101,7 +101,12 @@ analytic("erfinv", lambda x: special.erfinv(x), REAL, domain=UNIT)
 
 
 def _scaled_bessel(order: int, x: Any) -> Any:
-    return mpmath.besseli(order, x) * mpmath.exp(-abs(x))
+    size = abs(x)
+    if size < 1000:
+        return mpmath.besseli(order, x) * mpmath.exp(-size)
+    # The asymptotic series has thousands of right bits here, and spares two huge exponentials.
+    series = mpmath.hyp2f0(0.5 + order, 0.5 - order, 1 / (2 * size))
+    return mpmath.sign(x) ** order * series / mpmath.sqrt(2 * mpmath.pi * size)
 
 
 analytic("i0", lambda x: special.i0(x), NO_HALVES, precise=lambda x: mpmath.besseli(0, x))
