@@ -8,8 +8,8 @@ import msgspec
 from msgspec.structs import fields, replace
 
 from conformance.cases.identity import digest
-from conformance.frameworks.registry import declared_names, find_declaration
-from conformance.model.cause import Cause, Circumstance, Signature
+from conformance.frameworks.registry import declared_names, find_class, find_declaration
+from conformance.model.cause import Cause, Circumstance, Signature, essentials
 from conformance.model.records import FINDING_KINDS, Error, Result
 
 # A frame of Python's own tracebacks.
@@ -41,11 +41,10 @@ def ensure_cause(result: Result) -> None:
 @lru_cache(maxsize=4096)
 def cause_id(cause: Cause) -> str:
     """Baselines store this. A new field of Cause has a default, which is left out, so that earlier ids stay."""
+    cause = essentials(cause)
     given = [field.name for field in fields(Cause) if getattr(cause, field.name) != field.default]
     stored = msgspec.to_builtins(cause)
     facts = {name: stored[name] for name in given}
-    if cause.shared:
-        facts["op"] = cause.op.partition(".")[0]
     return digest(repr(sorted(facts.items())))
 
 
@@ -103,7 +102,10 @@ def _inner_op(api: str, name: str) -> str:
 
 @cache
 def root_name(api: str) -> str:
-    """One name for an API's function, method, in-place forms and synonyms."""
+    """One name for an API's function, method, in-place forms and synonyms, and for a layer that only calls it."""
+    kind = find_class(api)
+    if kind is not None:
+        return root_name(kind.function().name) if kind.function else api
     name = _declared_name(api)
     function = name.replace(".Tensor.", ".")
     if not function.endswith("__"):

@@ -33,27 +33,37 @@ class _Attempt(NamedTuple):
     trial: Trial | None
 
 
-def circumstance_of(trial: Trial, prober: Prober) -> Circumstance:
+def circumstance_of(trial: Trial, prober: Prober) -> tuple[Circumstance, Trial]:
+    """Also the plainest trial that still fails."""
     steps = _STEPS
     if trial.judgement.error is not None:  # its site tells the rest
         steps = _STEPS[:1]
-    elif _fails_on_plain_input(trial, prober):
-        return Circumstance.ORDINARY
+    elif plain := _failure_on_plain_input(trial, prober):
+        return Circumstance.ORDINARY, plain
     for step in steps:
         for attempt in step(trial, prober):
+            if _shows_nothing(attempt):
+                continue
             if attempt.trial is None or not fails_alike(trial, attempt.trial):
-                return attempt.circumstance
+                return attempt.circumstance, trial
             trial = attempt.trial
-    return Circumstance.ORDINARY
+    return Circumstance.ORDINARY, trial
 
 
-def _fails_on_plain_input(trial: Trial, prober: Prober) -> bool:
+def _shows_nothing(attempt: _Attempt) -> bool:
+    """The change made the call invalid. An empty tensor still matters then, since no other call has that shape."""
+    if attempt.circumstance is Circumstance.EMPTY or attempt.trial is None:
+        return False
+    return attempt.trial.opinion.invalid
+
+
+def _failure_on_plain_input(trial: Trial, prober: Prober) -> Trial | None:
     """A short cut, since a try that fails is slow to judge: strides, values and dtype are all made plain at once."""
     inputs = trial.call.inputs
     chosen = {id(tensor.spec) for tensor in inputs if isinstance(tensor.param, Tensor) and _has_chosen_values(tensor)}
     # It would hide that a failure needs one of these, or would save no try.
     if not chosen or any(not tensor.spec.shape or not tensor.spec.size for tensor in inputs):
-        return False
+        return None
     retypable = {id(tensor.spec) for tensor in _retypable(trial)}
 
     def plain(spec: TensorSpec) -> TensorSpec:
@@ -65,7 +75,9 @@ def _fails_on_plain_input(trial: Trial, prober: Prober) -> bool:
         return replace(spec, **changes)
 
     other = prober.run(changed(trial.case, plain), trial)
-    return other is not None and fails_alike(trial, other) and _is_finite(other.call.inputs)
+    if other is not None and fails_alike(trial, other) and _is_finite(other.call.inputs):
+        return other
+    return None
 
 
 def _is_finite(tensors: list[Input]) -> bool:
@@ -121,7 +133,10 @@ def _typical_values(trial: Trial, prober: Prober) -> Iterator[_Attempt]:
                 found = True
                 # The elements of a definite matrix, say, belong together.
                 is_whole = tensor.param.values is not None and trial.call.declaration.rounding.normwise
-                arrays[at] = _replaced(arrays[at], unusual | is_whole, typical.arrays[at])
+                plain = typical.arrays[at]
+                if circumstance is Circumstance.TIES and tensor.param.values is None:
+                    plain = _moved_towards(arrays[at], plain)
+                arrays[at] = _replaced(arrays[at], unusual | is_whole, plain)
         if found:
             yield _Attempt(circumstance, prober.run(case, trial, arrays))
 
@@ -139,6 +154,13 @@ def _replaced(array: Array, unusual: Array, typical: Array) -> Array:
     if inexact(typical):
         typical = np.where(np.isfinite(widen(typical)), widen(typical), _FINITE)
     return np.where(unusual, typical, widen(array))
+
+
+def _moved_towards(array: Array, typical: Array) -> Array:
+    """Far enough to break the ties. Wholly other values could miss a fault that needs no tie, but a range."""
+    if not inexact(typical):
+        return typical
+    return widen(array) + (widen(typical) - widen(array)) / 16
 
 
 def _magnitudes(values: Array) -> Array:

@@ -31,19 +31,25 @@ def diagnosed(trial: Trial, prober: Prober) -> Result:
     if not result.failed:
         return result
     signature = circumstance = None
+    plainest = trial
     if _can_be_probed(trial):
         prober.progress.turn_to(trial.case)
         prober.progress.enter(Stage.COMPARISON)
         try:
             with np.errstate(all="ignore"):
                 signature = signature_of(trial, prober)
-                circumstance = _MECHANISMS.get(signature) or circumstance_of(trial, prober)
+                circumstance = _MECHANISMS.get(signature)
+                if circumstance is None:
+                    circumstance, plainest = circumstance_of(trial, prober)
         except ForkserverGone:
             raise
         except Exception as error:  # a declaration's hook may fail on the changed call, and the verdict still stands
             result.notes = [*result.notes, f"its cause was not tested: {type(error).__name__}"]
         prober.progress.waiting()
-    set_cause(result, signature, circumstance, _member(trial))
+    member = _member(trial)
+    if not member and circumstance is Circumstance.ORDINARY and _gives_nan(plainest):
+        member = "NaN"  # an API has many arguments, and one that gives a NaN would hide one that gives a wrong number
+    set_cause(result, signature, circumstance, member)
     return result
 
 
@@ -60,12 +66,12 @@ def _member(trial: Trial) -> str:
         return _LOADS
     last = operations[-1]
     is_named_member = last.action in (Action.METHOD, Action.ATTRIBUTE) and last.api != CALLED
-    if is_named_member:
-        return last.api
-    # A layer has many arguments, and one that gives a NaN would hide another that gives a wrong number.
+    return last.api if is_named_member else ""
+
+
+def _gives_nan(trial: Trial) -> bool:
     wrong = next((fault.wrong for fault in trial.judgement.faults), None)
-    is_layer = last.api == CALLED
-    return "NaN" if is_layer and wrong is not None and np.isnan(wrong.actual).any() else ""
+    return wrong is not None and bool(np.isnan(wrong.actual).any())
 
 
 def _can_be_probed(trial: Trial) -> bool:

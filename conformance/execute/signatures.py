@@ -13,6 +13,7 @@ from conformance.execute.probing import Prober, passes
 from conformance.execute.trial import Trial
 from conformance.execute.worker.heap import POISON
 from conformance.generate.call import Call
+from conformance.generate.ordinary import has_typical_values
 from conformance.generate.variants import linked_axes, separated, with_length
 from conformance.model.arrays import Array, inexact, largest_finite, limits, widen
 from conformance.model.cause import Signature
@@ -43,7 +44,7 @@ def signature_of(trial: Trial, prober: Prober) -> Signature | None:
         return None
     if _is_double(trial, fault) and _rounds_an_argument(trial, fault):
         return Signature.FLOAT32_ARGUMENT
-    if _is_double(trial, fault) and _has_float32_digits(fault):
+    if _is_double(trial, fault) and _has_float32_digits(trial, fault):
         return Signature.FLOAT32_DIGITS
     if _lacks_conjugate(trial, fault):
         return Signature.MISSING_CONJUGATE
@@ -100,12 +101,15 @@ def _with_rounded_arguments(call: Call) -> Iterator[Call]:
             yield dataclasses.replace(call, bound=call.bound | {name: value})
 
 
-def _has_float32_digits(fault: Fault) -> bool:
+def _has_float32_digits(trial: Trial, fault: Fault) -> bool:
     """Right by the allowance that float32 would get, and far outside that of float64."""
     assert fault.wrong is not None
     wrong = fault.wrong
     # Where terms cancel to nothing, the allowance is tiny and no digit at all need be right.
-    has_digits = np.abs(wrong.actual - wrong.right).max() <= _FEW_DIGITS * largest_finite(widen(fault.expected))
+    scale = largest_finite(widen(fault.expected))
+    if trial.call.declaration.rounding.elementwise and not has_typical_values(trial.call):
+        scale = np.abs(wrong.right)  # a tail that is flushed to 0 is small beside the other elements
+    has_digits = (np.abs(wrong.actual - wrong.right) <= _FEW_DIGITS * scale).all()
     return bool(has_digits and _CLEAR_OF_FLOAT64 < wrong.excess.max() <= _FLOAT32_TO_FLOAT64)
 
 

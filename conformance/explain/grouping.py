@@ -9,7 +9,7 @@ from conformance.cases.stored import case_of
 from conformance.explain.known import known_names, novelty_of
 from conformance.explain.task import Explanation
 from conformance.explain.traits import Trait, traits_of
-from conformance.model.cause import needs_in_words, signature_in_words
+from conformance.model.cause import Circumstance, common_needs_in_words, needs_in_words, signature_in_words
 from conformance.model.ranking import severity_rank
 from conformance.model.records import Result
 from conformance.model.run import Group, Standing
@@ -21,6 +21,7 @@ class _Preference(NamedTuple):
     is_new: bool
     is_tolerated: bool
     severity: int
+    has_signature: bool
     plainness: int
     brevity: int
     id: str
@@ -37,6 +38,7 @@ class Bucket:
     tolerated: int = 0
     severity: str = ""  # of the best example, which a merge may replace by one that has a script
     apis: set[str] = field(default_factory=set)
+    circumstances: set[Circumstance] = field(default_factory=set)
     traits: frozenset[Trait] | None = None  # those that every member has
     explanation: Explanation | None = None
 
@@ -45,6 +47,8 @@ class Bucket:
         self.new += result.standing == Standing.NEW
         self.tolerated += result.standing == Standing.TOLERATED
         self.apis.add(result.api)
+        if result.cause_facts is not None:
+            self.circumstances.add(result.cause_facts.circumstance)
         if self.traits is None:
             self.traits = _traits_of(result)
         elif self.traits:
@@ -69,6 +73,8 @@ class Bucket:
             group.needs = self.explanation.needs or group.needs
             if self.explanation.result.id != example.id:
                 group.shrunk = self.explanation.result
+        if len(self.circumstances) > 1:
+            group.needs = common_needs_in_words(facts)
         return group
 
 
@@ -88,6 +94,7 @@ def _preference(result: Result) -> _Preference:
         is_new=result.standing == Standing.NEW,
         is_tolerated=result.standing == Standing.TOLERATED,
         severity=-severity_rank(result.severity),
+        has_signature=bool(signature_in_words(result.cause_facts)),
         plainness=-len(set(result.aspects) - {"gradient"}),
         brevity=-len(result.call),
         id=result.id,

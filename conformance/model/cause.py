@@ -3,6 +3,7 @@
 from enum import Enum
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 
 class Signature(str, Enum):
@@ -43,7 +44,8 @@ class Cause(Struct, frozen=True, omit_defaults=True):
     shared: bool = False  # the site or the signature is the fault, whichever op reaches it
     signature: Signature | None = None
     circumstance: Circumstance = Circumstance.ORDINARY
-    # Of a class: its method or attribute, `set_state_dict`, "sparse" for sparse gradients, or "NaN" from a call.
+    # Of a class: its method or attribute, `set_state_dict`, or "sparse" for sparse gradients.
+    # Of a call: "NaN", where it gives one for ordinary input.
     member: str = ""
 
 
@@ -73,6 +75,22 @@ CIRCUMSTANCE_PHRASES = {
 }
 
 
+def essentials(cause: Cause) -> Cause:
+    """The facts that all failures of one fault share. The others differ from case to case.
+
+    A signature shows only on some inputs. A formula that is not scaled fails at both ends of the range.
+    """
+    if cause.shared and cause.signature is not None:
+        return replace(cause, op=cause.op.partition(".")[0])
+    circumstance = cause.circumstance
+    if cause.signature is Signature.FLOAT32_DIGITS:
+        circumstance = Circumstance.FLOAT64
+    if circumstance is Circumstance.TINY:
+        circumstance = Circumstance.LARGE
+    op = cause.op.partition(".")[0] if cause.shared else cause.op
+    return replace(cause, op=op, signature=None, circumstance=circumstance)
+
+
 def rarity(cause: Cause | None) -> int:
     """Lower is a more ordinary input."""
     if cause is None:
@@ -81,7 +99,7 @@ def rarity(cause: Cause | None) -> int:
 
 
 def needs_in_words(cause: Cause | None) -> str:
-    """What is true of every failure with this cause."""
+    """What is true of every failure with these facts."""
     if cause is None:
         return ""
     if cause.verdict == "missing_error":
@@ -91,6 +109,18 @@ def needs_in_words(cause: Cause | None) -> str:
     if cause.circumstance is Circumstance.ORDINARY:
         return ""
     return f"only {CIRCUMSTANCE_PHRASES[cause.circumstance]}"
+
+
+def common_needs_in_words(cause: Cause | None) -> str:
+    """What is true of every failure that has the same essentials."""
+    if cause is None:
+        return ""
+    circumstance = essentials(cause).circumstance
+    if circumstance is Circumstance.LARGE:
+        return "only for large or tiny values"
+    if circumstance is Circumstance.FLOAT64:
+        return "only in double precision"
+    return needs_in_words(cause)
 
 
 def signature_in_words(cause: Cause | None) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from conformance.model.cause import needs_in_words, signature_in_words
+from conformance.model.cause import common_needs_in_words, signature_in_words
 from conformance.model.records import Result
 
 
@@ -42,7 +42,7 @@ def outcome_of(result: Result) -> str:
 
 
 def cause_in_words(result: Result) -> str:
-    """Such as "paddle.hypot: mismatch (value), only for large values"."""
+    """Such as "paddle.hypot: mismatch (value), only for large or tiny values"."""
     facts = result.cause_facts
     if facts is None:
         return f"{result.api}: {outcome(result.verdict, result.kinds, result.phase)}"
@@ -53,7 +53,7 @@ def cause_in_words(result: Result) -> str:
     if not (facts.shared and facts.signature):
         op = f"{facts.op} ({facts.member})" if facts.member else facts.op
         text = f"{op}: {text}"
-    return ", ".join(filter(None, [text, needs_in_words(facts), signature_in_words(facts)]))
+    return ", ".join(filter(None, [text, common_needs_in_words(facts), signature_in_words(facts)]))
 
 
 def coverage_of(result: Result) -> str:

@@ -29,6 +29,7 @@ class ClassDeclaration:
     steps: Callable[[Draw, StepWriter], None] | None = None  # writes one program of the aspect `state`
     # For a layer that only stores the arguments of a function, which then needs no member of its own.
     make_call: Callable[["ClassDeclaration"], Member] | None = None
+    function: Callable[[], Declaration] | None = None  # gives that function
 
     # These are made when first used, since most runs use no class.
 

@@ -54,7 +54,7 @@ def layer(
     with_signature(store, [receiver, *stored.parameters], None)
     oracle = type(names.split()[0], (_StoringLayer,), {"__init__": store, "__doc__": conventions})
     declaration = ClassDeclaration(
-        "", oracle, stored.tensors(), stored.states if state else None, make_call=stored.call
+        "", oracle, stored.tensors(), stored.states if state else None, make_call=stored.call, function=stored.function
     )
     register_class(" ".join(f"{module}.{name}" for name in names.split()), declaration)
     return oracle

@@ -57,7 +57,7 @@ def gate(tmp_path):
 def test_a_baseline_by_cause_has_one_readable_entry_for_each(gate):
     entries = json.loads(gate.file.read_text())["entries"]
     assert len(entries) == 3 and all(entry["reason"] for entry in entries)
-    assert "paddle.sum: mismatch (value), only for large values" in [entry["what"] for entry in entries]
+    assert "paddle.sum: mismatch (value), only for large or tiny values" in [entry["what"] for entry in entries]
 
 
 def test_it_accepts_other_cases_of_its_causes_and_other_calls_that_are_rightly_declined(gate):

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import Array, torch, typed
+from conformance.declare import Array, functional, torch, typed
 from conformance.ops.families.layers.common import along, is_empty, is_numpy, zeros_from
 
 Bounds = Sequence[tuple[Array, Array]]  # for each spatial axis, where its ranges start and end
@@ -74,7 +74,14 @@ def sums(x: Array, bounds: Bounds) -> Array:
         return zeros_from((*x.shape[:2], *counts_of(bounds)), x)
     if is_numpy(x):
         return numpy_reduced(x, bounds, np.add, 0)
-    return gathered(x, members(x.shape[2:], bounds), 0).sum(-1)
+    # One axis at a time, which is far less work. A narrow float is rounded only at the end.
+    totals = x.float() if x.is_floating_point() and x.itemsize < 4 else x
+    for axis, (starts, ends) in enumerate(bounds, 2):
+        size = totals.shape[axis]
+        indices = torch.from_numpy(members([size], [(starts, ends)]))
+        with_zero = functional.pad(totals, (0, 0) * (totals.ndim - 1 - axis) + (0, 1))
+        totals = with_zero.index_select(axis, indices.reshape(-1)).unflatten(axis, indices.shape).sum(axis + 1)
+    return totals.to(x.dtype) if x.is_floating_point() else totals
 
 
 def divided(totals: Array, divisors: Array) -> Array:

@@ -156,12 +156,19 @@ def rnnt_loss(
     for scores, text, frames, length in zip(input, label.long(), input_lengths.tolist(), label_lengths.tolist()):
         waits = scores[:frames, : length + 1, blank]
         emits = _with_gradient_scaled(scores[:frames, torch.arange(length), text[:length]], 1 + fastemit_lambda)
-        emitted = functional.pad(emits.cumsum(1), (1, 0))
-        alpha = emitted[0] + waits[0]
-        for frame in range(1, frames):
-            alpha = (alpha - emitted[frame]).logcumsumexp(0) + emitted[frame] + waits[frame]
-        losses.append(-alpha[-1:])
+        # The lattice is the same turned over, and a loop along its shorter side is quicker.
+        down, across = (waits[:-1], emits) if frames <= length else (emits.T, waits[:-1].T)
+        losses.append(-_over_all_paths(down, across) - waits[-1, -1])
     return reduced(torch.cat(losses), reduction)
+
+
+def _over_all_paths(down: Array, across: Array) -> Array:
+    """The log-probability of reaching a lattice's last corner from its first, given that of each step."""
+    along_rows = functional.pad(across.cumsum(1), (1, 0))
+    alpha = along_rows[0]
+    for step, row in zip(down, along_rows[1:]):
+        alpha = (alpha + step - row).logcumsumexp(0) + row
+    return alpha[-1:]
 
 
 @rnnt_loss.numpy

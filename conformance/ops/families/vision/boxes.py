@@ -37,8 +37,14 @@ def corners(centres: Array, sizes: Array, pixel: float = 0) -> Array:
 
 def overlaps(one: Array, others: Array, pixel: float) -> Array:
     """Intersection over union."""
-    sides = torch.minimum(one[..., 2:], others[..., 2:]) - torch.maximum(one[..., :2], others[..., :2])
-    shared = torch.where(sides >= 0, sides + pixel, 0).prod(-1)
+
+    def shared_length(axis: int) -> Array:
+        length = torch.minimum(one[..., axis + 2], others[..., axis + 2]) - torch.maximum(
+            one[..., axis], others[..., axis]
+        )
+        return torch.where(length >= 0, length + pixel, 0)
+
+    shared = shared_length(0) * shared_length(1)
     return shared / (sum(centres_and_sizes(boxes, pixel)[1].prod(-1) for boxes in (one, others)) - shared)
 
 

@@ -12,6 +12,7 @@ from conformance.ops.families.vision.boxes import boxes_within, centres_and_size
 PICTURE = 256  # the side of the pictures that made-up boxes lie on
 LARGEST_LOG_GROWTH = math.log(1000 / 16)  # Faster R-CNN's bound on how much a delta may enlarge an anchor
 SINGLE = ("float32",)
+_ROWS = 16
 
 
 def _picture_boxes(v: Values) -> Any:
@@ -25,13 +26,17 @@ def _scores(v: Values) -> Any:
 
 def _survivors(boxes: Array, threshold: float, pixel: float = 0, eta: float = 1, most: int | None = None) -> Array:
     """Greedy suppression, of boxes that are already in their order."""
-    worst, kept = boxes.new_zeros(len(boxes)), list[int]()
+    boxes = boxes.detach()
+    worst, kept = boxes.new_zeros(len(boxes)).numpy(), list[int]()
     for index in range(len(boxes)):
+        if index % _ROWS == 0:  # the overlaps of several boxes with all later ones, since one at a time is slow
+            first = index
+            rows = overlaps(boxes[first : first + _ROWS, None], boxes[first:], pixel).numpy()
         if not worst[index] > threshold or not kept:
             kept.append(index)
             if len(kept) == most:
                 break
-            worst = torch.fmax(worst, overlaps(boxes[index], boxes, pixel))
+            worst[first:] = np.fmax(worst[first:], rows[index - first])
             threshold *= eta if eta < 1 and threshold > 0.5 else 1
     return torch.tensor(kept, dtype=torch.int64)
 
