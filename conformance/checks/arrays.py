@@ -10,7 +10,7 @@ from conformance.checks.check import Doubt, Report, Sides
 from conformance.checks.leeway import gives_numpys_answer
 from conformance.checks.suspects import Suspects, all_wrong, identical, quick_bound, suspects
 from conformance.checks.wrong import Wrong
-from conformance.generate.hooks import ask, declared_mask
+from conformance.generate.hooks import ask, ask_about, declared_mask
 from conformance.model.arrays import Array, dtype_name, inexact, largest_finite, limits, widen
 from conformance.model.memory import readable_size
 from conformance.model.outcome import Part, Subject
@@ -115,7 +115,7 @@ def _less_open_elements(
         open_ = declared_mask(sides.call, sides.call.declaration.leeway.undefined, subject.key, want.shape)
         if at.size:
             at = at[~gives_numpys_answer(sides, subject.key, got, at)]
-        if open_ is not None and sides.call.declaration.choices.properties is not None:
+        if open_ is not None and _has_properties(sides):
             at, open_ = at[~open_.take(at)], None  # they have no one right value, but the properties judge them
         if open_ is not None:
             report.note("elements that the documentation leaves undefined were not compared")
@@ -134,6 +134,12 @@ def _less_open_elements(
     # Where there is no answer, a NaN says so.
     report.count(subject, got.size, int(open_.sum()), differs=bool(np.isfinite(widen(got.take(at[is_open]))).any()))
     return found._replace(at=at[~is_open])
+
+
+def _has_properties(sides: Sides) -> bool:
+    """A declaration's properties may have nothing to say about this call."""
+    properties = sides.call.declaration.choices.properties
+    return properties is not None and bool(ask_about(sides.call, properties, sides.expected.outputs))
 
 
 def _doubt_large_numbers(sides: Sides, report: Report, subject: Subject, unjudged: Array, want: Array) -> None:

@@ -115,3 +115,11 @@ def test_heavy_tailed_draws_that_all_lie_far_out_are_no_pass(api, values, size, 
     call, answer = answered(f'paddle.Tensor.{api}(Tensor([{size}],"float32"))')
     draws = np.resize(np.float32(values), size)
     assert verdict_of(judge_kit.report_on(call, Outcome("T", [draws], changed={0: draws}), answer)) == expected
+
+
+@pytest.mark.parametrize(("values", "judged"), [("0,1,4", True), ("7,8,9", False)])
+def test_a_density_is_judged_unless_no_value_is_in_range(values, judged):
+    call, answer = answered(f'paddle.histogram(Tensor([3],"int64",values=[{values}]), max=4, density=True)')
+    report = judge_kit.report_on(call, Outcome("T", [np.full(100, 60, np.float32)]), answer)
+    assert bool(report.faults) == judged
+    assert report.coverage["forward"].proves_nothing != judged

@@ -95,7 +95,17 @@ def _disputed_bins(a: Any) -> Array:
         return True
     edges = np.linspace(*_limits(values, a.min, a.max), a.bins + 1)
     disputed, inside = _disputed(values, edges, own_range), (values >= edges[0]) & (values <= edges[-1])
-    return disputed | (a.density and (disputed[[0, -1]].any() or not inside.any()))
+    if not a.density:
+        return disputed
+    total_is_open = not own_range and (_may_be_left_out(values, edges[0]) or _may_be_left_out(values, edges[-1]))
+    return disputed | total_is_open | (not inside.any())
+
+
+def _may_be_left_out(values: Array, end: float) -> bool:
+    """Whether rounding decides if some value is inside the range. One that equals an end which is not rounded is."""
+    near = np.abs(values - end) <= 8 * float(np.finfo(np.float32).eps) * abs(end)
+    is_rounded = float(np.float32(end)) != end
+    return bool((near & ((values != end) | is_rounded)).any())
 
 
 def _count_facts(out: list[Array], a: Any) -> dict[str, Any]:
