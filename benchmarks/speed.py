@@ -1,14 +1,20 @@
 """Speed, scale and recovery, as whole processes. Run it on a quiet machine.
 
 python benchmarks/speed.py ratio FLOOR    against the bare calls; FLOOR is a script with `lines N` and `run N`
-python benchmarks/speed.py scale FLOOR    50,000 against 500,000 cases: time, and the coordinator's memory
-python benchmarks/speed.py crashes        what a crash costs
-python benchmarks/speed.py kills          20 SIGKILLs, other --jobs and shards against an unbroken run
+python benchmarks/speed.py sweep PYTHON   every tenth API, against the release of this tool that PYTHON has
+python benchmarks/speed.py scale [N]      N cases against a tenth of them, live and as a bundle: time and memory
+python benchmarks/speed.py crashes        what a crash costs, live and as a bundle
+python benchmarks/speed.py kills          SIGKILLs, other --jobs, shards and a bundle against an unbroken run
 python benchmarks/speed.py huge           2**31 + 1 elements, and 10**18
 """
 
 import contextlib
+import itertools
+import math
+import os
 import random
+import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -23,9 +29,20 @@ import psutil
 from conformance.results.folder import RunFolder
 
 TOOL = [sys.executable, "-m", "conformance"]
-# Paddle 3.3.1 dies in the backward of unstack when an output gets no gradient.
-CRASH = "- {{api: paddle.unstack, args: [{{shape: [2, {size}]}}], grad: {{outputs: [0]}}}}"
-SOUND = "- {{api: paddle.{api}, args: [{{shape: [2, {size}]}}]}}"
+# Those that every release has.
+ASPECTS = "arguments,zero-size,0-d,sizes,broadcast,dtypes,values,layouts,gradient,invalid"
+KILLS = 10  # of each run
+
+# Each is a case of a YAML list, once SHAPE is replaced. Paddle 3.3.1 dies in the first two.
+CRASHES = {
+    "paddle.unstack": "{api: paddle.unstack, args: [{shape: [2, SHAPE]}], grad: {outputs: [0]}}",
+    "paddle.nn.LSTM": """{call: 'paddle.nn.LSTM(2, 3, bias_hh_attr=False)(Tensor([SHAPE, 2],"float32"))'}""",
+}
+SOUND = [
+    *(f"{{api: paddle.{name}, args: [{{shape: [SHAPE]}}]}}" for name in ("sin", "tanh", "sum", "cumsum", "exp", "abs")),
+    """{call: 'paddle.nn.Linear(3, 2)(Tensor([SHAPE, 3],"float32"))'}""",
+    """{steps: ['x = Tensor([SHAPE],"float32",grad=False)', 'y = paddle.flatten(x)', 'y.exp_()']}""",
+]
 
 
 def timed(command: list[str], watch: Callable[[psutil.Process], int] | None = None) -> tuple[float, int]:
@@ -73,52 +90,71 @@ def ratio(work: Path, floor: str) -> None:
     print(f"median ratio {statistics.median(ratios):.2f}")
 
 
-def scale(work: Path, floor: str) -> None:
-    lines, seconds = floor_lines(floor, 500_000), []
-    random.Random(0).shuffle(lines)
-    for count in (50_000, 500_000):
-        took, peak = timed(run(work, written(work / "calls.txt", lines[:count])), lambda p: p.memory_info().rss)
-        seconds.append(took)
-        print(f"{count} cases: {took:.1f} s, coordinator {peak / 2**20:.0f} MB, {counts(work)}")
-    print(f"time grew {seconds[1] / seconds[0]:.1f} times")
+def sweep(work: Path, python: str) -> None:
+    releases = {"the other release": [os.path.abspath(python), "-m", "conformance"], "this one": TOOL}
+    os.chdir(work)  # or both would import the checkout
+    listed = subprocess.check_output([*releases["the other release"], "ops"], text=True)
+    apis = re.findall(r"^paddle\.\S+", listed, re.MULTILINE)[::10]
+    rates = []
+    for release, tool in releases.items():
+        seconds = timed([*tool, "sweep", *apis, "--budget", "300", "--only", ASPECTS, "--out", str(work / "out")])[0]
+        cases = len(verdicts(work))
+        rates.append(cases / seconds)
+        print(f"{release}: {cases} cases of {len(apis)} APIs in {seconds:.0f} s, {rates[-1]:.0f} a second")
+        shutil.rmtree(work / "out")
+    print(f"{rates[1] / rates[0]:.2f} times the rate")
 
 
-def crash_list(work: Path, count: int, every: int) -> Path:
-    apis = ("sin", "tanh", "sum", "cumsum")
-    lines = [
-        (CRASH if every and n % every == 0 else SOUND).format(api=apis[n % 4], size=n // 4 + n % 4 * 2 + 1)
-        for n in range(count)
+def case_list(work: Path, count: int, crash_every: int = 0) -> Path:
+    """Distinct small cases, of which a quarter are programs."""
+    shapes = [
+        ", ".join(map(str, shape)) for shape in itertools.product(range(1, 13), repeat=5) if math.prod(shape) < 2000
     ]
+    random.Random(0).shuffle(shapes)
+    crashing = itertools.product(itertools.product(range(1, 17), repeat=2), CRASHES.values())
+    lines = []
+    for number in range(count):
+        shape, case = shapes[number // len(SOUND)], SOUND[number % len(SOUND)]
+        if crash_every and number % crash_every == 0:
+            (batch, length), case = next(crashing)
+            shape = f"{batch}, {length}"
+        lines.append("- " + case.replace("SHAPE", shape))
     return written(work / "cases.yaml", lines)
 
 
+def recorded(cases: Path) -> Path:
+    bundle = cases.with_suffix(".bundle")
+    timed([*TOOL, "record", str(cases), "--out", str(bundle)])
+    return bundle
+
+
+def scale(work: Path, largest: str = "100000") -> None:
+    for count in (int(largest) // 10, int(largest)):
+        cases = case_list(work, count)
+        for source in (cases, recorded(cases)):
+            took, peak = timed(run(work, source), lambda process: process.memory_info().rss)
+            print(f"{count} in {source.name}: {took:.1f} s, coordinator {peak / 2**20:.0f} MB, {counts(work)}")
+
+
 def crashes(work: Path) -> None:
-    sound = timed(run(work, crash_list(work, 2000, 0), "--jobs", 1, "--no-shrink"))[0]
-    crashing = timed(run(work, crash_list(work, 2000, 10), "--jobs", 1, "--no-shrink"))[0]
-    right = all((r.verdict == "crash") == (r.api == "paddle.unstack") for r in RunFolder(work / "out").results())
+    sound = timed(run(work, case_list(work, 2000), "--jobs", 1, "--no-shrink"))[0]
+    cases = case_list(work, 2000, crash_every=10)
+    crashing = timed(run(work, cases, "--jobs", 1, "--no-shrink"))[0]
+    right = all((r.verdict == "crash") == (r.api in CRASHES) for r in RunFolder(work / "out").results())
     print(f"{counts(work)}, all verdicts right: {right}; one lane: {(crashing - sound) / 200 * 1000:.0f} ms a crash")
+    timed(run(work, recorded(cases), "--no-shrink", out="bundle"))
+    print(f"as a bundle; same verdicts: {verdicts(work, 'bundle') == verdicts(work)}")
 
 
 def kills(work: Path) -> None:
-    cases = crash_list(work, 12_000, 100)
+    cases = case_list(work, 6000, crash_every=100)
     took = timed(run(work, cases, "--no-shrink"))[0]
-    unbroken, rng = verdicts(work), random.Random(0)
+    unbroken = verdicts(work)
     print(f"unbroken: {took:.1f} s, {counts(work)}")
-    journal, sizes = work / "killed" / "results.jsonl", []
-    for kill in range(20):
-        before = journal.stat().st_size if journal.exists() else 0
-        process = subprocess.Popen(
-            run(work, cases, "--resume", out="killed"), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        )
-        # Three kills in four wait for progress, or most would fall in the imports.
-        while kill % 4 and process.poll() is None and (not journal.exists() or journal.stat().st_size <= before):
-            time.sleep(0.01)
-        time.sleep(rng.uniform(0, took / 30 if kill % 4 else 4))
-        process.kill()
-        process.wait()
-        sizes.append(len(verdicts(work, "killed")))
-    timed(run(work, cases, "--resume", out="killed"))
-    print(f"killed at {sizes} results; same verdicts: {verdicts(work, 'killed') == unbroken}")
+    for source in (cases, recorded(cases)):
+        sizes = killed_and_resumed(work, source, took / 20)
+        print(f"{source.name} killed at {sizes} results; same verdicts: {verdicts(work, 'killed') == unbroken}")
+        shutil.rmtree(work / "killed")
     for jobs in (1, 4):
         timed(run(work, cases, "--jobs", jobs, "--no-shrink"))
         print(f"--jobs {jobs}; same verdicts: {verdicts(work) == unbroken}")
@@ -126,6 +162,28 @@ def kills(work: Path) -> None:
         timed(run(work, cases, "--shard", f"{shard}/3", "--no-shrink", out=shard))
     timed([*TOOL, "report", *(str(work / shard) for shard in "123"), "--out", str(work / "merged")])
     print(f"three shards; same verdicts: {verdicts(work, 'merged') == unbroken}")
+
+
+def killed_and_resumed(work: Path, source: Path, most_seconds: float) -> list[int]:
+    """Finish a run in spite of kills. Returns how many results it had after each."""
+    command = run(work, source, "--resume", "--no-shrink", out="killed")
+    journal, rng, sizes = work / "killed" / "results.jsonl", random.Random(0), []
+
+    def journal_size() -> int:
+        return journal.stat().st_size if journal.exists() else 0
+
+    for kill in range(KILLS):
+        before = journal_size()
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        # Three kills in four wait for progress, or most would fall in the imports.
+        while kill % 4 and process.poll() is None and journal_size() <= before:
+            time.sleep(0.01)
+        time.sleep(rng.uniform(0, most_seconds if kill % 4 else 3))
+        process.kill()
+        process.wait()
+        sizes.append(len(verdicts(work, "killed")) if journal.exists() else 0)
+    timed(command)
+    return sizes
 
 
 def huge(work: Path) -> None:
@@ -140,7 +198,9 @@ def huge(work: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts: dict[str, Callable[..., None]] = {part.__name__: part for part in (ratio, scale, crashes, kills, huge)}
+    parts: dict[str, Callable[..., None]] = {
+        part.__name__: part for part in (ratio, sweep, scale, crashes, kills, huge)
+    }
     if len(sys.argv) < 2 or sys.argv[1] not in parts:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as folder:

@@ -95,4 +95,5 @@ def _every_api(target: str | None, added: Sequence[str]) -> list[str]:
     else:
         # Only a started target says which framework it runs. The run leaves out the others' cases.
         frameworks = [DEFAULT.name, *added]
-    return [*declared_names(*frameworks, with_classes=True), *own_functions()]
+    builds_objects = target != "reference"  # that has only the NumPy answers of functions
+    return [*declared_names(*frameworks, with_classes=builds_objects), *own_functions()]
