@@ -24,8 +24,12 @@ class Numbers(Tensor):
     def draw(self, d: Draw, name: str) -> Any:
         tensor = super().draw(d, name)
         form = d.pick("form", self.forms) if d.aspect in ("arguments", "dtypes", "values") else "tensor"
-        if tensor is OMIT or form == "tensor":
+        if tensor is OMIT:
             return tensor
+        if form == "tensor":
+            # A crash in the parameters' backward pass would otherwise hide every wrong value of that class.
+            is_frozen = d.aspect != "gradient" and d.pick("parameters are frozen", (False, True))
+            return replace(tensor, grad=False) if is_frozen else tensor
         if form == "array":
             return replace(tensor, place=AS_ARRAY, grad=False)
         low, high = self.domain or (-3, 3)

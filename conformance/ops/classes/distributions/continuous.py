@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import Array, Unspecified, special, torch
+from conformance.declare import Array, Unspecified, because, special, torch
 from conformance.ops.classes.distributions.arguments import EVERY_FORM, numbers, point
 from conformance.ops.classes.distributions.base import (
     Distribution,
@@ -100,7 +100,7 @@ class Gumbel(Distribution):
 @family(
     "StudentT",
     "mean variance entropy log_prob prob sample",
-    scipy=lambda a: stats.t(a.df, a.loc, a.scale),
+    scipy=lambda a: stats.t(one_dimensional(a.df), a.loc, a.scale),
     df=numbers(_SHAPES),
     **_LOCATED,
 )
@@ -229,12 +229,19 @@ def _tilted_facts(sample: Array, a: Any, dtype: str) -> Facts:
     return continuous(sample, Law(law.cdf, law.sf), dtype, 1.0)
 
 
+def _distance_from_half(a: Any) -> Array:
+    return np.maximum(np.abs(1 - 2 * np.asarray(a.probs)), 0.002)
+
+
+_CANCELS_AGAIN = "it divides by the cube of log(1 - probs) - log(probs), a difference that itself cancels near 1/2"
+
+
 @family(
     "ContinuousBernoulli",
     "mean variance entropy log_prob prob cdf icdf kl_divergence sample rsample",
     facts=_tilted_facts,
     # Each formula divides by 1 - 2 * probs up to twice, and its gradient once more. Within `lims` a series takes over.
-    largest_term=lambda a: np.maximum(np.abs(1 - 2 * np.asarray(a.probs)), 0.002) ** -3,
+    largest_term=lambda a: _distance_from_half(a) ** -3,
     always_cancels=True,
     value=point((0.02, 0.98)),
     probs=numbers((0.05, 0.95)),
@@ -242,6 +249,15 @@ def _tilted_facts(sample: Array, a: Any, dtype: str) -> Facts:
 class ContinuousBernoulli(Distribution):
     def __init__(self, probs: Any, lims: Sequence[float] = (0.499, 0.501)) -> None:
         self.start(partial(laws.ContinuousBernoulli, lims=tuple(lims)), probs=one_dimensional(probs))
+
+    @attribute(gradient_scale=because(_CANCELS_AGAIN, lambda a: _distance_from_half(a) ** -4))
+    def variance(self) -> Array:
+        return super().variance()
+
+    # Steps take their allowance from the first object alone, so only that one comes near 1/2.
+    @method(probs=numbers((0.05, 0.3)))
+    def kl_divergence(self, other: Any) -> Array:
+        return super().kl_divergence(other)
 
     # Within `lims` a draw is documented to be approximate, so it has no exact gradient.
     @method(probs=numbers((0.55, 0.95)), grad=True, gradient_properties=pathwise(lambda a: _Tilted(a.probs)))

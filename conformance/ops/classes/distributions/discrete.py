@@ -82,7 +82,7 @@ _TRIALS = Tensor(WIDE, "*", values=lambda v: v.integers(1, _MOST_TRIALS), grad=F
 @family(
     "Binomial",
     "mean variance entropy log_prob prob kl_divergence sample",
-    scipy=lambda a: stats.binom(a.total_count, a.probs),
+    scipy=lambda a: stats.binom(a.total_count, one_dimensional(a.probs)),
     value=Point(WIDE, "...|s ...", values=_successes, grad=False),
     largest_term=lambda a: 1 + special.gammaln(np.max(a.total_count, initial=0) + 1),
     total_count=_TRIALS,
@@ -126,7 +126,7 @@ def _largest_poisson_term(a: Any) -> Any:
 @family(
     "Poisson",
     "mean variance entropy log_prob prob kl_divergence sample",
-    scipy=lambda a: stats.poisson(a.rate),
+    scipy=lambda a: stats.poisson(one_dimensional(a.rate)),
     value=counted(20),
     largest_term=_largest_poisson_term,
     rate=numbers((0.125, 12)),
