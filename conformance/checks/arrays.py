@@ -142,11 +142,14 @@ def _has_properties(sides: Sides) -> bool:
     return properties is not None and bool(ask_about(sides.call, properties, sides.expected.outputs))
 
 
+def _steepest_branch(sides: Sides, want: Array) -> float:
+    cotangents = [item for item in sides.evidence.cotangents if item is not None]
+    return _STEEPEST_BRANCH * max(largest_finite(item) for item in (widen(want), *cotangents))
+
+
 def _doubt_large_numbers(sides: Sides, report: Report, subject: Subject, unjudged: Array, want: Array) -> None:
     """Where there is no derivative, a kernel gives NaN, an infinity, or the slope of some branch. More is no pass."""
-    cotangents = [item for item in sides.evidence.cotangents if item is not None]
-    usual = max(largest_finite(item) for item in (widen(want), *cotangents))
-    if largest_finite(unjudged) > _STEEPEST_BRANCH * usual:
+    if largest_finite(unjudged) > _steepest_branch(sides, want):
         text = f"{subject.label} holds a large number where there is no derivative"
         report.doubts.append(Doubt(Reason.NOTHING_JUDGED, text))
 
@@ -178,7 +181,8 @@ def _beyond_allowance(
         found.wrong |= zeros & (np.signbit(found.actual.real) != np.signbit(found.expected.real))
     if subject.part is Part.GRADIENT and (found.wrong.any() or found.doubtful.any()):
         found.wrong = (found.wrong | found.doubtful) & np.isfinite(found.truth)
-        if note := subgradients.settle(subject.key, found, sides.actual.gradients or {}, sides.evidence):
+        gradients, usual = sides.actual.gradients or {}, _steepest_branch(sides, want)
+        if note := subgradients.settle(subject.key, found, gradients, sides.evidence, usual):
             report.note(note)
         found.doubtful &= found.wrong
         found.wrong &= ~found.doubtful

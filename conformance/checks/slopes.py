@@ -27,6 +27,10 @@ class Interval(NamedTuple):
         """Whether the ends differ by more than they can be trusted to, so that there is no one derivative."""
         return self.high - self.low > 10 * SLACK * self._size() + 1e-5
 
+    def is_jump(self) -> Array:
+        """Whether a value changes by 0.01 or more within one step."""
+        return self.high - self.low > 0.01 / STEP
+
     def holds(self, value: Array, allowed: Array) -> Array:
         margin = allowed + SLACK * self._size() + 1e-7
         return (value >= self.low - margin) & (value <= self.high + margin)

@@ -17,10 +17,10 @@ _ENOUGH_FAULTS = 8  # elements that fit no slope, after which the others are not
 _ENOUGH_WHERE_SMOOTH = 2
 
 
-def settle(position: int, found: Assessment, gradients: GradientsByInput, evidence: Evidence) -> str:
+def settle(position: int, found: Assessment, gradients: GradientsByInput, evidence: Evidence, usual: float) -> str:
     """Clear `found.wrong` for the elements of one input's gradient that are right after all.
 
-    `gradients` are all of the target's. Returns a note if any element is cleared.
+    `gradients` are all of the target's, and no branch is steeper than `usual`. Returns a note if any is cleared.
     """
     # Differences cannot see a slope that is lost beside the value, so they would clear what mpmath has refuted.
     finite_input = np.isfinite(evidence.wide[position].take(found.at))
@@ -34,7 +34,10 @@ def settle(position: int, found: Assessment, gradients: GradientsByInput, eviden
     dispute.accept_what_nearby_gradients_span()
     dispute.accept_what_slopes_span()
     dispute.refuse_what_fails_together(gradients)
-    found.wrong[disputed[dispute.valid]] = False
+    # Across a jump or a pole the slopes span any number, so to lie between them proves nothing.
+    arbitrary = dispute.valid & dispute.at_jump & (np.abs(dispute.got) > usual)
+    found.doubtful[disputed[arbitrary]] = True
+    found.wrong[disputed[dispute.valid & ~arbitrary]] = False
     if not dispute.valid.any():
         return ""
     if dispute.overruled:
@@ -54,6 +57,7 @@ class _Dispute:
         self.input = evidence.wide[position]
         self.values = self.input.reshape(-1)[self.at]
         self.valid = np.zeros(disputed.shape, bool)
+        self.at_jump = np.zeros(disputed.shape, bool)
         self.overruled = False
         self.smooth = False  # no element is 0, and the gradient does not jump close to any
         self.nearby: list[GradientsByInput] = []  # the oracle's, at the points close by that have been tried
@@ -61,6 +65,7 @@ class _Dispute:
     def accept_what_nearby_gradients_span(self) -> None:
         nearby = self._nearby_gradients(np.arange(self.at.size))
         self.valid = nearby.is_wide() & nearby.holds(self.got, self.allowed)
+        self.at_jump |= nearby.is_jump()
         self.smooth = not nearby.is_wide().any() and bool(self.values.all())
         if self.evidence.call.declaration.gradients.selects:
             ordered = np.sort(self.input, axis=None)
@@ -82,6 +87,7 @@ class _Dispute:
         direction = np.zeros(self.input.size, bool)
         direction[self.at[element]] = True
         slopes = self.slopes.along({self.position: direction}, self.values[element])
+        self.at_jump[element] |= slopes.is_jump()
         truth = self.truth[element]
         oracle_is_wrong = slopes.is_known() and not slopes.holds(truth, 10 * SLACK * abs(truth) + 1e-6)
         if slopes.is_wide() or oracle_is_wrong:

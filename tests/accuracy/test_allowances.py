@@ -123,3 +123,9 @@ def test_a_density_is_judged_unless_no_value_is_in_range(values, judged):
     report = judge_kit.report_on(call, Outcome("T", [np.full(100, 60, np.float32)]), answer)
     assert bool(report.faults) == judged
     assert report.coverage["forward"].proves_nothing != judged
+
+
+@pytest.mark.parametrize(("share", "expected"), [(0, "pass"), (60, "inconclusive"), (-60, "inconclusive")])
+def test_a_large_number_at_a_pole_is_no_pass(share, expected):
+    call, answer = answered('paddle.sparse.pow(Tensor([2],"float32",values=[0.0,2.0]), -2)')
+    assert verdict(call, answer, [answer.outcome.gradients[0] + [share, 0]]) == expected
