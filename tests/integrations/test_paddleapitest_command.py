@@ -8,7 +8,7 @@ import sys
 import pytest
 from integration_kit import call, conformance, environment, finish, needs_paddle, results, start, wait_until
 
-from conformance.frontends.paddleapitest.classes import CLASSES, FORMER_CLASSES
+from conformance.frontends.paddleapitest.classes import CLASSES, FORMER_CLASSES, NARROWED_CLASSES
 
 pytestmark = needs_paddle
 
@@ -51,7 +51,11 @@ def lines_of(path):
 
 
 def classes(project):
+    """The lines by their own classes. A narrowed class's file also has lines that are in another's."""
     found = {name: lines_of(project / f"log/api_config_{name}.txt") for name in CLASSES}
+    for name in reversed(NARROWED_CLASSES):
+        elsewhere = {line for other, lines in found.items() if other != name for line in lines}
+        found[name] = [line for line in found[name] if line not in elsewhere]
     assert sorted(line for lines in found.values() for line in lines) == lines_of(project / "log/checkpoint.txt")
     return {name: lines for name, lines in found.items() if lines}
 
@@ -81,7 +85,15 @@ def test_every_line_lands_in_one_class_as_it_was_given(project):
     assert done.returncode == 1, done.stderr
     assert classes(project) == encoded(expected)
     assert (project / "log/report.html").exists() and "goes on" not in done.stderr
-    assert lines_of(project / "log/api_config_accuracy_error.txt") == [call("sin").encode()]
+    assert "Lines by class: 3 pass, 1 skip, 1 paddle_error, " in done.stdout
+    first_release = {
+        "accuracy_error": [call("sin")],
+        "paddle_error": [call("cos"), call("tan")],
+        "torch_error": [ILL_MATCHED],
+        "skip": expected["config_parse"] + expected["skip"],
+    }
+    for name, held in encoded(first_release).items():
+        assert lines_of(project / f"log/api_config_{name}.txt") == held
     assert call("floor").encode() in lines_of(project / "log/api_config_crash.txt")
 
     # A line taken out of the checkpoint runs again, and moves to its new class.

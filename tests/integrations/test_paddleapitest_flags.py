@@ -142,30 +142,32 @@ DIED = Error("SIGSEGV", "", "forward", died=True)
 HUNG = Error("timeout", "", "forward")
 CUDA = Error("OSError", "(External) CUDA error(700), an illegal memory access was encountered.", "forward")
 
-# The verdict, the reason and the error; then the class, and the former class that also gets the line.
+# The verdict, the reason and the error; then the class, and the one that the first release gave.
 CLASSIFIED = [
-    ("pass", None, None, "pass", None),
+    ("pass", None, None, "pass", "pass"),
     ("mismatch", None, None, "paddle_accuracy", "accuracy_error"),
     ("missing_error", None, None, "paddle_accuracy", "accuracy_error"),
-    ("target_error", None, RAISED, "paddle_error", None),
-    ("target_error", None, CUDA, "paddle_cuda", None),
+    ("target_error", None, RAISED, "paddle_error", "paddle_error"),
+    ("target_error", None, CUDA, "paddle_cuda", "paddle_error"),
     ("crash", None, CUDA, "paddle_cuda", "crash"),
     ("crash", None, DIED, "paddle_crash", "crash"),
-    ("timeout", None, HUNG, "timeout", None),
+    ("timeout", None, HUNG, "timeout", "timeout"),
     ("flaky", None, None, "paddle_bitwise", "accuracy_error"),
     ("flaky", None, DIED, "paddle_crash", "crash"),
-    ("flaky", None, HUNG, "timeout", None),
-    ("flaky", None, RAISED, "paddle_error", None),
-    ("unsupported", Reason.TARGET_LACKS, RAISED, "skip", None),
-    ("rejected", Reason.INVALID_CALL, RAISED, "both_error", None),
-    ("rejected", Reason.UNDOCUMENTED_USE, RAISED, "skip", None),
-    ("inconclusive", Reason.ORACLE_REFUSED, None, "torch_only_error", None),
-    ("inconclusive", Reason.ORACLE_FAILED, None, "torch_error", None),
-    ("inconclusive", Reason.TARGET_OUT_OF_MEMORY, RAISED, "oom", None),
-    ("inconclusive", Reason.NO_INPUTS, None, "config_input", None),
-    ("inconclusive", Reason.UNSPECIFIED, None, "config_convert", None),
-    ("inconclusive", Reason.ILL_CONDITIONED, None, "skip", None),
-    ("invalid", Reason.UNREADABLE, None, "config_parse", None),
+    ("flaky", None, HUNG, "timeout", "timeout"),
+    ("flaky", None, RAISED, "paddle_error", "paddle_error"),
+    ("unsupported", Reason.TARGET_LACKS, RAISED, "skip", "skip"),
+    ("rejected", Reason.INVALID_CALL, RAISED, "both_error", "torch_error"),
+    ("rejected", Reason.UNDOCUMENTED_USE, RAISED, "skip", "torch_error"),
+    ("inconclusive", Reason.ORACLE_REFUSED, None, "torch_only_error", "torch_error"),
+    ("inconclusive", Reason.ORACLE_LACKS, None, "config_convert", "torch_error"),
+    ("inconclusive", Reason.ORACLE_FAILED, None, "torch_error", "torch_error"),
+    ("inconclusive", Reason.TARGET_OUT_OF_MEMORY, RAISED, "oom", "oom"),
+    ("inconclusive", Reason.NO_ROOM_FOR_TRUTH, None, "oom", "skip"),
+    ("inconclusive", Reason.NO_INPUTS, None, "config_input", "skip"),
+    ("inconclusive", Reason.UNSPECIFIED, None, "config_convert", "skip"),
+    ("inconclusive", Reason.ILL_CONDITIONED, None, "skip", "skip"),
+    ("invalid", Reason.UNREADABLE, None, "config_parse", "skip"),
 ]
 
 
@@ -182,7 +184,7 @@ def test_each_class(verdict, reason, error, expected, former):
 
 def test_without_an_oracle_every_exception_is_paddles():
     assert class_of(result_of("inconclusive", Reason.NO_ORACLE), alone=True) == "pass"
-    for reason in (Reason.NO_ORACLE, Reason.NO_ORACLE_GRADIENT):
+    for reason in (Reason.NO_ORACLE, Reason.NO_ORACLE_GRADIENT, Reason.NO_INPUTS):
         assert class_of(result_of("inconclusive", reason, RAISED), alone=True) == "paddle_error"
 
 

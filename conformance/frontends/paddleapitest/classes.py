@@ -6,7 +6,7 @@ from conformance.execute.worker.wrapper import REPORTED
 from conformance.model.reason import Reason
 from conformance.model.records import Result
 
-# Each line goes to exactly one of these.
+# Each line has exactly one of these as its own.
 CLASSES = (
     "pass",
     "skip",
@@ -26,6 +26,9 @@ CLASSES = (
 )
 # Names that PaddleAPITest has dropped and older scripts still read, each with the class that took its place.
 FORMER_CLASSES = {"accuracy_error": "paddle_accuracy", "crash": "paddle_crash"}
+# Names that meant more before they were split. Their files still get those lines, in addition to the lines' own files.
+# A line that is in two of these has the first as its own.
+NARROWED_CLASSES = ("skip", "torch_error", "paddle_error")
 
 _CLASS_OF_REASON = {
     Reason.UNREADABLE: "config_parse",
@@ -43,6 +46,8 @@ _CLASS_OF_ORACLE_REASON = {
     Reason.ORACLE_FAILED: "torch_error",
     Reason.NO_ORACLE_GRADIENT: "torch_error",
 }
+_FORMER_OOM = (Reason.TOO_BIG, Reason.TARGET_OUT_OF_MEMORY, Reason.ORACLE_OUT_OF_MEMORY)
+_FORMER_TORCH_ERROR = (Reason.ORACLE_REFUSED, Reason.ORACLE_LACKS, Reason.ORACLE_FAILED, Reason.NO_ORACLE_GRADIENT)
 _WRONG_ANSWERS = ("mismatch", "missing_error")
 # In Paddle's own message, as in "CUDA error(700), an illegal memory access was encountered".
 _CUDA_ERROR = re.compile(r"\b(CUDA|CUDNN|CUBLAS|CUFFT|CURAND|CUSOLVER|CUSPARSE) error", re.IGNORECASE)
@@ -56,6 +61,8 @@ def class_of(result: Result, *, alone: bool = False, bitwise: bool = False) -> s
         return "skip"
     if result.failed and result.verdict != "invalid":
         return _class_of_failure(result, bitwise)
+    if alone and result.reason_code is Reason.NO_INPUTS and result.error is not None:
+        return _class_without_oracle(result)  # it was Paddle that refused to make a tensor
     if result.reason_code in _CLASS_OF_REASON:
         return _CLASS_OF_REASON[result.reason_code]
     if result.verdict == "invalid":
@@ -67,11 +74,22 @@ def class_of(result: Result, *, alone: bool = False, bitwise: bool = False) -> s
     return _class_of_refusal(result)
 
 
-def former_class_of(result: Result) -> str | None:
-    """The dropped class that a result goes to as well, if any."""
+def former_class_of(result: Result, *, alone: bool = False) -> str:
+    """The class that the first release gave a result. Scripts that were written for it still read that file."""
     if _answered_wrongly(result):
         return "accuracy_error"
-    return "crash" if _died(result) else None
+    if _died(result):
+        return "crash"
+    name = class_of(result, alone=alone)
+    if name == "paddle_cuda":
+        return "paddle_error"
+    if name in ("pass", "paddle_error", "timeout", "torch_error"):
+        return name
+    if result.reason_code in _FORMER_OOM:
+        return "oom"
+    if not alone and (result.verdict == "rejected" or result.reason_code in _FORMER_TORCH_ERROR):
+        return "torch_error"
+    return "skip"
 
 
 def _answered_wrongly(result: Result) -> bool:

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from io import RawIOBase
 from pathlib import Path
 
-from conformance.frontends.paddleapitest.classes import CLASSES, FORMER_CLASSES
+from conformance.frontends.paddleapitest.classes import CLASSES, FORMER_CLASSES, NARROWED_CLASSES
 from conformance.results.folder import replacing
 
 
@@ -45,7 +45,15 @@ class LogDir(ExitStack):
         self._open: dict[Path, RawIOBase] = {}
 
     def counts(self) -> dict[str, int]:
-        return {name: sum(1 for _ in lines_of(self.class_files[name])) for name in CLASSES}
+        """Each line counts once, in its own class."""
+        counts = dict.fromkeys(CLASSES, 0)
+        counted: set[int] = set()
+        exact = [name for name in CLASSES if name not in NARROWED_CLASSES]
+        for name in (*exact, *NARROWED_CLASSES):
+            before = len(counted)
+            counted.update(map(key_of, lines_of(self.class_files[name])))
+            counts[name] = len(counted) - before
+        return counts
 
     def adopt_former_classes(self) -> None:
         """A folder of the first release has only the old names, and a script takes a missing file for no failures."""

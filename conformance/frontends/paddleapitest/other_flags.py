@@ -19,7 +19,7 @@ UNAVAILABLE = {
     "test_tol": "use --accuracy=True; report.html shows the error and the allowance of each failure",
 }
 
-_FALSE = ("false", "0", "no", "off", "f", "n")
+_FALSE = ("false", "0", "no", "off", "f", "n", "")
 
 
 def review(words: Sequence[str], supported: Collection[str]) -> list[str]:

@@ -97,8 +97,8 @@ class LineProgress:
 
     def _classify(self, result: Result) -> tuple[str, ...]:
         name = class_of(result, alone=self._flags.paddle_only, bitwise=self._flags.bitwise_alignment)
-        former = former_class_of(result)
-        names = (name,) if former is None else (name, former)
+        former = former_class_of(result, alone=self._flags.paddle_only)
+        names = (name,) if former == name else (name, former)
         self._classes[int(result.id, 16)] = names
         return names
 
