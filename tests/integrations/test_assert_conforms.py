@@ -1,7 +1,7 @@
 """A user's own kernel against a reference, in one line."""
 
-import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import torch
@@ -47,7 +47,8 @@ def swiglu_reference(x):
 
 
 def rms_norm_in_half(x, weight, eps):
-    return rms_norm_reference(x, weight, eps)
+    """Its only fault is that large squares overflow."""
+    return rms_norm(x, weight, eps) * x.square().isfinite().all(-1, keepdim=True)
 
 
 def softmax_without_the_maximum(x):
@@ -91,6 +92,12 @@ KERNELS = {
 }
 
 
+@pytest.fixture
+def unshrunk(monkeypatch):
+    """Shrinking takes most of a failure's time, and has a test of its own."""
+    monkeypatch.setattr("conformance.frontends.kernels.search._SHRINK_SECONDS", 0)
+
+
 @pytest.mark.parametrize("name", KERNELS)
 def test_a_correct_kernel_passes(name):
     kernel, reference, _ = KERNELS[name]
@@ -98,24 +105,67 @@ def test_a_correct_kernel_passes(name):
 
 
 @pytest.mark.parametrize("name", KERNELS)
-def test_an_overflow_a_dropped_tail_and_a_wrong_gradient_fail(name):
+def test_an_overflow_a_dropped_tail_and_a_wrong_gradient_fail(name, unshrunk):
     kernel, reference, overflowing = KERNELS[name]
-    with pytest.raises(AssertionError, match="elements wrong"):
+    with pytest.raises(AssertionError, match="output: "):
         assert_conforms(overflowing, reference, *examples(name, torch.float16))
     with pytest.raises(AssertionError, match="output: "):
         assert_conforms(without_its_tail(kernel), reference, *examples(name, torch.float16))
     with pytest.raises(AssertionError, match="gradient of "):
-        assert_conforms(with_a_wrong_gradient(kernel), reference, *examples(name, torch.bfloat16))
+        assert_conforms(with_a_wrong_gradient(kernel), reference, *examples(name, torch.float16))
 
 
-def test_the_error_has_a_shrunk_input_and_a_script(tmp_path):
-    with pytest.raises(AssertionError, match=r'Tensor\(\[1\],"float16"') as caught:
+def test_the_error_has_a_shrunk_input_and_a_script(monkeypatch):
+    monkeypatch.setattr("conformance.frontends.kernels.search._SHRINK_SECONDS", 100)  # it ends long before that
+    monkeypatch.setattr("sys.path", list(sys.path))
+    with pytest.raises(AssertionError, match=r'function\(Tensor\(\[1\],"float16"') as caught:
         assert_conforms(rms_norm_in_half, rms_norm_reference, *examples("rms_norm", torch.float16))
     script = str(caught.value).partition("This script shows it:")[2]
-    for kernel, status in (("rms_norm_in_half", 1), ("rms_norm", 0)):
-        text = script.replace("import rms_norm_in_half", f"import {kernel}")
-        done = subprocess.run([sys.executable, "-c", text], cwd=tmp_path, capture_output=True, text=True, timeout=300)
-        assert (done.returncode, "AssertionError" in done.stderr) == (status, bool(status)), done.stderr
+    assert f"sys.path.append({str(Path(__file__).parent)!r})" in script
+    with pytest.raises(AssertionError):
+        exec(script, {})
+    exec(script.replace("import rms_norm_in_half", "import rms_norm"), {})
+
+
+def test_late_digits_can_be_accepted_and_hide_nothing_worse(unshrunk):
+    def nearly(x):
+        return x * 1.00001
+
+    def nearly_and_clipped(x):
+        return nearly(x).clamp(max=100)
+
+    x = torch.linspace(-2, 2, 8)
+    with pytest.raises(AssertionError, match="Only late digits"):
+        assert_conforms(nearly, torch.clone, x, grad=False)
+    assert_conforms(nearly, torch.clone, x, grad=False, fail_on="major")
+    for fail_on in ("minor", "major"):
+        with pytest.raises(AssertionError, match=r"\] 100\.0, expected"):
+            assert_conforms(nearly_and_clipped, torch.clone, x, grad=False, fail_on=fail_on)
+
+
+def test_a_reference_with_float32_weights_of_its_own(unshrunk):
+    generator = torch.Generator().manual_seed(0)
+    x, weight, bias = (torch.randn(shape, generator=generator) for shape in ((4, 8), (5, 8), (5,)))
+
+    def reference(x):
+        return torch.nn.functional.linear(x, weight, bias)
+
+    assert_conforms(lambda x: (x[..., None, :] * weight).flip(-1).sum(-1) + bias, reference, x)
+    with pytest.raises(AssertionError, match="output: "):
+        assert_conforms(lambda x: reference(x) * 1.01, reference, x)
+
+
+@pytest.mark.parametrize(
+    ("reference", "message"),
+    [
+        (lambda x: {"y": x}, "the reference returns {'y'"),
+        (lambda x: None, "the reference returns nothing"),
+        (torch.no_grad()(lambda x: x * 2), "the reference gives no gradient"),
+    ],
+)
+def test_a_reference_that_leaves_nothing_to_compare_is_refused(reference, message):
+    with pytest.raises(UsageError, match=message):
+        assert_conforms(reference, reference, torch.ones(2))
 
 
 def test_closures_indices_and_functions_without_gradients():
@@ -136,7 +186,7 @@ def test_bad_examples_are_named():
 
 
 @pytest.mark.parametrize("name", ["paddle", "jax.numpy"])
-def test_other_frameworks(name):
+def test_other_frameworks(name, unshrunk):
     framework = pytest.importorskip(name)
     x = framework.linspace(-2, 2, 8)
     assert_conforms(lambda x: framework.tanh(x) * x, lambda x: x * framework.tanh(x), x)

@@ -3,7 +3,6 @@
 import inspect
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -17,33 +16,37 @@ from conformance.spec.declaration import Declaration
 from conformance.spec.params import ALL, Param, Tensor
 from conformance.spec.values import Values
 
+API = "function"  # what cases and scripts call the user's function
+
 _POSITIVE = (0.05, 3.0)
+
+Function = Callable[..., object]
 
 
 class Examples:
     """A case holds only the tensors. Every other argument stays as the user gave it."""
 
-    def __init__(self, arguments: Sequence[Any]) -> None:
+    def __init__(self, arguments: Sequence[object]) -> None:
         self._arguments = tuple(arguments)
-        leaves: list[Any] = []
+        leaves: list[object] = []
         map_leaves(self._arguments, leaves.append)
         self.framework, self._attached = _framework_of(leaves)
         self._tensors = [leaf for leaf in leaves if self._attached.recognises(leaf)]
-        converter = self._attached(print, self._tensors[0])
+        converter = self.target(lambda *arguments: None)
         self.device = converter.device
         self.arrays = [array.view(numpy_dtype(dtype)) for dtype, array in map(converter.to_numpy, self._tensors)]
 
-    def arguments(self, tensors: Sequence[Any]) -> tuple[Any, ...]:
+    def arguments(self, tensors: Sequence[object]) -> tuple[object, ...]:
         """The example arguments, with other tensors."""
         remaining = iter(tensors)
         return tuple(
             map_leaves(self._arguments, lambda leaf: next(remaining) if self._attached.recognises(leaf) else leaf)
         )
 
-    def target(self, function: Callable[..., Any]) -> AttachedTarget:
+    def target(self, function: Function) -> AttachedTarget:
         return self._attached(lambda *tensors: function(*self.arguments(tensors)), self._tensors[0])
 
-    def names(self, function: Callable[..., Any]) -> list[str]:
+    def names(self, function: Function) -> list[str]:
         """One for each tensor: its parameter's, where that is plain."""
         try:
             parameters = inspect.signature(function).bind(*self._arguments).arguments
@@ -63,7 +66,7 @@ class Examples:
             else:
                 params[name] = Tensor(ALL, domain=_POSITIVE if is_positive(array) else None)
 
-        def answer(*tensors: Any) -> None:
+        def answer(*tensors: object) -> None:
             """Only the signature counts: the user's reference gives the answer."""
 
         kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
@@ -80,7 +83,7 @@ def _repeated(example: Array, v: Values) -> Array:
     return np.resize(example, v.shape)
 
 
-def _framework_of(leaves: Sequence[Any]) -> tuple[Framework, type[AttachedTarget]]:
+def _framework_of(leaves: Sequence[object]) -> tuple[Framework, type[AttachedTarget]]:
     for framework in filter(None, map(framework_named, framework_names())):
         if framework.attached is not None and any(map(framework.attached.recognises, leaves)):
             return framework, framework.attached

@@ -22,21 +22,31 @@ class ReferenceOracle:
 
     def __init__(self, target: AttachedTarget) -> None:
         self._target = target
-        self._plain = TargetOracle("the reference", self._run)
+        self._plain = TargetOracle(self.name, self._run)
 
     def evaluate(self, call: Call, query: Query = AS_IT_IS) -> Answer:
         arrays = query.arrays or call.arrays  # which also makes them contiguous
+        query = query._replace(arrays=arrays)
         if query.wide:
-            with self._target.in_float64():
-                answer = self._plain.evaluate(call, query._replace(arrays=arrays))
+            answer = self._in_float64(call, query, arrays)
         elif any(map(is_half, arrays)):
             answer = self._in_float32(call, query, arrays)
         else:
-            answer = self._plain.evaluate(call, query._replace(arrays=arrays))
+            answer = self._plain.evaluate(call, query)
         answer.oracle = self
-        if any(inexact(array) and array.real.itemsize < 8 for array in call.arrays):
+        if any(map(_is_narrow, call.arrays)):
             answer.nudge = _NUDGE
         return answer
+
+    def _in_float64(self, call: Call, query: Query, arrays: Sequence[Array]) -> Answer:
+        try:
+            with self._target.in_float64():
+                return self._plain.evaluate(call, query)
+        except Refusal:
+            # It may hold float32 weights of its own, or be on a device without float64.
+            # With no answer for nudged inputs, a sum that cancels would get no allowance.
+            narrow = [_as_float32(array, like) for array, like in zip(arrays, call.arrays)]
+            return self._plain.evaluate(call, query._replace(arrays=narrow, wide=False))
 
     def _in_float32(self, call: Call, query: Query, arrays: Sequence[Array]) -> Answer:
         """In half precision the reference may overflow too, which must not excuse the function."""
@@ -60,9 +70,21 @@ def is_half(array: Array) -> bool:
     return inexact(array) and array.itemsize <= 2
 
 
+def _is_narrow(array: Array) -> bool:
+    return inexact(array) and array.real.itemsize < 8
+
+
+def _as_float32(array: Array, like: Array) -> Array:
+    """`like` is the input as the user gave it."""
+    if not inexact(like):
+        return array
+    return array.astype(np.float32 if is_half(like) else like.dtype)
+
+
 def _rounded_like(outcome: Outcome, forms: Outcome, inputs: Sequence[Array]) -> Outcome:
     outcome.outputs = [output.astype(form.dtype) for output, form in zip(outcome.outputs, forms.outputs)]
-    for position, gradient in (outcome.gradients or {}).items():
-        if outcome.gradients is not None and gradient is not None:
-            outcome.gradients[position] = gradient.astype(inputs[position].dtype)
+    gradients = outcome.gradients or {}
+    for position, gradient in gradients.items():
+        if gradient is not None:
+            gradients[position] = gradient.astype(inputs[position].dtype)
     return outcome

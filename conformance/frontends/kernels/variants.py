@@ -6,15 +6,14 @@ from collections.abc import Callable, Iterator, Sequence
 from msgspec.structs import replace
 
 from conformance.cases.identity import make_case
-from conformance.frontends.kernels.examples import is_positive
+from conformance.frontends.kernels.examples import API, is_positive
 from conformance.model.arrays import Array, dtype_name, inexact
 from conformance.model.case import Case
 from conformance.model.values import TensorSpec
 
-API = "function"
-
 _SIZES = (1, 3, 33, 130, 1031, 4099, 0)  # odd ones past the usual blocks
 _FEW_SIZES = (1, 33, 1031, 0)  # where each shape is compiled
+_ROWS = (33, 1031)
 _SMALL = (2, 3, 5)
 _MOST_ELEMENTS = 1 << 21
 # float16's exp overflows at 11, float32's at 88, and float16's square at 256.
@@ -35,7 +34,8 @@ class Variants:
         self._few_shapes = few_shapes
         self._specs = []
         for array in arrays:
-            self._specs.append(TensorSpec(array.shape, dtype if dtype and inexact(array) else dtype_name(array.dtype)))
+            name = dtype if dtype and inexact(array) else dtype_name(array.dtype)
+            self._specs.append(TensorSpec(array.shape, name))
         # A dimension of 1 may be there to broadcast, so it stays.
         self._dimensions = list(dict.fromkeys(size for array in arrays for size in array.shape if size != 1))
 
@@ -43,12 +43,23 @@ class Variants:
         return self._case(self._specs)
 
     def __iter__(self) -> Iterator[list[Case]]:
+        yield from self._other_sizes()
+        yield from self._other_values()
+
+    def _other_sizes(self) -> Iterator[list[Case]]:
         for size in _FEW_SIZES if self._few_shapes else _SIZES:
             for dimension in self._dimensions:
                 yield [self._case(specs) for specs in self._resized({dimension: size})]
-        # Values and layouts are tried in a short row and in a long one.
-        for sizes in [{dimension: size} for dimension in self._dimensions[-1:] for size in (33, 1031)] or [{}]:
-            choices = self._resized(sizes) + ([self._specs] if self._fits(self._specs) else [])
+
+    def _other_values(self) -> Iterator[list[Case]]:
+        """And other layouts, each in a short row and in a long one."""
+        rows: list[Sizes] = [{}]
+        if self._dimensions:
+            rows = [{self._dimensions[-1]: size} for size in _ROWS]
+        for sizes in rows:
+            choices = self._resized(sizes)
+            if self._fits(self._specs):
+                choices.append(self._specs)
             for change in self._changes():
                 yield [self._case([change(at, spec) for at, spec in enumerate(specs)]) for specs in choices]
             if self._grad:
@@ -69,7 +80,9 @@ class Variants:
         def change(position: int, spec: TensorSpec) -> TensorSpec:
             if position not in chosen:
                 return spec
-            return replace(spec, range=(high / 20 if is_positive(self._arrays[position]) else low, high))
+            if is_positive(self._arrays[position]):
+                return replace(spec, range=(high / 20, high))
+            return replace(spec, range=(low, high))
 
         return change
 
