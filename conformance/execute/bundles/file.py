@@ -31,7 +31,7 @@ _CASES = "cases.jsonl"
 # What zipfile and the decoders raise on bytes that are not what was written.
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, msgspec.DecodeError, LineError),
-    *(KeyError, EOFError, ValueError, RuntimeError, OSError),
+    *(KeyError, TypeError, EOFError, ValueError, RuntimeError, OSError),
 )
 
 

@@ -51,11 +51,13 @@ class Replay:
         data = self._bundle.answer(call.case.id)
         if not data:
             return None
-        record: Record = decode(data)
+        with self._bundle.reading():
+            record: Record = decode(data)
         return record if record.seed == call.seed else None
 
     def _read_evaluations(self, case_id: str) -> Evaluations:
-        evaluations: Evaluations = decode(self._bundle.evidence(case_id))
+        with self._bundle.reading():
+            evaluations: Evaluations = decode(self._bundle.evidence(case_id))
         return evaluations
 
 
