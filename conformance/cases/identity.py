@@ -111,8 +111,14 @@ def usual_api(steps: Sequence[Step]) -> str:
     """The last class that the steps build, or else their first API, or else their first method; or ""."""
     apis = [step.api for step in steps if step.api]
     classes = [api for api in apis if api.rpartition(".")[2][:1].isupper()]
-    methods = [f"paddle.Tensor.{link.member}" for step in steps for link in step.links]
-    return next(iter([*classes[-1:], *apis, *methods]), "")
+    if classes:
+        return classes[-1]
+    return next(iter(apis + methods_of(steps)), "")
+
+
+def methods_of(steps: Sequence[Step]) -> list[str]:
+    """The members that the steps use, named as a tensor's methods."""
+    return [f"paddle.Tensor.{link.member}" for step in steps for link in step.links]
 
 
 def _program_text(program: Program, sort: bool) -> str:

@@ -7,13 +7,10 @@ from pathlib import Path
 
 from conformance.cases.identity import digest
 from conformance.cases.line import GREP_PREFIX, MAX_LINE, LineError, parse_line
-from conformance.cases.selection import selects
 from conformance.cases.text import GREPPED_FILE, UNDECODED, encodable, read_blocks, read_lines
 from conformance.cases.yaml_cases import read_yaml
 from conformance.model.case import BadLine, Case
 from conformance.model.errors import UsageError
-
-__all__ = ["CaseSource", "bundled_suite", "read_call", "read_lines", "selects"]
 
 _SUFFIXES = (".yaml", ".yml", ".txt")
 _SHOWN_OF_OVERLONG_LINE = 1000
@@ -88,7 +85,7 @@ class CaseSource:
         if not path.exists():
             self.errors.append(f"{path}: no such file or folder")
             return []
-        if path.suffix.lower() not in _SUFFIXES:
+        if not is_case_file_name(path):
             self.errors.append(f"{path}: not a case file; use .yaml or .yml, or .txt for one call a line")
             return []
         return [path]
@@ -104,7 +101,7 @@ class CaseSource:
                     continue
                 if path.is_dir():
                     found += self._walk(path, seen)
-                elif path.suffix.lower() in _SUFFIXES:
+                elif is_case_file_name(path):
                     found.append(path)
         except OSError as error:
             self.errors.append(f"{folder}: cannot be read: {error.strerror}")
@@ -125,6 +122,10 @@ class CaseSource:
             return []
         self.errors += errors
         return list(cases)
+
+
+def is_case_file_name(path: str | Path) -> bool:
+    return Path(path).suffix.lower() in _SUFFIXES
 
 
 def read_call(text: str, source: str) -> Case | BadLine:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from conformance.cases import rules
-from conformance.cases.identity import TESTING, usual_api
+from conformance.cases.identity import TESTING, methods_of, usual_api
 from conformance.cases.line_parser import END, LineError, Parser
 from conformance.cases.rules import brief
 from conformance.model.program import CALLED, WITH_STATE, Link, Program, Step
@@ -20,6 +20,7 @@ MAX_LINKS = 16  # in one step
 _API = re.compile(rules.API_NAME)
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 _OPERATOR = re.compile(r"[-+*/%@&|^~<>!=\[]|(and|or|not|if|for|in|is)$")
+_NO_OPERATORS = "a step has no operators; call an API such as paddle.add or paddle.Tensor.__getitem__"
 # The format's own words, and the modules that a repro script imports.
 _RESERVED = frozenset(
     f"Tensor Array Dtype VarType Place Ellipsis list tuple slice complex text type dict inf nan {TESTING} "
@@ -199,9 +200,6 @@ class StepParser(Parser):
             self.fail(_NO_OPERATORS)
 
 
-_NO_OPERATORS = "a step has no operators; call an API such as paddle.add or paddle.Tensor.__getitem__"
-
-
 def program_of(steps: Sequence[Step], api: str = "") -> Program:
     """`api` is what the steps test, where that is not the usual one. Raises Invalid."""
     usual = usual_api(steps)
@@ -210,16 +208,17 @@ def program_of(steps: Sequence[Step], api: str = "") -> Program:
     program = Program(tuple(steps), api or usual)
     if program.api != usual and not _uses(steps, program.api):
         raise rules.Invalid(f"no step uses {brief(api)}, so the case cannot test it")
-    if any(link.member == WITH_STATE for step in steps for link in step.links[bool(step.api) :]):
-        raise rules.Invalid(f"{WITH_STATE} must directly follow the call that builds a layer")
+    for step in steps:
+        later_links = step.links[1:] if step.api else step.links
+        if any(link.member == WITH_STATE for link in later_links):
+            raise rules.Invalid(f"{WITH_STATE} must directly follow the call that builds a layer")
     if program.is_single_call and _needs_steps(steps[0].values()):
         raise rules.Invalid("dict() and Array() are for steps and chained lines, and this is a single call")
     return program
 
 
 def _uses(steps: Sequence[Step], api: str) -> bool:
-    methods = {f"paddle.Tensor.{link.member}" for step in steps for link in step.links}
-    return api in methods or any(step.api == api for step in steps)
+    return api in methods_of(steps) or any(step.api == api for step in steps)
 
 
 def _needs_steps(value: Value) -> bool:

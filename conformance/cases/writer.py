@@ -40,6 +40,26 @@ def case_to_yaml(case: Case, indent: str = "") -> str:
     fields = {}
     if case.name:
         fields["name"] = _text(encodable(case.name))
+    fields |= _program(case, indent)
+    if grad := _grad(case):
+        fields["grad"] = grad
+    if case.infer:
+        fields["infer"] = "true"
+    if case.expect is not None:
+        fields["expect"] = _expect(case.expect)
+    if case.tolerance is not None:
+        fields["tolerance"] = _tolerance(case.tolerance)
+    if case.tags:
+        fields["tags"] = _value([encodable(tag) for tag in case.tags])
+    if case.ref:
+        fields["ref"] = _text(encodable(case.ref))
+    lines = [f"{key}:{text}\n" if key == "steps" else f"{key}: {text}\n" for key, text in fields.items()]
+    return f"{indent}- " + f"{indent}  ".join(lines)
+
+
+def _program(case: Case, indent: str) -> dict[str, str]:
+    """The fields that say what is called."""
+    fields = {}
     steps = case.program.steps
     if len(steps) > 1:
         if case.api != usual_api(steps):
@@ -56,20 +76,7 @@ def case_to_yaml(case: Case, indent: str = "") -> str:
             fields["args"] = _value(list(case.args))
         if case.kwargs:
             fields["kwargs"] = _mapping({key: _keyword(key, value) for key, value in case.kwargs.items()})
-    if grad := _grad(case):
-        fields["grad"] = grad
-    if case.infer:
-        fields["infer"] = "true"
-    if case.expect is not None:
-        fields["expect"] = _expect(case.expect)
-    if case.tolerance is not None:
-        fields["tolerance"] = _tolerance(case.tolerance)
-    if case.tags:
-        fields["tags"] = _value([encodable(tag) for tag in case.tags])
-    if case.ref:
-        fields["ref"] = _text(encodable(case.ref))
-    lines = [f"{key}:{text}\n" if key == "steps" else f"{key}: {text}\n" for key, text in fields.items()]
-    return f"{indent}- " + f"{indent}  ".join(lines)
+    return fields
 
 
 def _grad(case: Case) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 import pytest
 
-from conformance.cases.sources import CaseSource, bundled_suite
+from conformance.cases.sources import CaseSource, bundled_suite, is_case_file_name
 from conformance.cases.stored import result_for_unreadable
 from conformance.execute.local import LocalExecutor
 from conformance.execute.tasks import JudgeTask
@@ -22,10 +22,9 @@ from conformance.model import text
 from conformance.model.case import BadLine, Case
 from conformance.model.errors import UsageError
 from conformance.model.records import UNJUDGED, Result
+from conformance.model.run import Standing
 from conformance.session.conclusion import SECONDS_A_GROUP
 from conformance.session.coordinator import Plan, is_for_another
-
-_SUFFIXES = (".yaml", ".yml", ".txt")
 
 
 class CaseFailed(Exception):
@@ -62,7 +61,7 @@ class Runner:
             outcome.force_result([CaseFile.from_parent(parent, path=file_path, runner=self)])
 
     def _is_case_file(self, path: Path) -> bool:
-        if path.suffix.lower() not in _SUFFIXES or path.name.startswith("."):
+        if not is_case_file_name(path) or path.name.startswith("."):
             return False
         return self._roots is None or any(path.resolve().is_relative_to(root) for root in self._roots)
 
@@ -188,15 +187,15 @@ class CaseItem(pytest.Item):
         gate = self._runner.plan.gate
         standing, because = gate.standing(result)
         self.user_properties += [("id", result.id), ("verdict", result.verdict)]
-        if standing == "new":
+        if standing is Standing.NEW:
             raise CaseFailed(self._describe(result))
-        if standing == "known":
+        if standing is Standing.KNOWN:
             pytest.xfail(_one_line(f"{result.verdict}: {because or result.reason}"))
-        if standing == "tolerated":
+        if standing is Standing.TOLERATED:
             pytest.xfail(_one_line(f"{result.verdict}, milder than --fail-on {gate.fail_on}: {result.reason}"))
-        if standing == "fixed" and gate.strict:
+        if standing is Standing.FIXED and gate.strict:
             raise CaseFailed(f"This case now passes; remove {result.id} from {gate.baseline_file}.")
-        if standing == "fixed":
+        if standing is Standing.FIXED:
             self.add_marker(pytest.mark.xfail(reason=_one_line(because or "in the baseline"), strict=False))
         if result.verdict in UNJUDGED:
             self._skip(f"{result.verdict}: {result.reason}")

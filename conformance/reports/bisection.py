@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from conformance.model.records import Result
 from conformance.model.text import counted, line
 from conformance.reports.diff import Line
+from conformance.results.changes import is_fixed
 from conformance.results.history import History, turning_points
 from conformance.results.phrases import message_of, outcome_of
 
@@ -29,9 +30,10 @@ def terminal_lines(histories: Sequence[History], builds: Sequence[str]) -> Itera
         yield Line(line(history[0].call, 200))
         for index in turning_points(history):
             yield from _step(history[index - 1], history[index], builds[index - 1], builds[index])
-    for result in steady if len(steady) <= _MAX_STEADY else ():
-        yield Line(line(result.call, 200))
-        yield Line(f"  {line(outcome_of(result))} on every build")
+    if len(steady) <= _MAX_STEADY:
+        for result in steady:
+            yield Line(line(result.call, 200))
+            yield Line(f"  {line(outcome_of(result))} on every build")
     verdicts = Counter(result.verdict for result in steady)
     summary = f"{len(changing):,} of {counted(len(histories), 'case')} changed over {counted(len(builds), 'build')}."
     if steady:
@@ -44,7 +46,7 @@ def _step(old: Result, new: Result, before: str, after: str) -> Iterator[Line]:
     word, tone = "changed", "unsure"
     if new.failed and not old.failed:
         word, tone = "broke", "bad"
-    elif old.failed and new.verdict in ("pass", "rejected"):
+    elif is_fixed(old, new):
         word, tone = "fixed", "good"
     yield Line(line(f"  {word} in {after}, after {before}: {outcome_of(old)} -> {outcome_of(new)}", 1000), tone)
     if message := message_of(new):

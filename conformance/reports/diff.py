@@ -8,7 +8,8 @@ from conformance.reports import timings
 from conformance.reports.markdown import MARKS, Item, case_list, document, section, timing_list
 from conformance.reports.templates import render
 from conformance.reports.wording import environment, named
-from conformance.results.changes import Change, Comparison, Section
+from conformance.results.changes import Comparison
+from conformance.results.sections import Change, Section
 
 _MAX_CASES_OF_ITEM = 10
 _MAX_CASES_ON_SCREEN = 3  # of one change, so that the first screen shows several

@@ -16,6 +16,7 @@ from conformance.results.timings import Ranking, against_oracle
 MAX_IMPROVISED_GROUPS = 1000
 _MAX_SOURCES = 50  # of each severity
 _MAX_LINES_OF_CONVENTION = 5
+_MAX_SLOWEST = 20
 # Quoted names, shapes and numbers, but not a dtype's width.
 _PARTICULARS = re.compile(r"`\w+`|\[[\d, ]*\]|\b\d+(?:[.,e+-]+\d+)*")
 
@@ -39,7 +40,7 @@ class Digest:
         self.fixed = Tally()
         self.support = Support()
         self.conventions: dict[tuple[str, str], list[str]] = {}  # by API and text, the first lines that rely on it
-        self.slowest = Ranking(20)
+        self.slowest = Ranking(_MAX_SLOWEST)
         self.known_because: dict[str, str] = {}  # by group
         # One tally for each severity, so that many mild failures cannot crowd out a later, worse one.
         self._new_by_source = [Tally(_MAX_SOURCES) for _ in SEVERITIES]
@@ -85,14 +86,12 @@ class Digest:
             if result.name not in lines and len(lines) < _MAX_LINES_OF_CONVENTION:
                 lines.append(result.name)
         self.slowest.add(against_oracle(result))
+        if result.standing == Standing.FIXED:  # a pass, or an invalid call that is now refused
+            self.fixed.add((result.api, result.known_because), result)
         if result.verdict == "pass":
             if result.compared:
                 self.partly_compared += 1
-            if result.standing:  # a pass can only be `fixed`
-                self.fixed.add((result.api, result.known_because), result)
             return
-        if result.standing == Standing.FIXED:  # an invalid call that is now refused
-            self.fixed.add((result.api, result.known_because), result)
         if result.verdict in UNJUDGED:
             self.unjudged.add((result.verdict, _general_reason(result)), result)
         if result.failed or breaks_gate(result):

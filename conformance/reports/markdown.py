@@ -26,7 +26,7 @@ def summary(digest: Digest) -> str:
     tone, headline = wording.gate_state(info)
     scope = [
         f"{counted(digest.total, 'case')}, {code(wording.matchup(info))}",
-        *map(_note, wording.notes(digest)),
+        *(prose(note, 1000) for note in wording.notes(digest)),
     ]
     facts = (f"- {name}: {code(value, 1000)}" for name, value in wording.environment(info).items())
     parts = [
@@ -55,10 +55,6 @@ def _conventions(digest: Digest) -> Iterator[str]:
         yield f"- {code(api)} ({code(', '.join(lines), 100)}): {prose(text, 250)}"
     if len(listed) > MAX_ITEMS:
         yield f"- and {len(listed) - MAX_ITEMS:,} more, in results.jsonl"
-
-
-def _note(text: str) -> str:
-    return prose(text, 1000)
 
 
 def document(parts: Iterable[str]) -> str:

@@ -1,89 +1,17 @@
 """What differs between two runs."""
 
-from typing import NamedTuple
-
-from msgspec import Struct
-
-from conformance.explain.known import novelty_of
-from conformance.model.cause import needs_in_words, rarity, signature_in_words
-from conformance.model.ranking import LEAST_SEVERITY, checked_threshold, is_milder, severity_rank, verdict_rank
+from conformance.model.ranking import LEAST_SEVERITY, checked_threshold, is_milder, severity_rank
 from conformance.model.records import Result
 from conformance.model.run import RunInfo
-from conformance.model.text import counted, line
+from conformance.model.text import counted
 from conformance.results.folder import RunFolder
 from conformance.results.gate import ExitStatus
 from conformance.results.pairing import pairs
-from conformance.results.phrases import message_of, outcome_of, own_name
+from conformance.results.sections import Section
 from conformance.results.timings import Ranking, slowdown
 
-MAX_CHANGES_OF_SECTION = 1000
-MAX_CASES_OF_CHANGE = 100
-MAX_CASES_OF_SECTION = 3000
+_MAX_SLOWDOWNS = 100
 _DEATHS = ("crash", "timeout")
-
-
-class ChangedCase(Struct):
-    id: str
-    name: str
-    call: str
-    source: str
-    message: str
-    api: str = ""
-
-
-class Change(Struct):
-    """The cases of one cause, or else of one API, that went from one outcome to another."""
-
-    api: str  # of the first case
-    before: str
-    after: str
-    rank: tuple[bool, int, int, bool, int]  # lower is worse
-    count: int = 0
-    cases: list[ChangedCase] = []
-    apis: list[str] = []  # of all the cases
-    cause: str = ""  # of the failure that is shown
-    severity: str = ""
-    about: str = ""  # the cause in words: "only for complex numbers; a conjugate is missing; known: ..."
-
-
-class _ChangeKey(NamedTuple):
-    subject: str  # a cause, or an API
-    before: str
-    after: str
-
-
-class Section:
-    def __init__(self, title: str, tone: str, key: str = "") -> None:
-        self.key = key  # a word for links and filters
-        self.title = title
-        self.tone = tone
-        self.total = 0
-        self._changes: dict[_ChangeKey, Change] = {}
-        self._listed = 0
-
-    def add(self, old: Result | None, new: Result | None, shown: Result) -> None:
-        """`shown` is the side whose message explains the change."""
-        self.total += 1
-        api = line(shown.api, 80)
-        key = _ChangeKey(shown.cause or api, _outcome(old), _outcome(new))
-        if key not in self._changes:
-            if len(self._changes) >= MAX_CHANGES_OF_SECTION:
-                return
-            self._changes[key] = _change(api, key, shown, is_old=shown is old)
-        change = self._changes[key]
-        change.count += 1
-        if api not in change.apis:
-            change.apis.append(api)
-        has_room = change.count <= MAX_CASES_OF_CHANGE and self._listed < MAX_CASES_OF_SECTION
-        if has_room or not change.cases:
-            self._listed += 1
-            change.cases.append(_changed_case(shown, is_old=shown is old))
-
-    def worst(self, limit: int = MAX_CHANGES_OF_SECTION) -> tuple[list[Change], int]:
-        """The worst changes, and how many cases are in none of them."""
-        ordered = sorted(self._changes.values(), key=lambda change: (change.rank, -change.count, change.api))
-        changes = ordered[:limit]
-        return changes, self.total - sum(change.count for change in changes)
 
 
 class Comparison:
@@ -101,9 +29,8 @@ class Comparison:
         self.added = Section("Only in the new run", "none", "added")
         self.dropped = Section("Only in the old run", "none", "dropped")
         self.same_cause = Section("Causes of both runs, on other inputs", "none", "same-cause")
-        self.by_cause = _has_other_inputs(self.old_info, self.new_info) or _has_other_cases(
-            self.old_info, self.new_info
-        )
+        self._other_inputs = _has_other_inputs(self.old_info, self.new_info)
+        self.by_cause = self._other_inputs or _has_other_cases(self.old_info, self.new_info)
         self._old_causes = _worst_by_cause(old) if self.by_cause else {}
         self._new_causes = _worst_by_cause(new) if self.by_cause else {}
         self.sections = [self.worse, self.broken, self.tolerated, self.fixed, self.changed]
@@ -112,7 +39,7 @@ class Comparison:
             self.sections.remove(self.tolerated)
         if not self.by_cause:
             self.sections.remove(self.same_cause)
-        self.slowdowns = Ranking(100)
+        self.slowdowns = Ranking(_MAX_SLOWDOWNS)
         self.shared = 0
         self.unchanged = 0
         self.still_failing = 0
@@ -128,7 +55,7 @@ class Comparison:
             self.shared += 1
             self.slowdowns.add(slowdown(old, new))
         # Where the inputs differ, one case proves little. What counts is whether the other run has the cause.
-        by_cause = self.by_cause and (old is None or _has_other_inputs(self.old_info, self.new_info))
+        by_cause = self.by_cause and (old is None or self._other_inputs)
         if by_cause and self._add_by_cause(old, new):
             return
         if new.failed and (old is None or not old.failed):
@@ -140,7 +67,7 @@ class Comparison:
         elif _is_unchanged(old, new):
             self.unchanged += 1
             self.still_failing += new.failed
-        elif old.failed and new.verdict in ("pass", "rejected"):  # a failure that is no longer judged is not fixed
+        elif is_fixed(old, new):
             self.fixed.add(old, new, old)
         elif new.verdict == "pass":
             self.changed.add(old, new, old)
@@ -206,7 +133,7 @@ class Comparison:
             cautions.append("The runs have no case in common.")
         if (old.shard, old.select) != (new.shard, new.select):
             cautions.append("The runs chose different cases (--shard or -k).")
-        if _has_other_inputs(old, new):
+        if self._other_inputs:
             cautions.append("The runs used different inputs (seed or generator), so they are compared by cause.")
         elif self.by_cause:
             cautions.append("The sweeps differ, so the cases that only the new one has are compared by cause.")
@@ -232,6 +159,11 @@ def _worst_by_cause(folder: RunFolder) -> dict[str, Result]:
     return worst
 
 
+def is_fixed(old: Result, new: Result) -> bool:
+    """A failure that is no longer judged is not fixed."""
+    return old.failed and new.verdict in ("pass", "rejected")
+
+
 def _is_worse(old: Result, new: Result) -> bool:
     """Of two failures. An older run recorded no severities."""
     if not (old.failed and new.failed):
@@ -243,19 +175,6 @@ def _is_worse(old: Result, new: Result) -> bool:
     return went_silent or now_dies or (has_severities and severity_rank(new.severity) < severity_rank(old.severity))
 
 
-def _change(api: str, key: _ChangeKey, shown: Result, is_old: bool) -> Change:
-    facts = shown.cause_facts
-    # Of two equally severe changes, the silent one is the harder to find.
-    is_loud = shown.verdict != "mismatch"
-    rank = (not shown.failed, severity_rank(shown.severity), rarity(facts), is_loud, verdict_rank(shown.verdict))
-    about = [needs_in_words(facts), signature_in_words(facts)]
-    if not is_old:
-        about.append(novelty_of(shown, shown.severity))
-    change = Change(api, key.before, key.after, rank, cause=line(shown.cause), severity=line(shown.severity))
-    change.about = "; ".join(filter(None, about))
-    return change
-
-
 def _is_unchanged(old: Result, new: Result) -> bool:
     if old.verdict != new.verdict:
         return False
@@ -265,18 +184,3 @@ def _is_unchanged(old: Result, new: Result) -> bool:
     if old.severity and new.severity and old.severity != new.severity:
         return False
     return old.kinds == new.kinds and old.phase == new.phase
-
-
-def _outcome(result: Result | None) -> str:
-    if result is None:
-        return "not run"
-    return line(outcome_of(result))
-
-
-def _changed_case(result: Result, is_old: bool) -> ChangedCase:
-    message = line(message_of(result))
-    if message and is_old:
-        message = f"was: {message}"
-    return ChangedCase(
-        result.id, line(own_name(result), 100), line(result.call), line(result.source), message, line(result.api, 80)
-    )

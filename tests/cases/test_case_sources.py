@@ -2,7 +2,8 @@ import pytest
 
 from conformance.cases import text
 from conformance.cases.identity import make_case
-from conformance.cases.sources import CaseSource, selects
+from conformance.cases.selection import selects
+from conformance.cases.sources import CaseSource
 from conformance.model.case import BadLine, Case
 from conformance.model.errors import UsageError
 from conformance.model.values import TensorSpec

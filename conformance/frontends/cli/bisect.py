@@ -25,7 +25,9 @@ class _ManyBuilds(click.Command):
 
 
 def _holds_cases(word: str) -> bool:
-    return os.path.isdir(word) or word.lower().endswith((".yaml", ".yml", ".txt"))
+    from conformance.cases.sources import is_case_file_name
+
+    return os.path.isdir(word) or is_case_file_name(word)
 
 
 @click.command("bisect", cls=_ManyBuilds)

@@ -14,6 +14,7 @@ from conformance.frontends.options.table import Options
 from conformance.model.text import escaped
 
 if TYPE_CHECKING:
+    from conformance.cases.sources import CaseSource
     from conformance.model.case import Case
 
 _MAX_SUGGESTIONS = 200  # each takes milliseconds, and a wrong file may hold any number of unknown names
@@ -35,49 +36,62 @@ def command(paths: tuple[str, ...], show_cases: bool, options: Options) -> int:
 
     from conformance.cases.sources import CaseSource
     from conformance.frameworks.plugins import load_plugins
-    from conformance.model.case import BadLine
 
     load_plugins(options.plugins)
     source = CaseSource(paths, options.calls, keep_going=True)
     for error in source.errors:
         _tell("error", error)
-    bad_lines = 0
-    ids = array("Q")  # eight bytes a case, where a set would take ten times that
-    uses: Counter[str] = Counter()
-    first_use: dict[str, str] = {}
-    for case in source:
-        if isinstance(case, BadLine):
-            bad_lines += 1
-            _tell("error", f"{case.source}: {case.problem}")
-            continue
-        ids.append(int(case.id, 16))
-        uses[case.api] += 1
-        if not case.program.is_single_call and (problem := _bad_step(case, options.allow)):
-            bad_lines += 1
-            _tell("error", f"{case.source}: {problem}")
-        first_use.setdefault(case.api, case.source)
-        if show_cases:
-            columns = [case.id, case.call, case.name, " ".join(case.tags)]
-            say("  ".join(column for column in columns if column))
+    counts = _read_all(source, options.allow, show_cases)
+    errors = len(source.errors) + counts.bad_lines
 
-    errors = len(source.errors) + bad_lines
-    warnings = []
-    for api, problem in _undeclared(uses, options.allow):
-        warnings.append(f"{first_use[api]}: {problem} ({_count(uses[api], 'case')})")
-    if not ids and not errors:
+    warnings = [
+        f"{counts.first_use[api]}: {problem} ({_count(counts.uses[api], 'case')})"
+        for api, problem in _undeclared(counts.uses, options.allow)
+    ]
+    if not counts.ids and not errors:
         warnings.append("no cases were found")
     for warning in warnings:
         _tell("warning", warning)
 
-    distinct = len(np.unique(ids))
+    distinct = len(np.unique(counts.ids))
     cases = _count(distinct, "case")
-    if len(ids) > distinct:
-        cases += f" (and {_count(len(ids) - distinct, 'repeat')})"
-    found = f"{cases} of {_count(len(uses), 'API')} in {_count(len(source.files), 'file')}"
+    if repeats := len(counts.ids) - distinct:
+        cases += f" (and {_count(repeats, 'repeat')})"
+    found = f"{cases} of {_count(len(counts.uses), 'API')} in {_count(len(source.files), 'file')}"
     say(f"{found}: {_count(errors, 'error')}, {_count(len(warnings), 'warning')}")
     if source.errors:
         return 2
-    return 1 if bad_lines else 0
+    return 1 if counts.bad_lines else 0
+
+
+class _Counts:
+    def __init__(self) -> None:
+        self.bad_lines = 0
+        self.ids = array("Q")  # eight bytes a case, where a set would take ten times that
+        self.uses: Counter[str] = Counter()  # by API
+        self.first_use: dict[str, str] = {}
+
+
+def _read_all(source: "CaseSource", allow: tuple[str, ...], show_cases: bool) -> _Counts:
+    """Prints each bad line as it is found."""
+    from conformance.model.case import BadLine
+
+    counts = _Counts()
+    for case in source:
+        if isinstance(case, BadLine):
+            counts.bad_lines += 1
+            _tell("error", f"{case.source}: {case.problem}")
+            continue
+        counts.ids.append(int(case.id, 16))
+        counts.uses[case.api] += 1
+        counts.first_use.setdefault(case.api, case.source)
+        if not case.program.is_single_call and (problem := _bad_step(case, allow)):
+            counts.bad_lines += 1
+            _tell("error", f"{case.source}: {problem}")
+        if show_cases:
+            columns = [case.id, case.call, case.name, " ".join(case.tags)]
+            say("  ".join(column for column in columns if column))
+    return counts
 
 
 def _bad_step(case: "Case", allow: tuple[str, ...]) -> str:

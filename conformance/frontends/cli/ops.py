@@ -51,20 +51,24 @@ def command(pattern: str, brief: bool, options: Options) -> int:
     width = min(max(map(len, names)), _WIDEST_NAME)
     for name in names:
         if kind := find_class(name):
-            say(f"{name:{width}}  {'class':12}  {kind.conventions}".rstrip())
-            for line in [] if brief else _class_details(kind):
-                say(textwrap.fill(line, _LINE_WIDTH, initial_indent=" " * 4, subsequent_indent=" " * 8))
-            continue
-        declaration = find_declaration(name)
-        assert declaration is not None
-        oracles = "torch, numpy" if declaration.numpy_answer else "torch"
-        say(f"{declaration.name:{width}}  {oracles:12}  {declaration.conventions}".rstrip())
-        if brief:
-            continue
-        for detail in _details(declaration):
-            for line in textwrap.wrap(detail, _LINE_WIDTH, initial_indent=" " * 4, subsequent_indent=" " * 8):
-                say(line)
+            heading = f"{name:{width}}  {'class':12}  {kind.conventions}"
+            details = _class_details(kind)
+        else:
+            declaration = find_declaration(name)
+            assert declaration is not None
+            oracles = "torch, numpy" if declaration.numpy_answer else "torch"
+            heading = f"{declaration.name:{width}}  {oracles:12}  {declaration.conventions}"
+            details = _details(declaration)
+        say(heading.rstrip())
+        if not brief:
+            _say_indented(details)
     return 0
+
+
+def _say_indented(details: Iterator[str]) -> None:
+    for detail in details:
+        for line in textwrap.wrap(detail, _LINE_WIDTH, initial_indent=" " * 4, subsequent_indent=" " * 8):
+            say(line)
 
 
 def _matches(name: str, pattern: str) -> bool:

@@ -18,7 +18,7 @@ from conformance.model.text import counted, line
     required=True,
     type=click.Path(dir_okay=False, path_type=Path),
     metavar="FILE.bundle",
-    help="Where.",
+    help="The bundle to write.",
 )
 @shared_options(Offered.RECORD)
 def command(file: Path, options: Options) -> int:

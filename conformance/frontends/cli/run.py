@@ -18,8 +18,9 @@ def command(options: Options) -> int:
 
     with preparing(options):
         bundle = bundle_of(options)
-        plan = bundle and plan_for_bundle(options, bundle)
-    if bundle and plan:
+    if bundle is not None:
+        with preparing(options):
+            plan = plan_for_bundle(options, bundle)
         return execute(plan, lambda _: bundle.cases(), bundle.manifest.cases)
 
     paths = options.paths

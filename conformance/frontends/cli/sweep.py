@@ -68,7 +68,9 @@ def _aspects(only: Sequence[str]) -> list[str]:
 
 def _is_path(word: str) -> bool:
     """By its suffix too, so that a missing file is reported as one."""
-    return os.path.exists(word) or word.endswith((".yaml", ".yml", ".txt"))
+    from conformance.cases.sources import is_case_file_name
+
+    return os.path.exists(word) or is_case_file_name(word)
 
 
 def _load_frameworks(plugins: Sequence[str]) -> list[str]:

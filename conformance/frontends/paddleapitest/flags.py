@@ -61,8 +61,9 @@ class Flags:
     dump_dir: str | None
 
     def __post_init__(self) -> None:
-        modes = (self.accuracy, self.accuracy_stable, self.paddle_only, self.paddle_cinn, self.paddle_custom_device)
-        if sum(modes) + self.custom_device_vs_gpu + self.times != 1:
+        modes = [self.accuracy, self.accuracy_stable, self.paddle_only, self.paddle_cinn, self.paddle_custom_device]
+        modes += [self.custom_device_vs_gpu, self.times]
+        if modes.count(True) != 1:
             raise UsageError(
                 "give exactly one of --accuracy=True, --paddle_only=True, --accuracy_stable=True, "
                 "--paddle_cinn=True, --paddle_custom_device=True, --custom_device_vs_gpu=True and "
@@ -136,7 +137,7 @@ class Flags:
             same_bits=self.accuracy_stable,
             allow=self.allow,
             time=self.times,
-            wrapper=(self.sanitizer_command or _SANITIZER) if self.use_compute_sanitizer else None,
+            wrapper=self._wrapper(),
         )
 
     def recording_settings(self) -> Settings:
@@ -169,6 +170,11 @@ class Flags:
             return "cpu"
         custom = self.paddle_custom_device or (self.custom_device_vs_gpu and not self.records)
         return choose_devices(self.target_python, wanted, custom)
+
+    def _wrapper(self) -> str | None:
+        if not self.use_compute_sanitizer:
+            return None
+        return self.sanitizer_command or _SANITIZER
 
     def _mode(self) -> str:
         if self.paddle_cinn:

@@ -86,23 +86,34 @@ def _object_case(record: Record) -> Case:
         raise rules.Invalid("its class is not declared")
     writer = StepWriter(kind.constructor, {})
     if "call" in record:
-        mode = "" if record["training"] else ".eval()"
-        line = f"{kind.name}({_spelled(writer, record)}){mode}({_spelled(writer, record['call'])})"
-        writer.lines.append(line)
+        _write_layer_call(writer, kind.name, record)
     else:
-        parameter = replace(_value(record["parameter"]), strides=None)
-        settings = {key: _value(value) for key, value in record["group"].items()}
-        parameters: Value = [{"params": [Name("p")], **settings}] if settings else [Name("p")]
-        writer.add("p = {}", parameter)
-        writer.lines.append(f"optimizer = {kind.name}({_spelled(writer, record, parameters=parameters)})")
-        for _ in range(_OPTIMIZER_STEPS):
-            writer.add("p.backward({})", parameter)
-            writer.lines += ["optimizer.step()", "optimizer.clear_grad()"]
-        writer.lines.pop()
+        _write_optimizer_steps(writer, kind.name, record)
+    case = parse_line("; ".join(writer.lines))
     # A program that evaluates a layer seldom differentiates it, and a fused kernel may then keep nothing for that.
-    return revise(
-        parse_line("; ".join(writer.lines)), grad=record.get("training", True), name=record["site"], tags=(TRACED,)
-    )
+    return revise(case, grad=record.get("training", True), name=record["site"], tags=(TRACED,))
+
+
+def _write_layer_call(writer: StepWriter, api: str, record: Record) -> None:
+    layer = f"{api}({_spelled(writer, record)})"
+    if not record["training"]:
+        layer += ".eval()"
+    writer.lines.append(f"{layer}({_spelled(writer, record['call'])})")
+
+
+def _write_optimizer_steps(writer: StepWriter, api: str, record: Record) -> None:
+    parameter = replace(_value(record["parameter"]), strides=None)
+    parameters: Value = [Name("p")]
+    if record["group"]:
+        settings = {key: _value(value) for key, value in record["group"].items()}
+        parameters = [{"params": parameters, **settings}]
+    writer.add("p = {}", parameter)
+    writer.lines.append(f"optimizer = {api}({_spelled(writer, record, parameters=parameters)})")
+    for step in range(_OPTIMIZER_STEPS):
+        if step:
+            writer.lines.append("optimizer.clear_grad()")
+        writer.add("p.backward({})", parameter)
+        writer.lines.append("optimizer.step()")
 
 
 def _spelled(writer: StepWriter, call: Mapping[str, Any], **more: Value) -> str:

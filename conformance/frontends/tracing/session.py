@@ -10,6 +10,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from conformance.cases.sources import is_case_file_name
 from conformance.cases.writer import write_cases
 from conformance.frameworks.registry import DEFAULT, load_declarations
 from conformance.frontends.console import warn
@@ -62,7 +63,7 @@ def _interpreter(python: str | None) -> str:
 
 def _check_writable(out: Path) -> None:
     """Before the program runs, which may take hours."""
-    if out.suffix.lower() not in (".yaml", ".yml", ".txt") or out.is_dir():
+    if not is_case_file_name(out) or out.is_dir():
         raise UsageError(f"--out {out}: name a .yaml file, or a .txt file for one call a line")
     try:
         out.parent.mkdir(parents=True, exist_ok=True)

@@ -9,9 +9,11 @@ import os
 import threading
 import weakref
 from collections.abc import Callable, Hashable, Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-Function = Callable[..., Any]
+if TYPE_CHECKING:  # the traced program's interpreter need not have this package
+    from conformance.frontends.tracing.hook.recorder import Function, Recorder
+
 Described = dict[str, Any]
 
 _CONTAINERS = ("paddle.nn.Sequential",)  # the layers in one are recorded, each alone
@@ -19,7 +21,7 @@ _PARAMETERS = "parameters"
 
 
 class ObjectRecorder:
-    def __init__(self, paddle: Any, recorder: Any) -> None:
+    def __init__(self, paddle: Any, recorder: Recorder) -> None:
         self._paddle = paddle
         self._recorder = recorder
         # Kept beside the objects, so that copies and pickles of them stay as they were.
@@ -64,8 +66,7 @@ class ObjectRecorder:
             "args": [described(value) for value in args],
             "kwargs": {name: described(value) for name, value in kwargs.items() if name != "name"},
         }
-        for fields, tensor in small:
-            fields["values"] = tensor.numpy().reshape(-1).tolist()
+        self._recorder.describer.add_values(small)
         return found
 
     def wrap_layer_call(self, call: Function) -> Function:
@@ -120,7 +121,7 @@ class ObjectRecorder:
         try:
             record = {**built, **describe_use()}
         except Exception as error:  # the program must go on whatever it passes
-            record = {**built, "args": [{"other": f"an unreadable argument ({type(error).__name__})"}]}
+            record = {**built, "args": self._recorder.describer.unreadable(error)}
         key = _key(record)
         if key in self._seen:
             return None
@@ -145,7 +146,7 @@ def _key(record: Any) -> str:
     return json.dumps(without_values(record))
 
 
-def install(paddle: Any, recorder: Any, folder: str) -> None:
+def install(paddle: Any, recorder: Recorder, folder: str) -> None:
     with open(os.path.join(folder, "classes.txt"), encoding="utf-8") as file:
         apis = file.read().split()
     objects = ObjectRecorder(paddle, recorder)

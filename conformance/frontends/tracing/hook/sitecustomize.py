@@ -45,8 +45,12 @@ class _AfterPaddle:
         return spec
 
     def _wrap(self, paddle: ModuleType) -> None:
-        if recorder := _load("recorder").install(paddle, self._folder):
-            _load("objects").install(paddle, recorder, self._folder)
+        if not os.path.isdir(self._folder):
+            return  # a process that outlived the trace
+        describer = _load("describer").Describer(paddle)
+        recorder = _load("recorder").Recorder(paddle, describer, os.path.join(self._folder, "calls.jsonl"))
+        _load("functions").install(paddle, recorder, self._folder)
+        _load("objects").install(paddle, recorder, self._folder)
 
 
 def _load(name: str) -> ModuleType:
