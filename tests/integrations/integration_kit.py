@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+from warm_command import run_command
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 
@@ -63,8 +64,8 @@ def environment(**more):
     return kept | {key: str(value) for key, value in more.items()}
 
 
-def start(folder, *args, module="conformance", **variables):
-    command = [sys.executable, "-m", module, *map(str, args)]
+def start(folder, *args, **variables):
+    command = [sys.executable, "-m", "conformance", *map(str, args)]
     pipe = subprocess.PIPE
     return subprocess.Popen(command, cwd=folder, env=environment(**variables), stdout=pipe, stderr=pipe, text=True)
 
@@ -78,7 +79,11 @@ def finish(process):
 
 
 def conformance(folder, *args, **variables):
-    return finish(start(folder, *args, **variables))
+    return run_command(folder, args, environment(**variables))
+
+
+def pytest_command(folder, *args):
+    return run_command(folder, ["-q", "-p", "no:hypothesispytest", *args], environment(), module="pytest")
 
 
 def results(folder):

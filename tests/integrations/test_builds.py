@@ -1,9 +1,10 @@
-"""`bisect`, and what a run records about its build. The releases are wheels of a framework made here."""
+"""`bisect`, and what a run records about its build. The release is a wheel of a framework made here."""
 
 import base64
 import hashlib
 import json
 import signal
+import venv
 import zipfile
 from pathlib import Path
 
@@ -11,7 +12,8 @@ import numpy
 import pytest
 from integration_kit import FAULTY, call, conformance, finish, start, wait_until
 
-RELEASES = {"1.0": "-x", "1.1": "x"}
+FAULTY_BUILD = "faulty/bin/python"
+PACKAGES = str(Path(numpy.__file__).parents[1])
 PLUGIN = """
 from conformance.adapter import Framework, Target
 from conformance.declare import WIDE, Tensor, op
@@ -45,28 +47,32 @@ def write_wheel(folder, name, version, files):
 def tool(tmp_path_factory):
     folder = tmp_path_factory.mktemp("builds")
     (folder / "toy_plugin.py").write_text(PLUGIN)
-    for version, body in RELEASES.items():
-        write_wheel(folder, "toy", version, {"toy/__init__.py": f"def negative(x):\n    return {body}\n"})
+    write_wheel(folder, "toy", "1.0", {"toy/__init__.py": "def negative(x):\n    return -x\n"})
+    # Installing a release takes seconds, so the faulty build is an interpreter.
+    venv.create(folder / "faulty")
+    (packages,) = folder.glob("faulty/lib/*/site-packages")
+    (packages / "toy.py").write_text("def negative(x):\n    return x\n")
+    (packages / "lent.pth").write_text(PACKAGES)
     # This lends the builds the NumPy that the tests have.
-    write_wheel(folder, "numpy", "2.0", {"lent.pth": str(Path(numpy.__file__).parents[1])})
+    write_wheel(folder, "numpy", "2.0", {"lent.pth": PACKAGES})
 
     def run(*args, **variables):
         index = {"PIP_NO_INDEX": 1, "PIP_FIND_LINKS": folder, "XDG_CACHE_HOME": folder / "cache"}
         return conformance(folder, *args, *OPTIONS, **index, **variables)
 
     run.folder = folder
-    run.first = run("bisect", "--build", "1.0", "1.1", "--format", "json")
+    run.first = run("bisect", "--build", "1.0", FAULTY_BUILD, "--format", "json")
     run.python = next(folder.glob("cache/conformance/builds/toy-1.0-*/bin/python"), None)
     return run
 
 
 def test_releases_are_installed_once_and_mix_with_interpreters(tool):
-    assert tool.first.returncode == 0 and "Installing toy 1.1" in tool.first.stderr, tool.first.stderr
+    assert tool.first.returncode == 0 and "Installing toy 1.0" in tool.first.stderr, tool.first.stderr
     (case,) = json.loads(tool.first.stdout)
     assert (case["call"], case["verdicts"], len(case["id"])) == (CALL, ["pass", "mismatch"], 16)
-    again = tool("bisect", "--build", tool.python, "--build", "1.1", "--build", "1.0")
+    again = tool("bisect", "--build", tool.python, "--build", FAULTY_BUILD, "--build", "1.0")
     assert "Installing" not in again.stderr
-    assert "broke in 1.1" in again.stdout and "fixed in 1.0, after 1.1" in again.stdout
+    assert f"broke in {FAULTY_BUILD}" in again.stdout and f"fixed in 1.0, after {FAULTY_BUILD}" in again.stdout
 
 
 @pytest.mark.parametrize(("build", "words"), [("9.9", "toy==9.9 cannot be installed"), ("no/python", "neither")])

@@ -8,7 +8,7 @@ from pathlib import Path
 import ml_dtypes
 import numpy as np
 import pytest
-from integration_kit import call, conformance, results
+from integration_kit import call, conformance, finish, results, start
 
 from conformance.execute.bundles.file import Bundle
 from conformance.execute.bundles.records import Record, StoredAnswer, decode, encode
@@ -49,7 +49,8 @@ def folder(tmp_path_factory):
 
 
 def without_torch(folder, *args):
-    return conformance(folder, *args, PYTHONPATH=folder / "site")
+    """In a new interpreter, so that the command's own process has no torch either."""
+    return finish(start(folder, *args, PYTHONPATH=folder / "site"))
 
 
 def test_a_bundle_gives_the_verdicts_and_the_scripts_without_torch(folder):
@@ -72,7 +73,7 @@ def test_what_the_bundle_lacks_is_inconclusive_and_never_a_pass_or_a_failure(fol
         return encode(type(decode(data))()) if name.endswith("/evidence") else data
 
     rewritten(folder / "all.bundle", folder / "thin.bundle", without_evidence)
-    without_torch(folder, "run", "thin.bundle", DEVICE, "--no-shrink", "--out=thin")
+    conformance(folder, "run", "thin.bundle", DEVICE, "--no-shrink", "--out=thin")
     found = {result["name"]: result for result in results(folder / "thin")}
     for name in ("rounding", "subgradient", "wrong-value", "wrong-gradient"):
         assert (found[name]["verdict"], found[name]["reason_code"]) == ("inconclusive", "not-recorded")
@@ -82,13 +83,19 @@ def test_what_the_bundle_lacks_is_inconclusive_and_never_a_pass_or_a_failure(fol
 def test_another_build_can_be_the_oracle(folder):
     oracle = DEVICE.replace("target", "oracle")
     assert without_torch(folder, "record", "--call", call("sin"), oracle, "--out=peer.bundle").returncode == 0
-    assert without_torch(folder, "run", "peer.bundle", DEVICE, "--out=peer").returncode == 0
+    assert conformance(folder, "run", "peer.bundle", DEVICE, "--out=peer").returncode == 0
 
 
 def test_a_run_that_needs_torch_says_so(folder):
     done = without_torch(folder, "run", "cases.yaml", DEVICE, "--out=none")
     assert done.returncode == 2
     assert "torch, which is not installed" in done.stderr and "Traceback" not in done.stderr
+
+
+def test_a_record_of_an_unknown_type_is_refused_by_name(folder):
+    rewritten(folder / "all.bundle", folder / "odd.bundle", lambda name, data: data.replace(b"Outcome", b"Unknown"))
+    done = conformance(folder, "run", "odd.bundle", DEVICE, "--out=odd")
+    assert done.returncode == 2 and "odd.bundle: damaged" in done.stderr, done.stdout
 
 
 def test_the_recorded_seed_cannot_be_changed(folder):

@@ -1,7 +1,7 @@
 """`--fail-on` in each front end, and what bad input does to the last run's reports."""
 
 import pytest
-from integration_kit import FAULTY, call, conformance, finish, results, start
+from integration_kit import FAULTY, call, conformance, pytest_command, results
 
 SIDES = 'target = "faulty:Faulty"\noracle = "numpy"\nshrink = false'
 MAJOR = call("cos")  # a valid call that the target refuses
@@ -36,7 +36,7 @@ def test_fail_on_in_a_sweep(project):
 
 
 def test_a_milder_failure_is_an_xfail(project):
-    done = finish(start(project, "-q", "--conformance", "calls.txt", "--conformance-fail-on=critical", module="pytest"))
+    done = pytest_command(project, "--conformance", "calls.txt", "--conformance-fail-on=critical")
     assert done.returncode == 0 and "1 passed, 1 xfailed" in done.stdout, done.stdout
 
 

@@ -8,7 +8,7 @@ import sys
 import pytest
 from integration_kit import call, conformance, environment, finish, needs_paddle, results, start, wait_until
 
-from conformance.frontends.paddleapitest.classes import CLASSES, FORMER_CLASSES, NARROWED_CLASSES
+from conformance.frontends.paddleapitest.classes import CLASSES, NARROWED_CLASSES
 
 pytestmark = needs_paddle
 
@@ -32,18 +32,26 @@ if "conformance.execute.worker.server" in sys.orig_argv or "unittest" in sys.ori
 """
 ILL_MATCHED = 'paddle.matmul(Tensor([2, 3],"float32"), Tensor([2, 3],"float32"), )'
 HUGE = 'paddle.abs(Tensor([1000000000, 1000000000],"float32"), )'
+COMMAND = ("paddleapitest", "--test_cpu=True", "--log_dir", "log", "--num_workers_per_gpu=1")
+
+
+def with_planted_faults(folder):
+    (folder / "site").mkdir()
+    (folder / "site/sitecustomize.py").write_text(PLANTED)
+    return folder
 
 
 @pytest.fixture
 def project(tmp_path):
-    (tmp_path / "site").mkdir()
-    (tmp_path / "site/sitecustomize.py").write_text(PLANTED)
-    return tmp_path
+    return with_planted_faults(tmp_path)
 
 
 def begin(project, *flags):
-    common = ("--test_cpu=True", "--log_dir", "log", "--num_workers_per_gpu=1")
-    return start(project, "paddleapitest", *common, *flags, PYTHONPATH=project / "site")
+    return start(project, *COMMAND, *flags, PYTHONPATH=(project / "site").resolve())
+
+
+def run(project, *flags):
+    return conformance(project, *COMMAND, *flags, PYTHONPATH=(project / "site").resolve())
 
 
 def lines_of(path):
@@ -64,62 +72,91 @@ def encoded(expected):
     return {name: sorted(line.encode("utf-8", "surrogateescape") for line in lines) for name, lines in expected.items()}
 
 
-def test_every_line_lands_in_one_class_as_it_was_given(project):
-    expected = {
-        "pass": [call("abs"), f"  {call('abs')} ", 'old.txt:paddle.abs(Tensor(paddle.Size([3]),"float32"))'],
-        "paddle_accuracy": [call("sin")],
-        "paddle_error": [call("cos")],
-        "paddle_cuda": [call("tan")],
-        "both_error": [ILL_MATCHED],
-        "paddle_crash": [call("floor")],
-        "timeout": [call("tanh")],
-        "oom": [HUGE],
-        "config_parse": ["paddle.abs(Tensor([3", "paddle.abs(\udcff)", call("no_such_api"), call("_C_ops.abs")],
-        "skip": ["torch.abs(1)"],
-    }
-    lines = [line for group in encoded(expected).values() for line in group]
+FIRST_CLASSES = {
+    "pass": [call("abs"), f"  {call('abs')} ", 'old.txt:paddle.abs(Tensor(paddle.Size([3]),"float32"))'],
+    "paddle_accuracy": [call("sin")],
+    "paddle_error": [call("cos")],
+    "paddle_cuda": [call("tan")],
+    "both_error": [ILL_MATCHED],
+    "paddle_crash": [call("floor")],
+    "timeout": [call("tanh")],
+    "oom": [HUGE],
+    "config_parse": ["paddle.abs(Tensor([3", "paddle.abs(\udcff)", call("no_such_api"), call("_C_ops.abs")],
+    "skip": ["torch.abs(1)"],
+}
+FIRST_FLAGS = ("--accuracy", "True", "--api_config_file_pattern=a*.txt, *.list", "--paddle_cinn=False")
+
+
+@pytest.fixture(scope="module")
+def first_run(tmp_path_factory):
+    project = with_planted_faults(tmp_path_factory.mktemp("first"))
+    lines = [line for group in encoded(FIRST_CLASSES).values() for line in group]
     (project / "a.txt").write_bytes(b"\r\n".join([b"# a comment", *lines[:7], b"", lines[0]]))
     (project / "b.list").write_bytes(b"\n".join(lines[5:]))
-    flags = ("--accuracy", "True", "--api_config_file_pattern=a*.txt, *.list", "--paddle_cinn=False", "--timeout=2")
-    done = finish(begin(project, *flags))
+    return project, run(project, *FIRST_FLAGS, "--timeout=2")
+
+
+@pytest.fixture
+def after_first_run(first_run, project):
+    shutil.copytree(first_run[0], project, dirs_exist_ok=True)
+    # The planted faults are part of the build, and so is their path.
+    shutil.rmtree(project / "site")
+    (project / "site").symlink_to(first_run[0] / "site")
+    return project
+
+
+def test_every_line_lands_in_its_class_as_it_was_given(first_run):
+    project, done = first_run
     assert done.returncode == 1, done.stderr
-    assert classes(project) == encoded(expected)
+    assert classes(project) == encoded(FIRST_CLASSES)
     assert (project / "log/report.html").exists() and "goes on" not in done.stderr
     assert "Lines by class: 3 pass, 1 skip, 1 paddle_error, " in done.stdout
-    first_release = {
+
+
+def test_the_first_releases_files_hold_what_they_held(first_run):
+    project, _ = first_run
+    held = {
         "accuracy_error": [call("sin")],
         "paddle_error": [call("cos"), call("tan")],
         "torch_error": [ILL_MATCHED],
-        "skip": expected["config_parse"] + expected["skip"],
+        "skip": FIRST_CLASSES["config_parse"] + FIRST_CLASSES["skip"],
     }
-    for name, held in encoded(first_release).items():
-        assert lines_of(project / f"log/api_config_{name}.txt") == held
+    assert {name: lines_of(project / f"log/api_config_{name}.txt") for name in held} == encoded(held)
     assert call("floor").encode() in lines_of(project / "log/api_config_crash.txt")
 
-    # A line taken out of the checkpoint runs again, and moves to its new class.
+
+def test_a_line_taken_out_of_the_checkpoint_runs_again_and_former_classes_get_todays(after_first_run):
+    project = after_first_run
     (project / "gate").touch()
     checkpoint = project / "log/checkpoint.txt"
     checkpoint.write_bytes(b"\n".join(line for line in lines_of(checkpoint) if b"tanh" not in line))
+    (project / "log/api_config_paddle_accuracy.txt").unlink()
     count = len(results(project / "log"))
-    done = finish(begin(project, *flags, "--timeout=100"))
-    assert "this goes on with the earlier run in log" in done.stderr
-    expected["pass"] += expected.pop("timeout")
+    done = run(project, *FIRST_FLAGS, "--timeout=100")
+    assert done.returncode == 1 and "this goes on with the earlier run in log" in done.stderr, done.stderr
+    expected = dict(FIRST_CLASSES)
+    expected["pass"] = expected["pass"] + expected.pop("timeout")
     assert classes(project) == encoded(expected)
     assert len(results(project / "log")) == count
+
+
+def test_another_seed_is_refused(after_first_run):
+    done = run(after_first_run, *FIRST_FLAGS, "--random_seed=1")
+    assert done.returncode == 2 and "another --log_dir" in done.stderr and "seed" in done.stderr
 
 
 def test_paddle_alone_goes_on_after_a_kill(project):
     answered = [*(call("sin", size) for size in range(1, 41)), call("tanh")]
     (project / "calls.txt").write_text("\n".join([*answered, call("cos"), ILL_MATCHED]))
     flags = ("--paddle_only=True", "--api_config_file=calls.txt", "--timeout=200")
-    run, checkpoint = begin(project, *flags), project / "log/checkpoint.txt"
-    wait_until(lambda: run.poll() is not None or (checkpoint.exists() and len(lines_of(checkpoint)) == 40))
-    run.kill()
-    finish(run)
+    running, checkpoint = begin(project, *flags), project / "log/checkpoint.txt"
+    wait_until(lambda: running.poll() is not None or (checkpoint.exists() and len(lines_of(checkpoint)) == 40))
+    running.kill()
+    finish(running)
     before = (project / "log/results.jsonl").read_text()
 
     (project / "gate").touch()
-    done = finish(begin(project, *flags))
+    done = run(project, *flags)
     assert done.returncode == 1, done.stderr
     assert classes(project) == encoded({"pass": answered, "paddle_error": [call("cos"), ILL_MATCHED]})
     assert len(before.splitlines()) == 40 and (project / "log/results.jsonl").read_text().startswith(before)
@@ -133,39 +170,27 @@ def test_a_missing_gpu_is_an_error(tmp_path):
     assert not (tmp_path / "log").exists()
 
 
-def test_retest_reruns_classes_and_loses_no_line_to_a_kill(project):
-    internal = call("_C_ops.abs")
-    lines = [call("abs"), call("sin"), call("tanh"), internal]
-    assert finish(begin(project, "--accuracy", "--api_config", "\n".join(lines), "--timeout=2")).returncode == 1
-    assert set(classes(project)) == {"pass", "paddle_accuracy", "timeout", "config_parse"}
-
+def test_retest_reruns_classes_and_loses_no_line_to_a_kill(after_first_run):
+    project = after_first_run
+    count = len(results(project / "log"))
     flags = ("--accuracy", "--retest=timeout, config_parse", "--timeout=200", "--allow", "paddle._C_ops.*")
-    run = begin(project, *flags)
-    wait_until(lambda: run.poll() is not None or not lines_of(project / "log/api_config_timeout.txt"))
-    run.kill()
-    finish(run)
+    running = begin(project, *flags)
+    wait_until(lambda: running.poll() is not None or not lines_of(project / "log/api_config_timeout.txt"))
+    running.kill()
+    finish(running)
     (project / "gate").touch()
-    done = finish(begin(project, *flags))
-    expected = {"pass": [call("abs"), call("tanh")], "paddle_accuracy": [call("sin")], "config_convert": [internal]}
-    assert classes(project) == encoded(expected), done.stderr
-    assert len(results(project / "log")) == 4 and not (project / "log/retest_queue.txt").exists()
-
-
-def test_a_folder_with_only_the_former_classes_gets_todays(project):
-    flags = ("--accuracy", "--api_config", call("sin"))
-    finish(begin(project, *flags))
-    for name in FORMER_CLASSES.values():
-        (project / f"log/api_config_{name}.txt").unlink()
-    assert finish(begin(project, *flags)).returncode == 1
-    assert classes(project) == encoded({"paddle_accuracy": [call("sin")]})
-    done = finish(begin(project, *flags, "--random_seed=1"))
-    assert done.returncode == 2 and "another --log_dir" in done.stderr
+    done = run(project, *flags)
+    expected = dict(FIRST_CLASSES)
+    expected["pass"] = expected["pass"] + expected.pop("timeout")
+    *expected["config_parse"], internal = expected["config_parse"]
+    assert classes(project) == encoded(expected | {"config_convert": [internal]}), done.stderr
+    assert len(results(project / "log")) == count and not (project / "log/retest_queue.txt").exists()
 
 
 def test_exit_on_error_stops_and_leaves_a_test_and_a_dump(project):
     lines = [call("abs"), call("sin"), call("exp")]
     flags = ("--accuracy", "--api_config", "\n".join(lines), "--exit_on_error=True")
-    done = finish(begin(project, *flags, "--generate_failed_tests=True", "--use_dump=True", "--dump_dir=dumped"))
+    done = run(project, *flags, "--generate_failed_tests=True", "--use_dump=True", "--dump_dir=dumped")
     assert done.returncode == 1, done.stderr
     assert classes(project) == encoded({"pass": lines[:1], "paddle_accuracy": lines[1:2]})
     assert len(results(project / "log")) == 2 and (project / "log/report.html").exists()
@@ -179,7 +204,7 @@ def test_exit_on_error_stops_and_leaves_a_test_and_a_dump(project):
         return subprocess.run(command, cwd=project, env=variables, capture_output=True, text=True)
 
     assert "FAILED (failures=1)" in unit_tests().stderr
-    finish(begin(project, *flags))
+    run(project, *flags)
     assert classes(project) == encoded({"pass": [lines[0], lines[2]], "paddle_accuracy": lines[1:2]})
     shutil.rmtree(project / "site")
     assert unit_tests().returncode == 0
@@ -187,7 +212,7 @@ def test_exit_on_error_stops_and_leaves_a_test_and_a_dump(project):
 
 def test_cinn_compiles_and_bitwise_alignment_has_its_class(project):
     lines = [call("abs"), call("sin")]
-    done = finish(begin(project, "--paddle_cinn=True", "--bitwise_alignment=True", "--api_config", "\n".join(lines)))
+    done = run(project, "--paddle_cinn=True", "--bitwise_alignment=True", "--api_config", "\n".join(lines))
     assert classes(project) == encoded({"pass": lines[:1], "paddle_bitwise": lines[1:]}), done.stderr
     assert json.loads((project / "log/run.json").read_text())["mode"] == "compiled"
     assert [result["grad"] for result in results(project / "log")] == [False, False]
@@ -203,7 +228,7 @@ def test_one_machine_uploads_its_answers_and_another_is_compared_with_them(proje
     flags = ("--custom_device_vs_gpu=True", "--api_config_file=calls.txt", "--bundle=gpu.bundle")
     done = conformance(project, "paddleapitest", "--test_cpu=True", *flags)  # with no fault planted
     assert done.returncode == 0, done.stderr
-    done = finish(begin(project, *flags, "--custom_device_vs_gpu_mode=download", f"--api_config={call('exp')}"))
+    done = run(project, *flags, "--custom_device_vs_gpu_mode=download", f"--api_config={call('exp')}")
     assert done.returncode == 1, done.stderr
     names = {"pass": "abs", "paddle_accuracy": "sin", "skip": "exp"}
     assert classes(project) == {name: [call(api).encode()] for name, api in names.items()}

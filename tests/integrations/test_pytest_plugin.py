@@ -2,7 +2,7 @@ import json
 import xml.etree.ElementTree as ElementTree
 
 import pytest
-from integration_kit import FAULTY, assert_no_ci_command, call, finish, modules_loaded_by, start
+from integration_kit import FAULTY, assert_no_ci_command, call, modules_loaded_by, pytest_command
 
 from conformance.cases.line import parse_line
 
@@ -29,7 +29,7 @@ def project(tmp_path):
 
 
 def run_pytest(project, *args):
-    done = finish(start(project, "-q", "--junitxml=out.xml", *args, module="pytest"))
+    done = pytest_command(project, "--junitxml=out.xml", *args)
     tests = ElementTree.parse(project / "out.xml").iter("testcase") if (project / "out.xml").exists() else ()
     marks = {
         test.get("name"): test.find("failure") if test.find("skipped") is None else test.find("skipped")

@@ -3,12 +3,11 @@
 import json
 import os
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
+from warm_command import run_command
 
 from conformance.cases.sources import CaseSource
 
@@ -28,7 +27,7 @@ def in_a_copy(tmp_path, monkeypatch):
 
 
 def tool(*arguments, status=0):
-    done = subprocess.run([sys.executable, "-m", "conformance", *arguments], capture_output=True, text=True)
+    done = run_command(Path.cwd(), arguments, os.environ)
     assert done.returncode == status, done.stdout + done.stderr
     return done.stdout
 

@@ -1,12 +1,13 @@
 """`conformance diff`."""
 
+import os
 import re
-import subprocess
 import sys
 
 import pytest
 from markdown_it import MarkdownIt
 from report_folders import IMAGE, awkward_results, crash, result, write_run, wrong_values
+from warm_command import run_command
 
 from conformance.model.records import Finding
 from conformance.model.run import Side
@@ -15,8 +16,7 @@ from conformance.results.changes import Comparison
 
 
 def diff(*arguments):
-    command = [sys.executable, "-m", "conformance", "diff", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=60)
+    return run_command(os.getcwd(), ["diff", *arguments], os.environ)
 
 
 @pytest.fixture
