@@ -1,8 +1,9 @@
 """Checks what the tool does on a device, with torch, JAX and a small Triton kernel.
 
-python benchmarks/devices.py gpu     from a plain checkout; it needs no install and no network
+python benchmarks/devices.py gpu     from a plain checkout, with no network
 python benchmarks/devices.py cpu     runs the checks that need no device, to try this script itself
 
+The tool need not be installed, but the libraries under `dependencies` in pyproject.toml must be there.
 It prints one line a check, and exits 1 if any fails. A check whose library is missing is skipped.
 """
 
@@ -37,11 +38,9 @@ class Skipped(Exception):
     pass
 
 
-def needs(module: str, device: str = "") -> None:
+def needs(module: str) -> None:
     if importlib.util.find_spec(module) is None:
         raise Skipped(f"{module} is not installed")
-    if device == "cpu":
-        raise Skipped("it needs a device")
 
 
 def expect(verdicts: list[str], calls: list[str], **options: Any) -> list[conformance.Result]:
@@ -76,7 +75,8 @@ def a_trap_is_a_refusal_and_costs_one_case(device: str) -> None:
 
 
 def lack_of_memory_is_inconclusive(device: str) -> None:
-    needs("torch", device)
+    if device == "cpu":
+        raise Skipped("it needs a device")
     expect(["inconclusive", "inconclusive"], ["torch.ones(list[400000,400000,])", SINE], device=device, oracle="none")
 
 
@@ -99,7 +99,9 @@ def a_large_case_is_judged(device: str) -> None:
 
 
 def a_triton_kernel_is_judged(device: str) -> None:
-    needs("triton", device)
+    needs("triton")
+    if device == "cpu":
+        os.environ["TRITON_INTERPRET"] = "1"  # read as the kernel is defined
     import torch
     from triton_square import square
 
@@ -138,7 +140,7 @@ def main(device: str) -> int:
             outcome = f"skipped: {why}"
         except Exception:
             failures += 1
-            outcome = f"FAILED{os.linesep}{traceback.format_exc()}"
+            outcome = f"FAILED\n{traceback.format_exc()}"
         print(f"{check.__name__.replace('_', ' ')} ({time.monotonic() - began:.0f} s): {outcome}", flush=True)
     return int(failures > 0)
 

@@ -62,14 +62,6 @@ class Digest:
         return in_order([*self._stored.values(), *self._improvised.values()])
 
     @property
-    def new_by_api(self) -> list[tuple[str, int]]:
-        apis: Counter[str] = Counter()
-        for group in self.groups:
-            if group.new:
-                apis[group.api] += group.new
-        return apis.most_common()
-
-    @property
     def new_by_source(self) -> list[Row]:
         """The cases that break the gate, by the line that they come from, worst first."""
         rows: dict[Hashable, Row] = {}

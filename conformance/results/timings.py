@@ -50,7 +50,10 @@ def slowdown(old: Result, new: Result) -> Timed | None:
     """Only where it is beyond the noise. Load can only add time, so the best rounds are compared."""
     if not (old.seconds_range and new.seconds_range):
         return None
-    (old_best, old_worst), (new_best, _) = old.seconds_range, new.seconds_range
-    if new_best < max(LEAST_SLOWDOWN * old_best, old_best + LEAST_SECONDS, old_worst):
+    old_best, old_worst = old.seconds_range
+    new_best, _ = new.seconds_range
+    # One disturbed round may take twenty times as long, and must not hide every later slowdown.
+    old_noise = min(old_worst, LEAST_SLOWDOWN * old.seconds["target"])
+    if new_best < max(LEAST_SLOWDOWN * old_best, old_best + LEAST_SECONDS, old_noise):
         return None
     return Timed(new_best / old_best, new_best, old_best, new.call)

@@ -62,7 +62,8 @@ def timed(least, median, most):
     [
         ((0.9, 1, 1.1), (1.9, 2, 2.5), True),
         ((0.9, 1, 1.1), (1.0, 2, 2.5), False),  # one round was as quick as before
-        ((0.9, 1, 2.2), (1.9, 2, 2.5), False),  # the old run was as slow once
+        ((0.9, 1.4, 2.2), (1.9, 2, 2.5), False),  # the old run varied as much
+        ((0.9, 1, 19), (1.9, 2, 2.5), True),  # only one old round was disturbed
         ((0.9, 1, 1.1), (1.2, 1.3, 1.4), False),
         ((4e-6, 4e-6, 4e-6), (9e-6, 9e-6, 9e-6), False),
     ],
