@@ -117,12 +117,12 @@ def test_the_first_releases_files_hold_what_they_held(first_run):
     project, _ = first_run
     held = {
         "accuracy_error": [call("sin")],
-        "paddle_error": [call("cos"), call("tan")],
+        "paddle_error": [call("cos")],
+        "crash": [call("floor"), call("tan")],  # after an illegal access the process is lost
         "torch_error": [ILL_MATCHED],
         "skip": FIRST_CLASSES["config_parse"] + FIRST_CLASSES["skip"],
     }
     assert {name: lines_of(project / f"log/api_config_{name}.txt") for name in held} == encoded(held)
-    assert call("floor").encode() in lines_of(project / "log/api_config_crash.txt")
 
 
 def test_a_line_taken_out_of_the_checkpoint_runs_again_and_former_classes_get_todays(after_first_run):
