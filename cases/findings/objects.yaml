@@ -102,3 +102,7 @@ cases:
     call: 'paddle.audio.features.Spectrogram(n_fft=16, hop_length=None, win_length=8)(Tensor([1, 32],"float32"))'
   - name: hz-to-mel-adds-epsilon
     call: 'paddle.audio.functional.hz_to_mel(Tensor([5],"float64"))'
+  - name: log-normal-rsample-is-float32
+    call: 'paddle.distribution.LogNormal(Tensor([],"float64",grad=False), Tensor([],"float64",grad=False)).rsample(list[2,])'
+  - name: lkj-sample-has-another-law
+    call: 'paddle.distribution.LKJCholesky(dim=5).sample(list[6000,])'

@@ -15,6 +15,12 @@ INSIDE = ("ties", "constant")
 EVERY_FORM = ("tensor", "number", "list", "array")
 
 
+def _sometimes_frozen(d: Draw, tensor: TensorSpec) -> TensorSpec:
+    """All of a call's tensors at once. A crash in the backward pass would otherwise hide every wrong value."""
+    is_frozen = d.aspect != "gradient" and d.pick("frozen", (False, True))
+    return replace(tensor, grad=False) if is_frozen else tensor
+
+
 @dataclass
 class Numbers(Tensor):
     """An argument that may also be a number, a list or a NumPy array. One call gives them all in one form."""
@@ -27,9 +33,7 @@ class Numbers(Tensor):
         if tensor is OMIT:
             return tensor
         if form == "tensor":
-            # A crash in the parameters' backward pass would otherwise hide every wrong value of that class.
-            is_frozen = d.aspect != "gradient" and d.pick("parameters are frozen", (False, True))
-            return replace(tensor, grad=False) if is_frozen else tensor
+            return _sometimes_frozen(d, tensor)
         if form == "array":
             return replace(tensor, place=AS_ARRAY, grad=False)
         low, high = self.domain or (-3, 3)
@@ -56,7 +60,7 @@ class Point(Numbers):
 
     def draw(self, d: Draw, name: str) -> Any:
         tensor = self.draw_tensor(d, name)
-        return replace(tensor, dtype=dtype_of_parameters(d))
+        return _sometimes_frozen(d, replace(tensor, dtype=dtype_of_parameters(d)))
 
 
 def dtype_of_parameters(d: Draw) -> str:

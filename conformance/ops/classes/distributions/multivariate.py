@@ -41,7 +41,7 @@ from conformance.ops.classes.distributions.samples import (
     multinomial_facts,
 )
 from conformance.ops.families.sampling.evidence import Facts
-from conformance.spec.instances import method
+from conformance.spec.instances import attribute, method
 
 
 def _each_by_scipy(function: Any, signature: str, *arrays: Array) -> Array:
@@ -201,6 +201,11 @@ class MultivariateNormal(Distribution):
     )
     def log_prob(self, value: Array) -> Array:
         return super().log_prob(value)
+
+    # It may come from a factor of the matrix, whose rounding reaches every element of the gradient.
+    @attribute(normwise=True)
+    def variance(self) -> Array:
+        return super().variance()
 
     @method(grad=because("the gradient of a draw depends on which root of the covariance made it", False))
     def rsample(self, shape: Sequence[int] = ()) -> Array:
