@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import Array, Unspecified, because, special, torch
+from conformance.declare import WIDE, Array, Draw, Unspecified, because, special, torch
+from conformance.model.values import TensorSpec
 from conformance.ops.classes.distributions.arguments import EVERY_FORM, numbers, point
 from conformance.ops.classes.distributions.base import (
     Distribution,
@@ -21,6 +22,7 @@ from conformance.ops.classes.distributions.base import (
 )
 from conformance.ops.classes.distributions.family import family
 from conformance.ops.classes.distributions.samples import pathwise
+from conformance.ops.families.dependent import Dependent
 from conformance.ops.families.sampling.evidence import Facts, Law, continuous
 from conformance.spec.instances import attribute, method
 
@@ -233,6 +235,10 @@ def _distance_from_half(a: Any) -> Array:
     return np.maximum(np.abs(1 - 2 * np.asarray(a.probs)), 0.002)
 
 
+def _far_from_half(d: Draw) -> TensorSpec:
+    return TensorSpec(d.shape_from("..."), d.dtype_from(WIDE, "probs"), range=(0.05, 0.3))
+
+
 _CANCELS_AGAIN = "it divides by the cube of log(1 - probs) - log(probs), a difference that itself cancels near 1/2"
 
 
@@ -255,7 +261,7 @@ class ContinuousBernoulli(Distribution):
         return super().variance()
 
     # Steps take their allowance from the first object alone, so only that one comes near 1/2.
-    @method(probs=numbers((0.05, 0.3)))
+    @method(probs=Dependent(WIDE, build=_far_from_half, fills=()))
     def kl_divergence(self, other: Any) -> Array:
         return super().kl_divergence(other)
 
