@@ -30,7 +30,7 @@ def test_the_commands_that_a_page_shows_run(tool, page):
         output = process.communicate(timeout=300)[0]
         assert process.returncode in (0, 1) and ("Report: " in output or "Wrote " in output), output
         if page == "README.md":
-            assert "paddle.hypot major mismatch (value)" in output and "only for large values; known" in output
+            assert "paddle.hypot major mismatch (value)" in output and "only for large or tiny values; known" in output
 
 
 def test_the_case_files_that_pages_show_run(tool):
