@@ -58,7 +58,6 @@ undeclared:
     incubate.nn.functional.moe_gate_dispatch_partial_nosoftmaxtopk incubate.nn.functional.moe_gate_dispatch_and_quant
   It differentiates a graph that earlier calls recorded, and only `backward` can do that in a case: >
     grad autograd.backward
-  Its values are read by a subscript of a lazy object, which a case cannot write: autograd.jacobian autograd.hessian
   Its average shows only inside a `with` block, which a case cannot hold: incubate.ModelAverage
   Its input is a JPEG file's bytes, which no generator makes: vision.ops.decode_jpeg
   The shapes of its results depend on its own draw, and the judge compares shapes: incubate.graph_khop_sampler

@@ -33,12 +33,12 @@ def confirm(runner: Runner, trials: Sequence[Trial]) -> None:
 
 def _confirm_alone(runner: Runner, trial: Trial) -> None:
     first = trial.judgement
-    if first.verdict == "timeout" and trial.case.api in runner.limits.hanging:
+    if first.verdict == "timeout" and runner.limits.has_hung(trial.case.api):
         trial.job = runner.limits.job(trial.call)  # with the short timeout
     second = _run_alone(runner, trial)
     if second.judgement.signature == first.signature:
         if first.verdict == "timeout":
-            runner.limits.hanging.add(trial.case.api)
+            runner.limits.note_hang(trial.case.api)
         if first.verdict == "crash":  # a clean process leaves the better traceback
             trial.judgement = second.judgement
         return

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from conformance.cases.identity import revise
 from conformance.execute.causes import set_cause
 from conformance.execute.circumstances import circumstance_of
-from conformance.execute.probing import Prober
+from conformance.execute.probing import Prober, passes
 from conformance.execute.processes import ForkserverGone
 from conformance.execute.recovery import Stage
 from conformance.execute.signatures import signature_of
@@ -16,6 +17,7 @@ from conformance.wire.steps import Action
 
 _MOST_BYTES = 1 << 24  # a larger case is not run again for its cause
 _LOADS = "set_state_dict"
+_NO_SWITCHES = ("data_format", "keepdim", "name", "reduction")
 _PROBED_VERDICTS = ("mismatch", "target_error", "crash")
 # These say how the fault works, so the input adds nothing.
 _MECHANISMS: dict[Signature | None, Circumstance] = {
@@ -31,7 +33,7 @@ def diagnosed(trial: Trial, prober: Prober) -> Result:
     if not result.failed:
         return result
     signature = circumstance = None
-    plainest = trial
+    member = _member(trial)
     if _can_be_probed(trial):
         prober.progress.turn_to(trial.case)
         prober.progress.enter(Stage.COMPARISON)
@@ -41,14 +43,13 @@ def diagnosed(trial: Trial, prober: Prober) -> Result:
                 circumstance = _MECHANISMS.get(signature)
                 if circumstance is None:
                     circumstance, plainest = circumstance_of(trial, prober)
+                    if not member and circumstance is Circumstance.ORDINARY:
+                        member = _branch(plainest, prober)
         except ForkserverGone:
             raise
         except Exception as error:  # a declaration's hook may fail on the changed call, and the verdict still stands
             result.notes = [*result.notes, f"its cause was not tested: {type(error).__name__}"]
         prober.progress.waiting()
-    member = _member(trial)
-    if not member and circumstance is Circumstance.ORDINARY and _gives_nan(plainest):
-        member = "NaN"  # an API has many arguments, and one that gives a NaN would hide one that gives a wrong number
     set_cause(result, signature, circumstance, member)
     return result
 
@@ -69,9 +70,20 @@ def _member(trial: Trial) -> str:
     return last.api if is_named_member else ""
 
 
-def _gives_nan(trial: Trial) -> bool:
-    wrong = next((fault.wrong for fault in trial.judgement.faults), None)
-    return wrong is not None and bool(np.isnan(wrong.actual).any())
+def _branch(trial: Trial, prober: Prober) -> str:
+    """What tells wrong values apart on ordinary input, so that one fault of an API does not hide another."""
+    faults = trial.judgement.faults
+    if not faults or faults[0].wrong is None or faults[0].finding.phase != "forward":
+        return ""
+    if np.isnan(faults[0].wrong.actual).any():
+        return "NaN"
+    # Only a switch chooses other code. Without a size or a layout, a call may pass by chance.
+    for keyword, value in sorted(trial.case.program.keywords().items()):
+        if isinstance(value, bool | str) and keyword not in _NO_SWITCHES:
+            without = revise(trial.case, program=trial.case.program.without_keyword(keyword))
+            if passes(prober.run(without, trial)):
+                return keyword
+    return ""
 
 
 def _can_be_probed(trial: Trial) -> bool:

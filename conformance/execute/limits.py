@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from conformance.execute.assignment import Assignment
+from conformance.execute.causes import root_name
 from conformance.execute.processes import WRAPPER_SLOWDOWN
 from conformance.generate.call import Call
 from conformance.generate.tensors import SHARED_BYTES
@@ -33,7 +34,13 @@ class Job:
 class Limits:
     def __init__(self, assignment: Assignment) -> None:
         self._assignment = assignment
-        self.hanging: set[str] = set()  # APIs that have hung, and so get less time
+        self._hanging: set[str] = set()  # the root names of the APIs that have hung, and so get less time
+
+    def note_hang(self, api: str) -> None:
+        self._hanging.add(root_name(api))
+
+    def has_hung(self, api: str) -> bool:
+        return bool(self._hanging) and root_name(api) in self._hanging
 
     def job(self, call: Call, hurry: float | None = None) -> Job:
         """`hurry` is a shorter timeout for a small case, as when shrinking."""
@@ -56,7 +63,7 @@ class Limits:
     def _usual_timeout(self, call: Call, hurry: float | None) -> float:
         settings, slow = self._assignment.settings, self._assignment.slow
         small = call.nbytes < _SMALL_BYTES and settings.device == "cpu"
-        has_hung = call.case.api in self.hanging
+        has_hung = self.has_hung(call.case.api)
         if slow and small:
             return _FIRST_CALL_FACTOR * (_AFTER_A_HANG if hurry or has_hung else settings.small_timeout)
         if slow or settings.mode == "compiled":
@@ -65,7 +72,6 @@ class Limits:
             return _USUAL_SECONDS * (1 + call.nbytes / 2**30)
         if hurry:
             return hurry
-        if has_hung:
-            return _AFTER_A_HANG
         elements = sum([tensor.spec.size for tensor in call.inputs])
-        return min(settings.small_timeout + elements // _SLOWEST_PACE, _USUAL_SECONDS)
+        least = _AFTER_A_HANG if has_hung else settings.small_timeout
+        return min(least + elements // _SLOWEST_PACE, _USUAL_SECONDS)

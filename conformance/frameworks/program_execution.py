@@ -122,7 +122,7 @@ class ProgramExecution(Execution):
                 bound.update({name: self._objects.traced_name(value) for name, value in bound.items()})
             return result
         receiver, *rest = args
-        if not hasattr(type(receiver), step.api) and step.api not in dir(receiver):
+        if not hasattr(type(receiver), step.api) and not hasattr(receiver, step.api):
             raise Unsupported(f"{type(receiver).__name__} has no {step.api}")
         if action is Action.ATTRIBUTE:
             return getattr(receiver, step.api)

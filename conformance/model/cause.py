@@ -45,7 +45,7 @@ class Cause(Struct, frozen=True, omit_defaults=True):
     signature: Signature | None = None
     circumstance: Circumstance = Circumstance.ORDINARY
     # Of a class: its method or attribute, `set_state_dict`, or "sparse" for sparse gradients.
-    # Of a call: "NaN", where it gives one for ordinary input.
+    # Of a call that is wrong on ordinary input: "NaN" if it gives one, or else the switch that the fault needs.
     member: str = ""
 
 
