@@ -17,7 +17,7 @@ from conformance.model.ranking import severity_rank
 from conformance.model.records import SEVERITIES
 
 DOCS = Path(__file__).parent
-CASES = DOCS.parent / "cases" / "findings"
+CASES = [DOCS.parent / "cases" / "findings", DOCS.parent / "findings"]
 PAGES = {"paddle": DOCS / "findings.md", "jax": DOCS / "findings-jax.md"}
 # A page's own words stand above this line, and all below it is written here.
 MARK = "<!-- The rest is written by docs/make_findings.py. -->"
@@ -27,7 +27,7 @@ def refresh(framework: str) -> list[str]:
     """Returns what is wrong. A finding that no longer fails keeps what it had."""
     faults = known_faults(framework)
     calls = [call for fault in faults for call in fault.calls]
-    paths = [CASES] if framework == "paddle" else []
+    paths = CASES if framework == "paddle" else []
     results = run_cases(paths, calls, target=framework)
     problems = []
     for fault in faults:

@@ -178,7 +178,9 @@ def _check_selection(x: Array, values: Array, axis: int, index: int) -> None:
 )
 def select_scatter(x: Array, values: Array, axis: int, index: int) -> Array:
     _check_selection(x, values, axis, index)
-    return torch.select_scatter(x, torch_scalar(values, x.dtype), axis, index)
+    result = x.clone()  # torch's own select_scatter has no complex gradient
+    result.select(axis, index).copy_(torch_scalar(values, x.dtype))
+    return result
 
 
 @select_scatter.numpy
