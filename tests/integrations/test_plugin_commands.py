@@ -57,10 +57,9 @@ def test_all_sweeps_the_only_framework_that_was_brought(project):
 
 def test_all_adds_a_plugins_functions_to_a_bundled_framework(monkeypatch):
     monkeypatch.setattr("conformance.frameworks.plugins.own_functions", lambda: ["mine.kernel"])
-    for target in (None, "reference", registry.DEFAULT.name):
-        assert _every_api(target, []) == [
-            *registry.declared_names(registry.DEFAULT.name, with_classes=True),
-            "mine.kernel",
-        ]
+    # The reference has the NumPy answers of functions only.
+    for target, with_classes in ((None, True), ("reference", False), (registry.DEFAULT.name, True)):
+        declared = registry.declared_names(registry.DEFAULT.name, with_classes=with_classes)
+        assert _every_api(target, []) == [*declared, "mine.kernel"]
     with pytest.raises(UsageError, match="one, two; choose one with --target"):
         _every_api(None, ["one", "two"])
