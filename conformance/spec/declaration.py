@@ -37,8 +37,18 @@ class Signature:
     positional_only: frozenset[str]
 
 
+class _TakesOptions(type):
+    """Plug-ins may give the constructor an option by its keyword: `Declaration(..., writes="x")`."""
+
+    def __call__(cls, *args: Any, **keywords: Any) -> Any:
+        options = {name: keywords.pop(name) for name in keywords.keys() & _GROUP_OF_OPTION.keys()}
+        declaration = super().__call__(*args, **keywords)
+        declaration.set_options(**options)
+        return declaration
+
+
 @dataclass(eq=False)
-class Declaration:
+class Declaration(metaclass=_TakesOptions):
     name: str
     torch_answer: Answer
     described: dict[str, Param]

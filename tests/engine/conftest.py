@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from warm_command import run_command
 
 from conformance.cases.identity import revise
 from conformance.cases.line import parse_line
@@ -53,8 +54,12 @@ class Tool:
         return subprocess.Popen(command, cwd=self.folder, env=self.environment, **pipes, **more)
 
     def __call__(self, *arguments, status=0, **more):
-        process = self.start(*arguments, **more)
-        output = process.communicate(timeout=300)[0]
+        if more:
+            process = self.start(*arguments, **more)
+            output = process.communicate(timeout=300)[0]
+        else:
+            process = run_command(self.folder, arguments, self.environment)
+            output = process.stderr + process.stdout
         assert process.returncode == status, output
         assert "Traceback" not in output or "repro" in arguments
         return output

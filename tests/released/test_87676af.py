@@ -10,6 +10,7 @@ import pytest
 from warm_command import run_command
 
 from conformance.cases.sources import CaseSource
+from conformance.declare import Declaration
 
 STORED = Path(__file__).with_name("87676af")
 CASES = ("cases.yaml", "calls.txt")
@@ -134,3 +135,8 @@ def test_every_keyword_of_a_declaration_still_means_what_it_did():
     assert len(results("now")) == 17
     others = {result["api"]: result["verdict"] for result in results("now") if result["verdict"] != "pass"}
     assert others == {"kernels.wrong": "mismatch"}
+
+
+def test_a_declaration_is_built_with_the_keywords_that_it_took():
+    declaration = Declaration("mine.scale_", lambda x: 2 * x, {}, aliases={"input": "x"}, writes="x", grad=False)
+    assert (declaration.aliases, declaration.writes, declaration.grad) == ({"input": "x"}, "x", False)
