@@ -12,7 +12,7 @@ from conformance.generate.hooks import ask, ask_about
 from conformance.generate.ordinary import has_typical_values
 from conformance.generate.tensors import reseed
 from conformance.model.arrays import Array, inexact, limits, widen
-from conformance.model.outcome import Outcome, Part, Subject
+from conformance.model.outcome import GradientsByInput, Outcome, Part, Subject
 from conformance.oracles.oracle import Answer, Cotangents, Query, Refusal
 from conformance.spec.params import Tensor
 
@@ -46,6 +46,7 @@ class Evidence:
         # By a name for the evaluation and whether it has gradients: its outcome, and its inputs.
         self._evaluated: dict[tuple[Hashable, bool], tuple[Outcome | None, Sequence[Array]]] = {}
         self._precise: dict[Subject, Array] = {}
+        self._nearby: dict[int, GradientsByInput] = {}
         self.typical = has_typical_values(call)
         # Where the oracle is another build or device, the question is whether the two agree, and not who is right.
         self.follows_declaration = answer.reply is None
@@ -111,6 +112,31 @@ class Evidence:
     def in_float64(self, arrays: Sequence[Array], gradients: bool) -> Outcome | None:
         """The oracle's outcome on other inputs, or None if it refuses them."""
         return self.evaluate(Query(arrays, True, gradients, self.cotangents))
+
+    @cached_property
+    def forward_in_float64(self) -> Outcome | None:
+        return self.in_float64(self.wide, gradients=False)
+
+    def gradients_at(self, arrays: Sequence[Array]) -> GradientsByInput:
+        """In float64. There are none if the oracle refuses the inputs."""
+        outcome = self.in_float64(arrays, gradients=True)
+        return (outcome and outcome.gradients) or {}
+
+    def nearby_inputs(self, trial: int) -> list[Array]:
+        """Moved just enough to break every tie, and to leave every 0."""
+        rng = reseed(self.call.seed + 100 + trial)
+        arrays = list(self.wide)
+        for position in self.movable:
+            array = arrays[position]
+            unit = np.where(array == 0, 1.0, np.abs(array))
+            arrays[position] = np.asarray(array + 1e-10 * unit * rng.uniform(-1, 1, array.shape))
+        return arrays
+
+    def nearby_gradients(self, trial: int) -> GradientsByInput:
+        """One evaluation serves every input, of which a layer has many."""
+        if trial not in self._nearby:
+            self._nearby[trial] = self.gradients_at(self.nearby_inputs(trial))
+        return self._nearby[trial]
 
     def truth(self, subject: Subject, expected: Array) -> Array:
         """The oracle in float64 on the same rounded inputs. Where there is none, the oracle's own value."""

@@ -6,7 +6,6 @@ from conformance.checks.allowance import Assessment
 from conformance.checks.directions import Ties
 from conformance.checks.evidence import Evidence
 from conformance.checks.slopes import SLACK, Interval, Slopes
-from conformance.generate.tensors import reseed
 from conformance.model.arrays import Array
 from conformance.model.outcome import GradientsByInput
 
@@ -27,7 +26,7 @@ def settle(position: int, found: Assessment, gradients: GradientsByInput, eviden
     disputed = np.flatnonzero(found.wrong & np.isfinite(found.actual) & finite_input & ~found.within_cancellation)
     if not disputed.size or found.actual.dtype.kind == "c":
         return ""
-    base = evidence.in_float64(evidence.wide, gradients=False)
+    base = evidence.forward_in_float64
     if base is None:
         return ""
     dispute = _Dispute(position, found, disputed, Slopes(evidence, base.outputs), evidence)
@@ -118,17 +117,13 @@ class _Dispute:
         evidence, at = self.evidence, self.at[elements]
         span = Interval(self.truth[elements], self.truth[elements])
         for trial in range(SAMPLES):
-            rng = reseed(evidence.call.seed + 100 + trial)
-            arrays = list(evidence.wide)
-            for position in evidence.movable:
-                array = arrays[position]
-                unit = np.where(array == 0, 1.0, np.abs(array))
-                arrays[position] = np.asarray(array + 1e-10 * unit * rng.uniform(-1, 1, array.shape))
             if stillest:
+                arrays = evidence.nearby_inputs(trial)
                 arrays[self.position] = arrays[self.position].copy()
                 arrays[self.position].put(at, 1e-18 * (-1) ** trial)
-            outcome = evidence.in_float64(arrays, gradients=True)
-            gradients = (outcome.gradients if outcome else None) or {}
+                gradients = evidence.gradients_at(arrays)
+            else:
+                gradients = evidence.nearby_gradients(trial)
             gradient = gradients.get(self.position)
             if gradient is not None:
                 self.nearby.append(gradients)

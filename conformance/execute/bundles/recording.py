@@ -167,7 +167,7 @@ def _ask_for_differences(sides: Sides) -> bool:
     """Returns whether the call is smooth. If it is not, what settles a subgradient is recorded."""
     evidence = sides.evidence
     gradients = {at: item for at, item in (sides.expected.gradients or {}).items() if item is not None}
-    base = evidence.in_float64(evidence.wide, gradients=False) if gradients else None
+    base = evidence.forward_in_float64 if gradients else None
     if base is None:
         return False
     slopes = Slopes(evidence, base.outputs)

@@ -113,7 +113,7 @@ def _decayed(boxes: Array, scores: Array, pixel: float, sigma: float | None) -> 
 @op(
     "vision.ops.matrix_nms",
     bboxes=Tensor(WIDE, "N 2*M 4", values=lambda v: _picture_boxes(v) / (PICTURE if v.args.normalized else 1)),
-    scores=Tensor(WIDE, "N C 2*M", values=_scores),
+    scores=Tensor(WIDE, "N C 2*M", values=_scores, last_block=32),
     score_threshold=[0.0, 0.3],
     post_threshold=[0.0, 0.2],
     nms_top_k=[-1, 3],
@@ -171,7 +171,7 @@ def _anchors(v: Values) -> Any:
 
 @op(
     "vision.ops.generate_proposals",
-    scores=Tensor(SINGLE, "N A H W", values=_scores),
+    scores=Tensor(SINGLE, "N A H W", values=_scores, last_block=32),
     bbox_deltas=Tensor(SINGLE, "N 4*A H W", domain=(-0.4, 0.4), fills=()),
     img_size=Tensor(SINGLE, "N 2", values=lambda v: v.integers(PICTURE, PICTURE + 16)),
     anchors=Tensor(SINGLE, "H W A 4", values=_anchors),

@@ -152,7 +152,7 @@ def _sensitive_shape(d: Draw) -> tuple[int, ...]:
     return d.dim("N"), d.dim("C") * math.prod(_pair(d.output_size)), d.dim("H") + 2, d.dim("W") + 2
 
 
-@op("vision.ops.psroi_pool", x=Tensor(WIDE, _sensitive_shape), boxes=ROUNDED_BOXES, **REGIONS)
+@op("vision.ops.psroi_pool", x=Tensor(WIDE, _sensitive_shape, last_block=32), boxes=ROUNDED_BOXES, **REGIONS)
 def psroi_pool(x: Array, boxes: Array, boxes_num: Array, output_size: Any, spatial_scale: float = 1.0) -> Array:
     """As in R-FCN: corners are rounded and included before they are scaled, and a bin that lies outside gives 0."""
     owners, bins = _owners(x, boxes, boxes_num, output_size), math.prod(_pair(output_size))

@@ -134,7 +134,7 @@ def _entropy(logits: Array, target: Any) -> Array:
 @op(
     "vision.ops.yolo_loss",
     x=Tensor(WIDE, lambda d: (d.dim("N"), len(d.anchor_mask) * (5 + d.class_num), *d.shape_from("H H")), fills=()),
-    gt_box=Tensor(WIDE, "N B 4", values=_truths),
+    gt_box=Tensor(WIDE, "N B 4", values=_truths, last_block=32),
     gt_label=Tensor(["int32"], "N B", values=lambda v: v.indices(v.args.class_num)),
     anchors=ANCHORS,
     anchor_mask=[[0, 1], [1]],
