@@ -10,11 +10,13 @@ from conformance.ops.classes.distributions.arguments import on_the_simplex, poin
 from conformance.ops.classes.distributions.base import Distribution, holds, summed
 from conformance.ops.classes.distributions.family import family
 from conformance.ops.classes.distributions.transforms import (
+    LOG_CANCELS,
     AffineTransform,
     ExpTransform,
     Shape,
     Transform,
     inside,
+    short_vectors,
     transform,
 )
 from conformance.ops.families.sampling.evidence import Facts
@@ -43,7 +45,7 @@ def _chain(d: Draw) -> Any:
 
 @transform(
     "ChainTransform",
-    inside(*_X, "... k"),
+    short_vectors(*_X),
     Tensor(WIDE, "... k+1", values=on_the_simplex, grad=False, last_block=32),
     transforms=Drawn(_chain),
 )
@@ -94,6 +96,7 @@ def _one_part(d: Draw) -> Any:
     inside(*_Y, "... m n"),
     base=Drawn(_one_part),
     reinterpreted_batch_rank=[1, 2],
+    formula_scale=LOG_CANCELS,
 )
 class IndependentTransform(ChainTransform):
     def __init__(self, base: Transform, reinterpreted_batch_rank: int) -> None:
@@ -115,6 +118,7 @@ def _stacked(d: Draw) -> list[int]:
     inside(*_Y, _stacked),
     transforms=_parts("Exp", "Tanh Sigmoid", "Sigmoid Exp Tanh"),
     axis=[1, -1],
+    formula_scale=LOG_CANCELS,
 )
 class StackTransform(Transform):
     def __init__(self, transforms: Sequence[Transform], axis: int = 0) -> None:

@@ -73,6 +73,11 @@ class Cauchy(Distribution):
         self.start(laws.Cauchy, loc=loc, scale=scale)
 
 
+def _slopes_of_exponent(a: Any) -> Array:
+    """Of |value - loc| / scale, by each of the three."""
+    return (1 + np.abs(a.value - a.loc) / a.scale) / a.scale
+
+
 @family(
     "Laplace",
     "mean variance stddev entropy log_prob prob cdf icdf kl_divergence sample rsample",
@@ -82,6 +87,10 @@ class Cauchy(Distribution):
 class Laplace(Distribution):
     def __init__(self, loc: Any, scale: Any) -> None:
         self.start(laws.Laplace, loc=loc, scale=scale)
+
+    @method(gradient_scale=because("the slope of expm1 may be computed as its result plus 1", _slopes_of_exponent))
+    def cdf(self, value: Array) -> Array:
+        return super().cdf(value)
 
 
 @family(
@@ -256,7 +265,7 @@ class ContinuousBernoulli(Distribution):
     def __init__(self, probs: Any, lims: Sequence[float] = (0.499, 0.501)) -> None:
         self.start(partial(laws.ContinuousBernoulli, lims=tuple(lims)), probs=one_dimensional(probs))
 
-    @attribute(gradient_scale=because(_CANCELS_AGAIN, lambda a: _distance_from_half(a) ** -4))
+    @attribute(gradient_scale=because(_CANCELS_AGAIN, lambda a: 4 * _distance_from_half(a) ** -4))
     def variance(self) -> Array:
         return super().variance()
 

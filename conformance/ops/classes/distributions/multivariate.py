@@ -83,6 +83,14 @@ def _mass_scale(a: Any) -> Any:
     return _largest_multinomial_term(a) * stats.multinomial.pmf(a.value, a.total_count, chances)
 
 
+_SHIFTED = "logarithms cancel, and a softmax subtracts its largest logit, whose gradient then sums over every category"
+
+
+def _entropy_slope_terms(a: Any) -> Any:
+    is_largest = a.probs == a.probs.max(-1, keepdims=True)
+    return 4 * _largest_multinomial_term(a) * np.where(is_largest, math.sqrt(a.probs.shape[-1]), 1)
+
+
 def _outcomes(v: Values) -> Any:
     return v.rng.multinomial(v.args.total_count, np.full(v.shape[-1], 1 / v.shape[-1]), v.shape[:-1])
 
@@ -112,7 +120,10 @@ class Multinomial(Distribution):
     def prob(self, value: Array) -> Array:
         return super().prob(value)
 
-    @method(numpy=lambda a: stats.multinomial.entropy(a.total_count, a.probs / a.probs.sum(-1, keepdims=True)))
+    @method(
+        numpy=lambda a: stats.multinomial.entropy(a.total_count, a.probs / a.probs.sum(-1, keepdims=True)),
+        gradient_scale=because(_SHIFTED, _entropy_slope_terms),
+    )
     def entropy(self) -> Array:
         counts = torch.arange(self.trials + 1, dtype=self.dtype)
         ways = math.lgamma(self.trials + 1) - (counts + 1).lgamma() - (self.trials - counts + 1).lgamma()

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from conformance.declare import (
@@ -12,6 +13,7 @@ from conformance.declare import (
     Unspecified,
     because,
     functional,
+    may_refuse,
     require,
     require_broadcast,
     torch,
@@ -25,17 +27,22 @@ from conformance.ops.classes.distributions.arguments import (
 from conformance.ops.classes.distributions.base import as_tensors, holds
 from conformance.ops.classes.distributions.family import mark_member
 from conformance.spec.classes import declared_class
-from conformance.spec.instances import Instance
+from conformance.spec.instances import Instance, method
 
 Shape = tuple[int, ...]
 
-_CANCELS = because("a logarithm near 0 carries the rounding of its argument, which is near 1", lambda a: 1.0)
+LOG_CANCELS = because("a logarithm near 0 carries the rounding of its argument, which is near 1", lambda a: 1.0)
 _REAL = Numbers(WIDE, "...", ("tensor",), fills=(*INSIDE, "tails", "tiny"))
 _VECTORS = Numbers(WIDE, "... k", ("tensor",), fills=(*INSIDE, "offset"))
 
 
 def inside(low: float, high: float, shape: Any = "...") -> Numbers:
     return numbers((low, high), shape, ("tensor",))
+
+
+def short_vectors(low: float, high: float) -> Numbers:
+    """For stick breaking. The gradient of a running product may take quadratic time, which would look like a hang."""
+    return replace(inside(low, high, "... k"), last_block=32)
 
 
 def _shape_like(param: Tensor) -> Drawn:
@@ -46,13 +53,13 @@ def transform(name: str, x: Tensor, y: Tensor, injective: bool = True, **paramet
     """`x` is a point of the domain, and `y` one of the codomain."""
     members = {
         "forward": {"x": x},
-        "inverse": {"y": y, "formula_scale": _CANCELS},
+        "inverse": {"y": y, "formula_scale": LOG_CANCELS},
         "forward_shape": {"shape": _shape_like(x)},
         "inverse_shape": {"shape": _shape_like(y)},
     }
     if injective:
-        members["forward_log_det_jacobian"] = {"x": x, "formula_scale": _CANCELS}
-        members["inverse_log_det_jacobian"] = {"y": y, "formula_scale": _CANCELS}
+        members["forward_log_det_jacobian"] = {"x": x, "formula_scale": LOG_CANCELS}
+        members["inverse_log_det_jacobian"] = {"y": y, "formula_scale": LOG_CANCELS}
 
     def declare(kind: type["Transform"]) -> Any:
         for member, described in members.items():
@@ -172,6 +179,7 @@ class PowerTransform(Transform):
 
 @transform("SigmoidTransform", _REAL, inside(0.02, 0.98))
 class SigmoidTransform(Transform):
+    @method(elementwise=True)
     def forward(self, x: Array) -> Array:
         return x.sigmoid()
 
@@ -184,6 +192,7 @@ class SigmoidTransform(Transform):
 
 @transform("TanhTransform", _REAL, inside(-0.98, 0.98))
 class TanhTransform(Transform):
+    @method(elementwise=True)
     def forward(self, x: Array) -> Array:
         return x.tanh()
 
@@ -211,6 +220,7 @@ class _ToTheSimplex(Transform):
 class SoftmaxTransform(_ToTheSimplex):
     def forward(self, x: Array) -> Array:
         self.forward_shape(x.shape)
+        may_refuse(not x.shape[-1], "no vector without elements sums to 1")
         return x.softmax(-1)
 
     def inverse(self, y: Array) -> Array:
@@ -221,7 +231,7 @@ class SoftmaxTransform(_ToTheSimplex):
 # The inverse is defined on the simplex alone, so it has no derivative by one coordinate.
 @transform(
     "StickBreakingTransform",
-    inside(-3, 3, "... k"),
+    short_vectors(-3, 3),
     Tensor(WIDE, "... k+1", values=on_the_simplex, grad=False, last_block=32),
 )
 class StickBreakingTransform(_ToTheSimplex):
