@@ -265,7 +265,10 @@ def sample_neighbors(
 ) -> Any:
     """Edges are sampled evenly, without replacement, in any order. The counts are int32."""
     require(eids is not None or not return_eids, "return_eids needs eids")
-    require(eids is None or eids.numel() == row.numel(), "eids needs an id for each edge")
+    eids_fit = eids is None or eids.numel() == row.numel()
+    require(eids_fit or not return_eids, "eids needs an id for each edge")
+    may_refuse(not eids_fit, "eids is not used, but it lacks an id for each edge")
+    may_refuse(not input_nodes.ndim, "input_nodes is documented as several nodes, so it has an axis")
     require_rank(row, "row", 1, 2)
     require_indices(input_nodes, colptr.numel() - 1, "input_nodes")
     starts = colptr.flatten().tolist()

@@ -15,6 +15,7 @@ from conformance.declare import (
     Drawn,
     DType,
     because,
+    dtype_of,
     may_refuse,
     op,
     require,
@@ -123,11 +124,22 @@ def _summed_axes(x: Array, axis: Any) -> tuple[int, ...]:
     return (axis,) if isinstance(axis, int) else tuple(axis or range(x.ndim))
 
 
+def _terms_before_the_cast(a: Any) -> Any:
+    """In roundoffs of float64, what a float32 sum may lose. Its partial sums are about as large as the terms' norm."""
+    if dtype_of(a.x) != "float32" or a.dtype != "float64":
+        return None
+    axes = _summed_axes(a.x, a.axis)
+    count = np.count_nonzero(a.x, axes, keepdims=a.keepdim)
+    squares = np.square(a.x, dtype=float).sum(axes, keepdims=a.keepdim)
+    return np.sqrt(count * squares) * np.finfo("float32").eps / np.finfo("float64").eps
+
+
 @op(
     "sparse.sum",
     x=coo((*PLAIN, "bool", "float16"), fills=("special", "huge", *MILD_FILLS)),
     axis=Axis("x", many=True),
     dtype=DType(WIDE),
+    formula_scale=because("dtype is only that of the output, so the sum may be in x's", _terms_before_the_cast),
 )
 def total(x: Array, axis: Any = None, dtype: Any = None, keepdim: bool = False) -> Array:
     """A sparse tensor is never 0-d, so the sum of everything has shape [1]. The sum may precede the cast."""
@@ -140,7 +152,12 @@ def _(x: Array, axis: Any, dtype: Any, keepdim: bool) -> Array:
     return np.atleast_1d(x.sum(_summed_axes(x, axis), dtype, keepdims=keepdim))
 
 
-@op("sparse.nn.functional.softmax", x=coo(WIDE), axis=Axis("x"))
+@op(
+    "sparse.nn.functional.softmax",
+    x=coo(WIDE),
+    axis=Axis("x"),
+    gradient_scale=because("the two terms of y * (g - sum(g * y)) cancel", lambda a: _shares(a.x, a.axis)),
+)
 def softmax(x: Array, axis: int = -1) -> Array:
     """Only stored elements take part."""
     absent = x == 0
@@ -148,6 +165,6 @@ def softmax(x: Array, axis: int = -1) -> Array:
 
 
 @softmax.numpy
-def _(x: Array, axis: int) -> Array:
+def _shares(x: Array, axis: int) -> Array:
     powers = np.where(x != 0, np.exp(x - x.max(axis, keepdims=True, where=x != 0, initial=-np.inf)), 0)
     return np.where(x != 0, powers / powers.sum(axis, keepdims=True), 0)

@@ -57,11 +57,21 @@ def _taps(starts: Array, lengths: Array, bins: int, count: int, size: int) -> tu
     return pixels, torch.cat([(1 - (at - low)) * share, (at - low) * share], 2)
 
 
+def _weight_terms(a: Any) -> float:
+    """The farthest coordinate of a box, over the number of samples that share a bin."""
+    corners = a.boxes * a.spatial_scale
+    samples = np.ceil((corners[:, 2:] - corners[:, :2]) / _pair(a.output_size)[::-1]).clip(min=1).prod(1)
+    if a.sampling_ratio > 0:
+        samples = a.sampling_ratio**2
+    return float(np.max(np.abs(corners).max(1) / samples, initial=0))
+
+
 @op(
     "vision.ops.roi_align",
     x=Tensor(WIDE, "N C H+2 W+2", fills=("huge", "tiny", *MILD_FILLS)),
     boxes=Tensor(WIDE, "R 4", values=_regions),
     sampling_ratio=[0, 1, 2],
+    gradient_scale=because("a sample's weight is its coordinate less a pixel's, each rounded alone", _weight_terms),
     **REGIONS,
 )
 def roi_align(
