@@ -93,7 +93,17 @@ analytic("log1p", lambda x: special.log1p(x), NO_NARROW_INTEGERS, domain=(-0.95,
 analytic("sqrt", np.sqrt, REAL, domain=POSITIVE)
 analytic("rsqrt", lambda x: 1 / np.sqrt(x), REAL, domain=POSITIVE, aliases=INPUT)
 analytic("reciprocal", lambda x: 1 / x, REAL)
-analytic("sigmoid", lambda x: 1 / (1 + np.exp(-x)), NUMERIC, aliases=INPUT, precise=lambda x: mpmath.sigmoid(x))
+analytic(
+    "sigmoid",
+    lambda x: 1 / (1 + np.exp(-x)),
+    NUMERIC,
+    aliases=INPUT,
+    precise=lambda x: mpmath.sigmoid(x),
+    undefined=because(
+        "no standard says whether a complex infinity with a NaN part gives the limit or NaN",
+        lambda a: np.isinf(a.x) & np.isnan(a.x),
+    ),
+)
 unary("square", np.square, (*WIDE, "float16", *INDEX, *COMPLEX))
 
 analytic("erf", lambda x: special.erf(x), NO_HALVES)

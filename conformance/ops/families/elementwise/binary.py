@@ -25,6 +25,7 @@ from conformance.declare import (
     torch,
     typed,
 )
+from conformance.model.dtypes import ITEM_SIZE, is_float
 from conformance.ops.families.elementwise.arithmetic import COMMON
 from conformance.ops.families.elementwise.forms import (
     binary,
@@ -35,10 +36,21 @@ from conformance.ops.families.elementwise.forms import (
     with_value,
 )
 
-binary("maximum", np.maximum, COMMON, exact=True)
-binary("minimum", np.minimum, COMMON, exact=True)
-binary("fmax", np.fmax, COMMON, exact=True)
-binary("fmin", np.fmin, COMMON, exact=True)
+
+def _dtype_of_wider_0d_float(a: Any) -> list[str]:
+    scalar, other = sorted((a.x, a.y), key=np.ndim)
+    if not isinstance(scalar, np.ndarray) or scalar.ndim or not np.ndim(other):
+        return []
+    own, others = dtype_of(scalar), dtype_of(other)
+    return [own] if is_float(own) and is_float(others) and ITEM_SIZE[own] > ITEM_SIZE[others] else []
+
+
+_MAY_WIDEN = because(
+    "the documentation does not say whether a 0-d tensor yields, as in torch, or widens the result, as in NumPy",
+    _dtype_of_wider_0d_float,
+)
+for _name in ("maximum", "minimum", "fmax", "fmin"):
+    binary(_name, getattr(np, _name), COMMON, exact=True, also_dtypes=_MAY_WIDEN)
 
 hypot = binary(
     "hypot",
@@ -47,6 +59,10 @@ hypot = binary(
     lambda x, y: torch.hypot(floating(x), floating(y)),
     doc="Integers give float32.",
     promotes=False,
+    undefined=because(
+        "an infinity beside a NaN gives NaN by the documented formula, and inf in C",
+        lambda a: (np.isinf(a.x) & np.isnan(a.y)) | (np.isnan(a.x) & np.isinf(a.y)),
+    ),
 )
 keeps_dtype_in_place(hypot, FLOAT)
 binary(

@@ -49,7 +49,15 @@ SIGN: dict[str, Any] = {
     "either": because("the documented cases leave out NaN", lambda a: np.isnan(a.x)),
 }
 unary("sign", _numpy_sign, NUMERIC, lambda x: x.sgn(), aliases=INPUT, **SIGN)
-unary("sgn", _numpy_sign, (*WIDE, "float16", *COMPLEX), **SIGN)
+unary(
+    "sgn",
+    _numpy_sign,
+    (*WIDE, "float16", *COMPLEX),
+    differentiable=because(
+        "around a complex zero the result takes every angle", lambda a: not np.iscomplexobj(a.x) or np.all(a.x != 0)
+    ),
+    **SIGN,
+)
 unary("signbit", np.signbit, REAL, grad=BOOLEAN_RESULT)
 
 

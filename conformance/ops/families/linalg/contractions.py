@@ -222,6 +222,7 @@ def _open_in_tensordot(a: Any) -> Array:
 )
 def tensordot(x: Array, y: Array, axes: Any = 2) -> Array:
     """A flat list names the same axes of both. Of two, the shorter takes the longer one's tail. Size 1 broadcasts."""
+    may_refuse(torch.is_tensor(axes) and not axes.ndim, "a tensor of axes is documented to stand for a list")
     of_x, of_y = _paired_axes(x, y, axes)
     sizes = require_broadcast([x.shape[axis] for axis in of_x], [y.shape[axis] for axis in of_y])
 

@@ -255,6 +255,7 @@ cond.numpy(lambda x, p: np.linalg.cond(x, p) if x.size else x.sum((-2, -1)))
     p=[2.0, 1.0, 1.5, 3.0],
     axis=Axis("x"),
     max_norm=[4.3, 0.7, 50.0],
+    terms=lambda a: a.x.size // max(a.x.shape[a.axis], 1),
     inplace=True,
 )
 def renorm(x: Array, p: float, axis: int, max_norm: float) -> Array:
