@@ -16,6 +16,7 @@ from conformance.declare import (
     Draw,
     Drawn,
     Tensor,
+    Unspecified,
     functional,
     may_refuse,
     op,
@@ -58,6 +59,11 @@ def _amounts(d: Draw) -> list[int]:
 )
 def pad(input: Array, pad: Any, mode: str = "constant", value: float = 0.0) -> Array:
     may_refuse(min(pad, default=0) < 0, "only torch documents a negative amount")
+    if mode == "circular":
+        for size, before, after in zip(input.shape[::-1], pad[::2], pad[1::2]):
+            cut, added = -min(before, after), max(before, after)
+            if cut > 0 and added > max(size - cut, 0):
+                raise Unspecified("the cut leaves too little to wrap around, and torch returns unwritten memory")
     return functional.pad(input, pad, mode, value)
 
 

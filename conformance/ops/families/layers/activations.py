@@ -294,7 +294,7 @@ def thresholded_relu(x: Array, threshold: float = 1.0, value: float = 0.0) -> Ar
 @activation(
     "tanhshrink",
     lambda x: np.where(np.abs(x) < 1, _x_cosh_minus_sinh(x) / np.cosh(x), x - np.tanh(x)),
-    formula_scale=because("x and tanh(x) cancel near 0", lambda a: np.abs(a.x)),
+    formula_scale=because("x and tanh(x) cancel near 0, and tanh may be 8 roundoffs off", lambda a: 2 * np.abs(a.x)),
     gradient_scale=because("the derivatives of x and tanh(x) cancel near 0", lambda a: 4.0),
     precise=precise.tanhshrink,
 )
@@ -316,7 +316,9 @@ def tanhshrink(x: Array) -> Array:
 def softsign(x: Array) -> Array:
     if x.is_complex():
         return functional.softsign(x)
-    return torch.where(x.isinf(), x.sign(), functional.softsign(x.masked_fill(x.isinf(), 0)))
+    # Far out, the two terms of the quotient's derivative cancel. This form has one term, and the limit at infinity.
+    far = x.abs() > 1
+    return torch.where(far, x.sign() * (1 - 1 / (1 + x.abs())), functional.softsign(x.masked_fill(far, 0)))
 
 
 @activation(

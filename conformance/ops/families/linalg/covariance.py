@@ -72,7 +72,11 @@ def _of_a_constant(a: Any) -> Array:
 )
 def corrcoef(x: Array, rowvar: bool = True) -> Array:
     """One variable gives a 0-d result."""
-    covariance = cov(x, rowvar)
+    rows = _by_rows(x, rowvar)
+    first = rows[:, :1].detach()
+    # The rounded mean of a constant would leave it a variance, and 0/0 a finite gradient. That of zeros is exact.
+    constant = (rows == first).all(1, keepdim=True)
+    covariance = cov(torch.where(constant, rows - first, rows))
     deviations = (covariance.diagonal() if covariance.ndim else covariance).sqrt()
     return covariance / deviations / (deviations[:, None] if covariance.ndim else deviations)
 
