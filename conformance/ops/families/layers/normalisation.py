@@ -186,6 +186,15 @@ class _Obsolete(Tensor):
         return OMIT
 
 
+def _instance_slopes(a: Any) -> Array:
+    """The terms of the gradient of x. The rounding of the mean shifts every x - mean alike, and so adds to them."""
+    mean, variance = _moments(a.x.astype(np.float64), tuple(range(2, a.x.ndim)))
+    deviation = np.sqrt(variance + a.eps)
+    shift = np.abs(mean) / deviation
+    standardised = np.sqrt(variance) / deviation
+    return _scaled((1 + shift * standardised) / deviation, a.weight, None)
+
+
 @forked(
     "instance_norm",
     x=Tensor(WIDE, drawn_in_format, fills=DATA_FILLS),
@@ -196,6 +205,7 @@ class _Obsolete(Tensor):
     eps=EPSILONS[:1],
     data_format=["NC", "NCL", "NCDHW"],
     terms=lambda a: _in_a_channel(a) // max(len(a.x), 1),
+    gradient_scale=because("the derivatives through x, its mean and its variance cancel", _instance_slopes),
 )
 def instance_norm(
     x: Array,

@@ -169,6 +169,16 @@ def _(input1: Array, input2: Array, label: Array, margin: float, reduction: str)
 POINTS = Tensor(WIDE, "N D | N M D", fills=MILD_FILLS)
 
 
+def _distance_terms(a: Any) -> Array:
+    """A sum of n like signs may be 2 * sqrt(n) roundoffs off, and a scale stands for 4."""
+    difference = np.atleast_1d(a.input.astype(np.float64) - a.positive)
+    distance = np.linalg.norm(difference, getattr(a, "p", 2), axis=-1)
+    return distance * np.sqrt(difference.shape[-1]) / 2
+
+
+DISTANCES_CANCEL = cancelling("two distances cancel, and each is a rounded sum", _distance_terms)
+
+
 @op(
     "nn.functional.triplet_margin_loss",
     input=Tensor(WIDE, "N D", fills=MILD_FILLS),
@@ -178,6 +188,7 @@ POINTS = Tensor(WIDE, "N D | N M D", fills=MILD_FILLS)
     p=[1, 4.0],
     epsilon=[0.0, 2.0**-10],
     reduction=REDUCTION,
+    formula_scale=DISTANCES_CANCEL,
 )
 def triplet_margin_loss(
     input: Array,
@@ -213,6 +224,7 @@ def numpy_triplet_margin_loss(
     negative=Tensor(WIDE, lambda d: d.input.shape, fills=MILD_FILLS),
     margin=Choice(0.0, 0.3, 2.0, invalid=[-1.0]),
     reduction=REDUCTION,
+    formula_scale=DISTANCES_CANCEL,
 )
 def triplet_margin_with_distance_loss(
     input: Array,

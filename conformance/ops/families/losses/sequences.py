@@ -16,6 +16,8 @@ from conformance.ops.families.dependent import (
 )
 from conformance.ops.families.losses.common import NEAR_ONE, REDUCTION, distributions, reduced
 
+FROM_LOGARITHMS = "the derivative is exp(alpha + beta + loss), and these logarithms are rounded at the size of the loss"
+
 
 def _symbols(scores: str) -> Callable[[Values], Any]:
     def make(v: Values) -> Any:
@@ -55,6 +57,22 @@ def _with_gradient_scaled(x: Array, factor: Any) -> Array:
     return x.detach() + torch.where(x.isfinite(), (x - x.detach()) * factor, 0)
 
 
+def _summed_over(steps: Array) -> Array:
+    """A sum of n like signs may be 2 * sqrt(n) roundoffs off, and a scale stands for 4."""
+    return np.sqrt(steps) / 2
+
+
+def _ctc_logarithms(a: Any) -> Array:
+    answer: Any = ctc_loss.numpy_answer
+    losses = answer(a.log_probs, a.labels, a.input_lengths, a.label_lengths, a.blank, "none", False, True)
+    losses = losses * _summed_over(a.input_lengths)
+    if a.norm_by_times:
+        losses = losses / a.input_lengths
+    if a.reduction == "mean":
+        losses = losses / a.label_lengths / len(losses)
+    return np.maximum(losses, 4)[:, None]  # the softmax that it is taken from may be near 1
+
+
 @op(
     "nn.functional.ctc_loss",
     log_probs=Tensor(WIDE, "T N C+2", fills=("tiny", *MILD_FILLS)),
@@ -64,6 +82,7 @@ def _with_gradient_scaled(x: Array, factor: Any) -> Array:
     blank=Choice(1, invalid=[-1, 10_000]),
     reduction=REDUCTION,
     formula_scale=because(NEAR_ONE, lambda a: 1.0),
+    gradient_scale=because(FROM_LOGARITHMS, _ctc_logarithms),
 )
 def ctc_loss(
     log_probs: Array,
@@ -125,6 +144,15 @@ def _rnnt_lengths(most: Callable[[Any], int]) -> Dependent:
     )
 
 
+def _rnnt_logarithms(a: Any) -> Array:
+    answer: Any = rnnt_loss.numpy_answer
+    losses = answer(a.input, a.label, a.input_lengths, a.label_lengths, a.blank, 0.0, "none")
+    losses = losses * _summed_over(a.input_lengths + a.label_lengths)
+    if a.reduction == "mean":
+        losses = losses / len(losses)
+    return losses.reshape(-1, 1, 1, 1)
+
+
 @op(
     "nn.functional.rnnt_loss",
     input=Tensor(WIDE, "N T L+1 C+2", values=lambda v: np.log(distributions(v)), last_block=32),
@@ -134,6 +162,7 @@ def _rnnt_lengths(most: Callable[[Any], int]) -> Dependent:
     blank=Choice(1, invalid=[-1, 10_000]),
     fastemit_lambda=[0.0, 0.5],
     reduction=REDUCTION,
+    gradient_scale=because(FROM_LOGARITHMS, _rnnt_logarithms),
 )
 def rnnt_loss(
     input: Array,
