@@ -4,6 +4,7 @@ import numpy as np
 
 from conformance.checks.evidence import Evidence
 from conformance.generate.hooks import ask
+from conformance.generate.programs import function_of
 from conformance.model.arrays import Array, finite_or_zero, largest_finite, widen
 from conformance.model.outcome import Part, Subject
 
@@ -17,8 +18,20 @@ def cancelling_terms(subject: Subject, whole: Array, at: Array, evidence: Eviden
     else:
         sizes = _in_formula(subject.key if subject.part is Part.OUTPUT else 0, evidence)
     if sizes is None:
-        return 0.0
+        return _in_steps(subject, evidence)
     return _at(sizes, whole, at)
+
+
+def _in_steps(subject: Subject, evidence: Evidence) -> float:
+    """A step's own hook cannot be asked, since its arguments may be other steps' results. Its terms count as 1."""
+    call = evidence.call
+    if call.program is None or not call.observes:
+        return 0.0
+    roundings = [function.rounding for function in map(function_of, call.program.operations) if function]
+    if subject.part is not Part.GRADIENT:
+        return float(any(rounding.formula_scale for rounding in roundings))
+    cancels = any(item.gradient_scale or (item.elementwise and not item.exact) for item in roundings)
+    return FROM_OUTPUT * _largest_cotangent(evidence) if cancels else 0.0
 
 
 def flushed_factors(whole: Array, at: Array, evidence: Evidence) -> Array:

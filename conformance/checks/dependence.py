@@ -87,9 +87,20 @@ class Dependence:
             variants.append(arrays)
         return variants
 
-    def _gradients(self, cotangents: Cotangents) -> list[GradientsByInput]:
+    def _without_zeros(self) -> list[list[Array]]:
+        """One more variant, where a zero factor could hide a connection. In cumprod([a, 0, inf]), a reaches the NaN."""
+        evidence, rounding = self._evidence, self._evidence.call.declaration.rounding
+        arrays = list(self._finite_variants[0])
+        has_zeros = any(not arrays[position].all() for position in evidence.movable)
+        if rounding.exact or rounding.elementwise or evidence.finite_inputs or not has_zeros:
+            return []
+        for position in evidence.movable:
+            arrays[position] = np.where(arrays[position] == 0, 0.43, arrays[position])
+        return [arrays]
+
+    def _gradients(self, cotangents: Cotangents, variants: list[list[Array]]) -> list[GradientsByInput]:
         """For each variant that the oracle takes."""
-        outcomes = [self._evidence.evaluate(Query(arrays, True, True, cotangents)) for arrays in self._finite_variants]
+        outcomes = [self._evidence.evaluate(Query(arrays, True, True, cotangents)) for arrays in variants]
         return [outcome.gradients for outcome in outcomes if outcome is not None and outcome.gradients is not None]
 
     @cached_property
@@ -102,11 +113,11 @@ class Dependence:
             # Unequal weights, since a cotangent of ones would cancel in a softmax.
             weights = 1 + np.sin(np.arange(cotangent.size)).reshape(cotangent.shape) / 2
             cotangents.append(np.asarray(cotangent * weights * bad))
-        return self._gradients(cotangents)
+        return self._gradients(cotangents, self._finite_variants + self._without_zeros())
 
     @cached_property
     def _through_all_outputs(self) -> list[GradientsByInput]:
-        return self._gradients(self._evidence.cotangents)
+        return self._gradients(self._evidence.cotangents, self._finite_variants)
 
     def _fed_by_bad_outputs(self, position: int, shape: tuple[int, ...]) -> Array:
         if not self._through_bad_outputs:

@@ -19,6 +19,7 @@ from conformance.spec.params import Tensor
 FLOAT64_ROUNDOFF = 2.0**-53
 TRIALS = 8
 _TRUTH = "truth"
+_MANY_INDICES = 512
 _COPIES = 12  # of each input and output in float64, at the most
 
 
@@ -37,6 +38,12 @@ def invariants(outcome: Outcome, call: Call, inputs: Sequence[Array] = ()) -> di
     hook = call.declaration.choices.invariants
     assert hook is not None
     return {name: np.asarray(value) for name, value in ask_about(call, hook, outcome.outputs, inputs=inputs).items()}
+
+
+def _with_random_signs(array: Array, rng: np.random.Generator) -> Array:
+    if array.dtype.kind == "c":  # its two parts may cancel each other
+        return np.asarray(_with_random_signs(array.real, rng) + 1j * _with_random_signs(array.imag, rng))
+    return np.asarray(array * rng.choice([-1, 1], array.shape))
 
 
 class Evidence:
@@ -92,7 +99,11 @@ class Evidence:
         if subject.phase != "forward" and self.call.case.cotangent == "ones":
             return True
         samples = [self.wide[position].reshape(-1)[:64] for position in self.movable]
-        return any(sample.size > 7 and len(set(sample.tolist())) <= sample.size // 8 for sample in samples)
+        if any(sample.size > 7 and len(set(sample.tolist())) <= sample.size // 8 for sample in samples):
+            return True
+        # A few weights that many indices gather, as in a loss with two classes.
+        gathers = any(array.dtype.kind == "i" and array.size > _MANY_INDICES for array in self.call.arrays)
+        return gathers and any(sample.size <= 7 for sample in samples)
 
     def terms(self, subject: Subject) -> int:
         """How many terms may be accumulated into one element."""
@@ -170,9 +181,7 @@ class Evidence:
         """A gradient for cotangents of the same sizes with random signs. It shows the size of the terms that cancel."""
         for trial in range(2):
             rng = reseed(self.call.seed + 50 + trial)
-            signed = [
-                item if item is None else np.asarray(item * rng.choice([-1, 1], item.shape)) for item in self.cotangents
-            ]
+            signed = [item if item is None else _with_random_signs(item, rng) for item in self.cotangents]
             gradient = self._value(subject, like, ("signs", trial), partial(Query, self.wide, True, True, signed))
             if gradient is not None:
                 yield gradient

@@ -40,11 +40,22 @@ def _check_one(sides: Sides, report: Report, inference: Inference) -> None:
         if inference.unknown is None and inferred.dtype not in right_dtypes:
             report.add("dtype", subject, f"{inferred.dtype}, expected {want.dtype}", None, want)
         text = f"shape {list(inferred.shape)}, expected {list(want.shape)}"
+        if len(inferred.shape) != want.ndim and _may_decide_the_rank(sides, inference):
+            continue  # no framework can say that a rank is unknown
         if not _fits(inferred, want) and not _fits(inferred, returned):
             report.add("shape", subject, text, None, want)
         elif inference.unknown is None and UNKNOWN in inferred.shape and not values_decide(sides):
             report.add("shape", subject, f"{text}, which no value decides", want, want)
             report.faults[-1].finding.severity = MINOR  # it is not wrong, but later ops learn less than they could
+
+
+def _may_decide_the_rank(sides: Sides, inference: Inference) -> bool:
+    """The unknown size is the length of a shape or of a list of axes, or is a 1, which a squeeze drops."""
+    if inference.unknown is None:
+        return False
+    position, axis = inference.unknown
+    tensor = sides.call.inputs[position]
+    return not isinstance(tensor.param, Tensor) or tensor.spec.shape[axis] == 1
 
 
 def _right_output(sides: Sides, index: int) -> Array:

@@ -92,14 +92,15 @@ def _declaration_of(case: Case, operations: list[Operation]) -> Declaration:
     declaration = Declaration(case.api, lambda: None, {})
     if subject is not None and subject.declaration is not None:
         declaration = subject.declaration.copy(case.api)
-    roundings = [function.rounding for function in map(_one_function, operations) if function]
+    roundings = [function.rounding for function in map(function_of, operations) if function]
     declaration.rounding = replace(declaration.rounding, normwise=any(rounding.normwise for rounding in roundings))
-    if (last := _one_function(operations[-1])) is not None:
+    if (last := function_of(operations[-1])) is not None:
         declaration.set_options(grad=last.gradients.grad)
     return declaration
 
 
-def _one_function(operation: Operation) -> Declaration | None:
+def function_of(operation: Operation) -> Declaration | None:
+    """The step as one function of its arguments, and of its object's."""
     return operation.declaration if operation.member is None else operation.member.whole
 
 

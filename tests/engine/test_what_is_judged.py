@@ -3,6 +3,9 @@
 import pytest
 
 from conformance import run_cases
+from conformance.cases.identity import revise
+from conformance.cases.line import parse_line
+from conformance.execute.tasks import JudgeTask
 
 WITH_INFINITY = 'Tensor([2, 2],"float32",values=[1.0,2.0,math.inf,3.0])'
 WITH_NAN = 'Tensor([2, 3],"float32",values=[1.0,nan,2.0,4.0,5.0,6.0])'
@@ -127,3 +130,25 @@ def test_faults_that_torch_shares_and_faults_of_the_documentation(tmp_path):
     assert (phases(overflow)[0], overflow.severity) == (("value", "forward"), "major")
     assert documented.severity == "minor" and "not with the documentation: x is halved" in documented.reason
     assert wrong.severity == "critical" and "documentation" not in wrong.reason
+
+
+def test_a_second_order_pass_that_raises_harms_no_later_case(engine):
+    raises = revise(parse_line('paddle.masked_fill(Tensor([3],"float32"), Tensor([3],"bool"), 1.0)'), order=2)
+    refused = revise(parse_line('paddle.cumsum(Tensor([3],"float32"))'), order=2)
+    *earlier, later = engine.answer(JudgeTask([raises, refused, parse_line('paddle.sin(Tensor([3],"float32"))')]))
+    assert any(result.error for result in earlier) and later.verdict == "pass"
+
+
+def test_a_rank_that_an_unknown_size_decides_is_not_judged(judge):
+    assert judge('paddle.squeeze(Tensor([1, 3],"float32"))', infer=True).verdict == "pass"
+    assert judge('paddle.linalg.slogdet(Tensor([1, 1, 1],"float32"))', infer=True).phase == "inferred"
+
+
+def test_a_zero_factor_does_not_hide_the_way_to_a_nan(judge):
+    assert judge('paddle.cumprod(Tensor([2, 3],"float32",values=[2,0,math.inf,1,2,3]), 1)').verdict == "pass"
+
+
+def test_steps_get_the_rounding_of_terms_that_cancel_and_no_more(judge):
+    line = 'x = Tensor([1],"float32",values=[-0.0027],grad=False); paddle.nn.functional.elu_(x)'
+    assert judge(line).verdict == "pass"
+    assert judge('x = Tensor([9],"float32"); y = paddle.tanh(x); paddle.sin(y, name="gradient off")').failed

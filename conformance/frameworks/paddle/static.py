@@ -13,7 +13,8 @@ from conformance.wire.messages import TensorType
 # What the default to_static, which may break the graph, would run eagerly without a word.
 NEEDS_EAGER = re.compile(
     r"dynamic graph mode|dygraph mode|not supported in static graph|only (be )?(support|use)\w* in (dynamic|dygraph)"
-    r"|(Value|Variable)' object has no attribute|(Value|Variable) do not have|is a viewed Tensor in dygraph",
+    r"|(Value|Variable)' object has no attribute|(Value|Variable) do not have|is a viewed Tensor in dygraph"
+    r"|not allowed to be a pir\.Value",
     re.IGNORECASE,
 )
 # An op with no kernel for a dtype gets an empty one.
@@ -71,6 +72,12 @@ def plain_errors() -> Iterator[None]:
         raise
 
 
-def method(name: str) -> Callable[..., Any]:
+def method(name: str, unbound: Callable[..., Any]) -> Callable[..., Any]:
     """In a static program the receiver is no Tensor, so its method is looked up on it."""
-    return lambda receiver, /, *args, **kwargs: getattr(receiver, name)(*args, **kwargs)
+
+    def call(receiver: Any, /, *args: Any, **kwargs: Any) -> Any:
+        if isinstance(receiver, (list, tuple, int, float)):  # as in Tensor.add_n([x, y])
+            return unbound(receiver, *args, **kwargs)
+        return getattr(receiver, name)(*args, **kwargs)
+
+    return call

@@ -24,7 +24,7 @@ _NO_KERNEL = re.compile(
     r"|Do not support \w+ for cpu|eager\.ops\.legacy' has no attribute|FLAGS_cudnn\w+ cannot get its value",
     re.IGNORECASE | re.DOTALL,
 )
-_NO_SECOND_ORDER = re.compile(r"doesn't have any grad op|intend calculating higher order")
+_NO_SECOND_ORDER = re.compile(r"doesn't have any grad op|intend calculating higher order|grad grad only supports")
 _DTYPE = re.compile(r"float\d|int\d|complex\d")
 _MIXED = re.compile(r"Type promotion only support|type of data we are trying to retrieve|Expected dtype\(\) ==")
 
@@ -82,7 +82,7 @@ class PaddleTarget(Target):
     def resolve(self, api: str) -> Callable[..., Any]:
         function = super().resolve(api)
         if (self.mode == "compiled" or self.inferring) and ".Tensor." in api:
-            return static.method(api.rpartition(".")[2])
+            return static.method(api.rpartition(".")[2], function)
         return function
 
     def tensor(self, array: Any, dtype: str, place: str | None = None) -> Any:
@@ -171,7 +171,8 @@ class PaddleTarget(Target):
         ends, weights = _differentiated(outputs, cotangents)
         if not ends:
             return [None] * len(inputs)
-        gradients = self.paddle.grad(ends, inputs, weights, create_graph=again, allow_unused=True)
+        with self.paddle.set_grad_enabled(True):  # a pass that raises leaves gradients off, for every later case
+            gradients = self.paddle.grad(ends, inputs, weights, create_graph=again, allow_unused=True)
         self._synchronize()
         return list(gradients)
 
