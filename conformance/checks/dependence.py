@@ -85,22 +85,22 @@ class Dependence:
             for position in evidence.movable:
                 arrays[position] = np.where(np.isfinite(arrays[position]), arrays[position], stand_in)
             variants.append(arrays)
-        return variants
+        return variants + self._without_zeros(variants[0])
 
-    def _without_zeros(self) -> list[list[Array]]:
+    def _without_zeros(self, finite: list[Array]) -> list[list[Array]]:
         """One more variant, where a zero factor could hide a connection. In cumprod([a, 0, inf]), a reaches the NaN."""
         evidence, rounding = self._evidence, self._evidence.call.declaration.rounding
-        arrays = list(self._finite_variants[0])
-        has_zeros = any(not arrays[position].all() for position in evidence.movable)
-        if rounding.exact or rounding.elementwise or evidence.finite_inputs or not has_zeros:
+        has_zeros = any(not finite[position].all() for position in evidence.movable)
+        if rounding.exact or rounding.elementwise or not has_zeros:
             return []
+        arrays = list(finite)
         for position in evidence.movable:
             arrays[position] = np.where(arrays[position] == 0, 0.43, arrays[position])
         return [arrays]
 
-    def _gradients(self, cotangents: Cotangents, variants: list[list[Array]]) -> list[GradientsByInput]:
+    def _gradients(self, cotangents: Cotangents) -> list[GradientsByInput]:
         """For each variant that the oracle takes."""
-        outcomes = [self._evidence.evaluate(Query(arrays, True, True, cotangents)) for arrays in variants]
+        outcomes = [self._evidence.evaluate(Query(arrays, True, True, cotangents)) for arrays in self._finite_variants]
         return [outcome.gradients for outcome in outcomes if outcome is not None and outcome.gradients is not None]
 
     @cached_property
@@ -113,11 +113,11 @@ class Dependence:
             # Unequal weights, since a cotangent of ones would cancel in a softmax.
             weights = 1 + np.sin(np.arange(cotangent.size)).reshape(cotangent.shape) / 2
             cotangents.append(np.asarray(cotangent * weights * bad))
-        return self._gradients(cotangents, self._finite_variants + self._without_zeros())
+        return self._gradients(cotangents)
 
     @cached_property
     def _through_all_outputs(self) -> list[GradientsByInput]:
-        return self._gradients(self._evidence.cotangents, self._finite_variants)
+        return self._gradients(self._evidence.cotangents)
 
     def _fed_by_bad_outputs(self, position: int, shape: tuple[int, ...]) -> Array:
         if not self._through_bad_outputs:

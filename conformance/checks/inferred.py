@@ -40,7 +40,8 @@ def _check_one(sides: Sides, report: Report, inference: Inference) -> None:
         if inference.unknown is None and inferred.dtype not in right_dtypes:
             report.add("dtype", subject, f"{inferred.dtype}, expected {want.dtype}", None, want)
         text = f"shape {list(inferred.shape)}, expected {list(want.shape)}"
-        if len(inferred.shape) != want.ndim and _may_decide_the_rank(sides, inference):
+        has_likely_sizes = set(inferred.shape) <= {UNKNOWN, 1, *want.shape}
+        if len(inferred.shape) != want.ndim and has_likely_sizes and _may_decide_the_rank(sides, inference):
             continue  # no framework can say that a rank is unknown
         if not _fits(inferred, want) and not _fits(inferred, returned):
             report.add("shape", subject, text, None, want)

@@ -32,7 +32,8 @@ def settle(position: int, found: Assessment, gradients: GradientsByInput, eviden
     dispute = _Dispute(position, found, disputed, Slopes(evidence, base.outputs), evidence)
     dispute.accept_what_nearby_gradients_span()
     dispute.accept_what_slopes_span()
-    dispute.refuse_what_fails_together(gradients)
+    if dispute.valid.all():  # or else the gradient is wrong already
+        dispute.refuse_what_fails_together(gradients)
     # Across a jump or a pole the slopes span any number, so to lie between them proves nothing.
     arbitrary = dispute.valid & dispute.at_jump & (np.abs(dispute.got) > usual)
     found.doubtful[disputed[arbitrary]] = True
@@ -77,8 +78,11 @@ class _Dispute:
         enough = _ENOUGH_WHERE_SMOOTH if self.smooth else _ENOUGH_FAULTS
         for count, element in enumerate(tried, 1):
             self.valid[element] = self._fits_its_slopes(element)
-            if count >= enough and not self.valid[tried[:count]].any():
-                return  # a plain fault: more differences would only lengthen the list
+            fitting = int(self.valid[tried[:count]].sum())
+            if count - fitting >= enough:
+                # More differences would only lengthen the list. Where some fit, the untried ones are not accused.
+                self.valid[unexplained[count:]] = fitting > 0
+                return
         if unexplained.size > tried.size and self.valid[tried].all():
             self.valid[:] = True  # the sums still cover every element
 
