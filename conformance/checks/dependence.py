@@ -78,7 +78,8 @@ class Dependence:
         evidence = self._evidence
         if evidence.finite_inputs:
             return [evidence.wide]
-        beyond = 1.37 + 1.1 * max(largest_finite(evidence.wide[position]) for position in evidence.movable)
+        # Also past the corners of functions such as hardsigmoid, whose slope would else look constant.
+        beyond = 7.37 + 1.1 * max(largest_finite(evidence.wide[position]) for position in evidence.movable)
         variants = []
         for stand_in in (beyond, -beyond, 0.61):
             arrays = list(evidence.wide)

@@ -16,12 +16,12 @@ _MOST_NAMED = 2
 class KnownFault(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """Its texts are Markdown."""
 
-    names: list[str]  # of its cases in cases/findings; the first is its own
+    names: list[str]  # of its cases in cases/findings and findings; the first is its own
     section: str
     call: str
     came_back: str
     right: str
-    calls: list[str] = []  # its cases in the one-line format, where cases/findings has none
+    calls: list[str] = []  # its cases in the one-line format, where those folders have none
     no_case: str = ""  # why there is none
     severity: str = ""  # the worst of its cases'
     causes: dict[str, list[str]] = {}  # those of its cases, each with the root names of the ops that had it

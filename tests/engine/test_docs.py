@@ -22,7 +22,8 @@ def blocks(page, language):
 
 @pytest.mark.parametrize("page", SELF_CONTAINED)
 def test_the_commands_that_a_page_shows_run(tool, page):
-    shutil.copytree(ROOT / "cases", tool.folder / "cases")
+    for folder in ("cases", "findings"):
+        shutil.copytree(ROOT / folder, tool.folder / folder)
     commands = [line for block in blocks(ROOT / page, "sh") for line in block.splitlines()]
     assert commands
     for command in commands:
