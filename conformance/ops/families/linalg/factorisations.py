@@ -249,7 +249,7 @@ def _has_simple_eigenvalues(a: Any) -> bool:
 
 @op(
     "linalg.eig",
-    x=matrix("... n n", _diagonalisable),
+    x=matrix("... n n", _diagonalisable, longest=33),  # its gradient is slow to judge
     normwise=True,
     loose=(0, 1),
     invariants=_eig_invariants,

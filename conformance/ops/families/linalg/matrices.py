@@ -160,5 +160,6 @@ def matrix(
     dtypes: Sequence[str] = LAPACK,
     fills: Sequence[str] = SCALES,
     tangent: Callable[[Array, Any], Array] | None = None,
+    longest: int = 65,
 ) -> Tensor:
-    return Tensor(dtypes, capped(shape), values=values, fills=fills, tangent=tangent)
+    return Tensor(dtypes, capped(shape, longest), values=values, fills=fills, tangent=tangent)
