@@ -15,6 +15,8 @@ from conformance.wire.messages import UNKNOWN, Inference, TensorType
 
 def check_inferred(sides: Sides, report: Report) -> None:
     for inference in sides.actual.inferred or ():
+        if inference.unknown and not isinstance(sides.call.inputs[inference.unknown[0]].param, Tensor):
+            continue  # the length of a shape or of a list of axes decides the rank, and which axes are meant
         before = len(report.faults)
         _check_one(sides, report, inference)
         if any(fault.finding.kind != "dtype" and not fault.finding.severity for fault in report.faults[before:]):
@@ -51,12 +53,11 @@ def _check_one(sides: Sides, report: Report, inference: Inference) -> None:
 
 
 def _may_decide_the_rank(sides: Sides, inference: Inference) -> bool:
-    """The unknown size is the length of a shape or of a list of axes, or is a 1, which a squeeze drops."""
+    """The unknown size is a 1, which a squeeze drops."""
     if inference.unknown is None:
         return False
     position, axis = inference.unknown
-    tensor = sides.call.inputs[position]
-    return not isinstance(tensor.param, Tensor) or tensor.spec.shape[axis] == 1
+    return sides.call.inputs[position].spec.shape[axis] == 1
 
 
 def _right_output(sides: Sides, index: int) -> Array:

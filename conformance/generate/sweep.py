@@ -27,6 +27,7 @@ from conformance.spec.params import Param, Tensor, Tensors
 
 FRUITLESS_DRAWS = 25  # in a row, after which an aspect has nothing more to give
 _TRIES_OF_RECIPE = 3  # so that a recipe whose draws often fail still gets its share
+_FOR_OUTPUTS = 15  # more gradients, where each output may be differentiated alone
 _VARIANTS_OF_EXAMPLE = 12  # in each aspect
 
 
@@ -95,6 +96,8 @@ def _counts(declaration: Declaration, aspects: Sequence[str], budget: int) -> di
             continue
         aspect = ASPECTS[name]
         shares[name] = aspect.share + aspect.per_argument * further_arguments
+        if name == "gradient" and declaration.gradients.outputs != 1:
+            shares[name] += _FOR_OUTPUTS
         if has_operands:
             shares[name] += aspect.for_operands
     total = sum(shares.values())

@@ -1,5 +1,6 @@
 """A baseline's entries by cause: what one accepts, and how an update changes them."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
@@ -10,9 +11,12 @@ from conformance.cases.stored import case_of
 from conformance.explain.known import known_names
 from conformance.model.ranking import severity_rank
 from conformance.model.records import Result
+from conformance.model.values import TensorSpec
 from conformance.results.phrases import cause_in_words, message_of
 
 _LONGEST_CALL = 500
+_SMALL_SIZE = 32
+_ENOUGH_PLAIN_CALLS = 2
 
 
 class CauseEntry(Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -22,6 +26,7 @@ class CauseEntry(Struct, omit_defaults=True, forbid_unknown_fields=True):
     reason: str = ""
     ops: list[str] = []  # that may have it; any, if left out
     gradients: list[str] = []  # that may be wrong; any, if left out
+    plain_calls_pass: bool = False  # if set, a plain call that fails is a worse fault
     call: str = ""  # one case that had it, for readers
     example: str = ""  # that case's id. When it passes with this seed, the cause may be fixed.
     seed: int = 0
@@ -31,7 +36,26 @@ class CauseEntry(Struct, omit_defaults=True, forbid_unknown_fields=True):
             return False
         if self.ops and not set(_ops_of(result)) <= set(self.ops):
             return False
+        if self.plain_calls_pass and _is_plain_call(result):
+            return False
         return not self.gradients or set(_gradients_of(result)) <= set(self.gradients)
+
+
+def _is_plain_call(result: Result) -> bool:
+    """With no keyword, on small vectors and matrices of typical real floats, and with the usual gradient."""
+    try:
+        case = case_of(result)
+    except LineError:
+        return False
+    if case.program.keywords() or case.grad is not True or case.order != 1 or not case.program.is_single_call:
+        return False
+    tensors = case.tensors()
+    return bool(tensors) and all(map(_is_plain_tensor, tensors))
+
+
+def _is_plain_tensor(tensor: TensorSpec) -> bool:
+    is_small = 1 <= tensor.ndim <= 2 and all(1 < size < _SMALL_SIZE for size in tensor.shape)
+    return is_small and tensor.dtype in ("float32", "float64") and tensor == TensorSpec(tensor.shape, tensor.dtype)
 
 
 def _ops_of(result: Result) -> list[str]:
@@ -61,6 +85,7 @@ def _entry_for(result: Result, seed: int) -> CauseEntry:
         reason=reason,
         ops=_ops_of(result),
         gradients=_gradients_of(result),
+        plain_calls_pass=result.verdict == "mismatch" and not _is_plain_call(result),
         call=result.call[:_LONGEST_CALL],
         example=result.id,
         seed=seed,
@@ -72,7 +97,8 @@ def _joined(kept: CauseEntry, other: CauseEntry) -> CauseEntry:
     severity = min(kept.severity, other.severity, key=lambda name: (severity_rank(name), name))
     ops = sorted({*kept.ops, *other.ops}) if kept.ops else []
     gradients = sorted({*kept.gradients, *other.gradients}) if kept.gradients else []
-    return replace(kept, severity=severity, ops=ops, gradients=gradients)
+    plain_calls_pass = kept.plain_calls_pass and other.plain_calls_pass
+    return replace(kept, severity=severity, ops=ops, gradients=gradients, plain_calls_pass=plain_calls_pass)
 
 
 def _example_order(entry: CauseEntry) -> tuple[int, int, str]:
@@ -89,13 +115,19 @@ class CauseUpdate:
         self._examples_run: set[str] = set()
         self._seen: dict[str, CauseEntry] = {}
         self._reasons: dict[str, str] = {}
+        self._plain_calls: Counter[str] = Counter()  # by API, how many were judged
+        self._apis: dict[str, set[str]] = {}  # by cause
 
     def add(self, result: Result, reason: str = "") -> None:
         """`reason` is that of the case's own entry, which the cause's entry replaces."""
         if result.id in self._examples:
             self._examples_run.add(result.id)
+        is_judged = result.verdict in ("pass", "mismatch")
+        if is_judged and self._plain_calls[result.api] < _ENOUGH_PLAIN_CALLS and _is_plain_call(result):
+            self._plain_calls[result.api] += 1
         if not result.failed:
             return
+        self._apis.setdefault(result.cause, set()).add(result.api)
         if reason and reason != result.reason:
             self._reasons.setdefault(result.cause, reason)
         entry = _entry_for(result, self._seed)
@@ -107,6 +139,9 @@ class CauseUpdate:
         entries = {
             cause: replace(entry, reason=self._reasons.get(cause, entry.reason)) for cause, entry in self._seen.items()
         }
+        for cause, entry in entries.items():
+            # That no plain call had the cause says nothing unless some were tried.
+            entry.plain_calls_pass &= all(self._plain_calls[api] >= _ENOUGH_PLAIN_CALLS for api in self._apis[cause])
         for cause, old in self._old.items():
             # Other inputs may miss a fault that is still there, so they only ever widen an entry.
             was_repeated = old.seed == self._seed and old.example in self._examples_run

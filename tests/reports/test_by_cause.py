@@ -1,6 +1,7 @@
 """Groups, baselines and comparisons by cause."""
 
 import json
+import re
 
 import pytest
 from report_folders import crash, result, write_run, wrong_values
@@ -83,7 +84,7 @@ def test_it_accepts_nothing_else(gate, fault):
 
 
 def test_an_update_drops_a_cause_only_when_its_example_passes_on_the_same_inputs(gate):
-    gate.file.write_text(gate.file.read_text().replace('"reason": "2 of 6 elements differ"', '"reason": "mine"'))
+    gate.file.write_text(re.sub('"reason": "[^"]*"', '"reason": "mine"', gate.file.read_text()))
     assert gate([result(3), wrong(11, "minor")], seed=1, update=True) == 0
     assert len(read_baseline(gate.file).causes) == 3 and gate([wrong(12)]) == 0
     assert (gate([result(3)]), gate([result(3)], strict=True)) == (0, 1)
@@ -145,3 +146,12 @@ def test_diff_compares_sweeps_of_other_budgets_by_cause(tmp_path):
 def test_diff_does_not_pass_an_unfinished_run(tmp_path):
     comparison, _ = compared(tmp_path, [result(1), result(2)], [result(1)], complete=False)
     assert comparison.exit_status == Comparison(comparison.new, comparison.old).exit_status == 2
+
+
+def test_a_fault_that_spared_plain_calls_may_not_reach_them(gate):
+    plain = [f'paddle.det(Tensor([{size}, {size}],"float32"), )' for size in (2, 3)]
+    batch = 'paddle.det(Tensor([4, 2, 2],"float32"), )'
+    passes = [result(key, api="paddle.det", call=call) for key, call in enumerate(plain, 21)]
+    assert gate([*passes, wrong_gradient(23, api="paddle.det", call=batch)], update=True) == 0
+    assert gate([*passes, wrong_gradient(24, api="paddle.det", call=batch.replace("4", "5"))]) == 0
+    assert gate([passes[0], wrong_gradient(22, api="paddle.det", call=plain[1])]) == 1

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from conformance.declare import OMIT, WIDE, Array, Draw, Drawn, Tensor, Unspecified, because, require
 from conformance.model.values import TensorSpec
 from conformance.ops.classes.layers.common import MILD_FILLS, WITHOUT
@@ -12,6 +14,10 @@ from conformance.spec.classes import declared_class
 from conformance.spec.instances import Function, Layer, States, method, parameter
 
 GATES = because("a state is a sum of gated terms of about 1, which may cancel", lambda a: 1.0)
+SLOPES = because(
+    "a gate's slope is made from its rounded output, as in 1 - tanh**2, and a weight's gradient sums it over the rows",
+    lambda a: 4 * max(np.abs(a.inputs).sum(0).max(initial=0), 1.0),
+)
 SIZES: dict[str, Any] = {
     "input_size": Drawn(lambda d: d.dim("features")),
     "hidden_size": Drawn(lambda d: d.dim("hidden"), invalid=[0]),
@@ -62,6 +68,7 @@ def _step(parts: int) -> Callable[[Function], Function]:
         states=states_like(lambda d: drawn_state(d, [d.dim("batch")], widths(d, parts))),
         terms=lambda a: a.input_size + a.hidden_size,
         formula_scale=GATES,
+        gradient_scale=SLOPES,
         outputs=1 + parts,
     )
 
