@@ -17,7 +17,7 @@ from conformance.wire.steps import Action
 
 _MOST_BYTES = 1 << 24  # a larger case is not run again for its cause
 _LOADS = "set_state_dict"
-_NO_SWITCHES = ("data_format", "keepdim", "name", "reduction")
+_NO_SWITCHES = ("data_format", "dtype", "keepdim", "name", "reduction")
 _PROBED_VERDICTS = ("mismatch", "target_error", "crash")
 # These say how the fault works, so the input adds nothing.
 _MECHANISMS: dict[Signature | None, Circumstance] = {
