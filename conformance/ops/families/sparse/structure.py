@@ -152,6 +152,11 @@ def _(x: Array, axis: Any, dtype: Any, keepdim: bool) -> Array:
     return np.atleast_1d(x.sum(_summed_axes(x, axis), dtype, keepdims=keepdim))
 
 
+def _shares(x: Array, axis: int) -> Array:
+    powers = np.where(x != 0, np.exp(x - x.max(axis, keepdims=True, where=x != 0, initial=-np.inf)), 0)
+    return np.where(x != 0, powers / powers.sum(axis, keepdims=True), 0)
+
+
 @op(
     "sparse.nn.functional.softmax",
     x=coo(WIDE),
@@ -164,7 +169,4 @@ def softmax(x: Array, axis: int = -1) -> Array:
     return stored(x).masked_fill(absent & ~absent.all(axis, keepdim=True), -torch.inf).softmax(axis) * ~absent
 
 
-@softmax.numpy
-def _shares(x: Array, axis: int) -> Array:
-    powers = np.where(x != 0, np.exp(x - x.max(axis, keepdims=True, where=x != 0, initial=-np.inf)), 0)
-    return np.where(x != 0, powers / powers.sum(axis, keepdims=True), 0)
+softmax.numpy(_shares)
