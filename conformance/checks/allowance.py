@@ -242,7 +242,7 @@ class _Assessor:
 
         A random trial falls short of its usual size by a factor F about once in F times, and k trials once in F**k.
         """
-        if trials < _FEWEST_TRIALS:
+        if trials < _FEWEST_TRIALS or self.evidence.exhaustive:
             return False
         factor = 2.0 ** (_CHANCE_BITS / trials)
         return not (self.wrong & (self.error <= factor * allowed)).any()

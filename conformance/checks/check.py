@@ -93,6 +93,7 @@ class Sides:
     tolerance: Tolerance | None = None  # the user's, in place of the computed allowance
     memory: int = 1 << 30  # that further evaluations may use
     target_is_reference: bool = False
+    exhaustive: bool = False  # no trial of the allowance is skipped, since a bundle must hold them all
 
     @property
     def answer(self) -> Answer:
@@ -106,7 +107,7 @@ class Sides:
 
     @cached_property
     def evidence(self) -> Evidence:
-        return Evidence(self.call, self.answer)
+        return Evidence(self.call, self.answer, self.exhaustive)
 
     @cached_property
     def trusts_oracle(self) -> bool:

@@ -47,8 +47,9 @@ def _with_random_signs(array: Array, rng: np.random.Generator) -> Array:
 
 
 class Evidence:
-    def __init__(self, call: Call, answer: Answer) -> None:
+    def __init__(self, call: Call, answer: Answer, exhaustive: bool = False) -> None:
         self.call = call
+        self.exhaustive = exhaustive
         self.answer = answer
         # By a name for the evaluation and whether it has gradients: its outcome, and its inputs.
         self._evaluated: dict[tuple[Hashable, bool], tuple[Outcome | None, Sequence[Array]]] = {}

@@ -99,7 +99,10 @@ def test_every_declaration_is_sound_and_can_be_swept():
 
 @pytest.mark.parametrize(
     ("api", "verdict", "needs"),
-    [("paddle.hypot", "mismatch", "for large values"), ("paddle.unstack", "crash", "some outputs get no gradient")],
+    [
+        ("paddle.hypot", "mismatch", "for large or tiny values"),
+        ("paddle.unstack", "crash", "some outputs get no gradient"),
+    ],
 )
 def test_a_name_leads_to_a_real_fault(tool, api, verdict, needs):
     output = tool("sweep", api, "--only", "values,gradient", "--budget", 60, status=1)

@@ -76,7 +76,7 @@ def record(call: Call, opinion: Opinion, memory: int) -> tuple[Record, Evaluatio
     if answer is None or made.by_numpy or call.random:
         return made, Evaluations()
     recorder = _Recorder(answer.oracle)
-    sides = Sides(call, answer.outcome, replace(answer, oracle=recorder), None, memory)
+    sides = Sides(call, answer.outcome, replace(answer, oracle=recorder), None, memory, exhaustive=True)
     try:
         with np.errstate(all="ignore"):
             made.whole = sides.room_for_evidence
@@ -160,7 +160,7 @@ def _ask_for_variant(sides: Sides) -> None:
     call = replace(sides.call, declaration=as_torch_does)
     with contextlib.suppress(Refusal):
         answer = oracle.evaluate(call)
-        _ask_as_the_checks_do(Sides(call, answer.outcome, answer, None, sides.memory))
+        _ask_as_the_checks_do(Sides(call, answer.outcome, answer, None, sides.memory, exhaustive=True))
 
 
 def _ask_for_differences(sides: Sides) -> bool:
