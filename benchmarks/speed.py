@@ -31,7 +31,7 @@ from conformance.results.folder import RunFolder
 TOOL = [sys.executable, "-m", "conformance"]
 # Those that every release has.
 ASPECTS = "arguments,zero-size,0-d,sizes,broadcast,dtypes,values,layouts,gradient,invalid"
-KILLS = 10  # of each run
+KILLS = 8  # of each run
 
 # Each is a case of a YAML list, once SHAPE is replaced. Paddle 3.3.1 dies in the first two.
 CRASHES = {
@@ -68,8 +68,8 @@ def verdicts(work: Path, out: str = "out") -> dict[str, str]:
     return dict(results)
 
 
-def counts(work: Path) -> dict[str, int]:
-    return dict(Counter(verdicts(work).values()))
+def counts(work: Path, out: str = "out") -> dict[str, int]:
+    return dict(Counter(verdicts(work, out).values()))
 
 
 def written(path: Path, lines: Iterable[str]) -> Path:
@@ -108,10 +108,10 @@ def sweep(work: Path, python: str) -> None:
 def case_list(work: Path, count: int, crash_every: int = 0) -> Path:
     """Distinct small cases, of which a quarter are programs."""
     shapes = [
-        ", ".join(map(str, shape)) for shape in itertools.product(range(1, 13), repeat=5) if math.prod(shape) < 2000
+        ", ".join(map(str, shape)) for shape in itertools.product(range(1, 13), repeat=5) if math.prod(shape) < 128
     ]
     random.Random(0).shuffle(shapes)
-    crashing = itertools.product(itertools.product(range(1, 17), repeat=2), CRASHES.values())
+    crashing = itertools.product(itertools.product(range(1, 11), repeat=2), CRASHES.values())
     lines = []
     for number in range(count):
         shape, case = shapes[number // len(SOUND)], SOUND[number % len(SOUND)]
@@ -128,7 +128,7 @@ def recorded(cases: Path) -> Path:
     return bundle
 
 
-def scale(work: Path, largest: str = "100000") -> None:
+def scale(work: Path, largest: str = "20000") -> None:
     for count in (int(largest) // 10, int(largest)):
         cases = case_list(work, count)
         for source in (cases, recorded(cases)):
@@ -143,11 +143,11 @@ def crashes(work: Path) -> None:
     right = all((r.verdict == "crash") == (r.api in CRASHES) for r in RunFolder(work / "out").results())
     print(f"{counts(work)}, all verdicts right: {right}; one lane: {(crashing - sound) / 200 * 1000:.0f} ms a crash")
     timed(run(work, recorded(cases), "--no-shrink", out="bundle"))
-    print(f"as a bundle; same verdicts: {verdicts(work, 'bundle') == verdicts(work)}")
+    print(f"as a bundle: {counts(work, 'bundle')}; same verdicts: {verdicts(work, 'bundle') == verdicts(work)}")
 
 
 def kills(work: Path) -> None:
-    cases = case_list(work, 6000, crash_every=100)
+    cases = case_list(work, 3000, crash_every=100)
     took = timed(run(work, cases, "--no-shrink"))[0]
     unbroken = verdicts(work)
     print(f"unbroken: {took:.1f} s, {counts(work)}")
