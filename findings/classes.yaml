@@ -77,6 +77,10 @@ cases:
     grad: false
   - name: batch-norm-batch-statistics-in-eval
     call: 'paddle.nn.BatchNorm1D(2, epsilon=0.5, use_global_stats=False).with_state(mean=Tensor([2],"float64",values=[-0.2730972643230434,1.5558903163312285])).eval()(Tensor([2, 2],"float64",values=[2.699698520085362,2.116763407905645,-2.837181108858776,-0.06732600254218823]))'
+  - name: batch-norm-batch-statistics-in-eval
+    call: 'paddle.nn.BatchNorm2D(4097, epsilon=0.0009765625, bias_attr=False, data_format="NHWC", use_global_stats=False).with_state(weight=Tensor([4097],"float32",fill="constant")).eval()(Tensor([2, 2, 2, 4097],"float32",fill="constant"))'
+  - name: batch-norm-batch-statistics-in-eval
+    call: 'paddle.nn.BatchNorm2D(1, use_global_stats=False).eval()(Tensor([1, 1, 1, 1],"float32",values=[1.0]))'
   - name: batch-norm-one-affine-tensor
     call: 'paddle.nn.BatchNorm(1, param_attr=False, dtype="float64").with_state(bias=Tensor([1],"float64",values=[-950.0])).eval()(Tensor([1, 1, 1, 1],"float64",values=[1.0]))'
   - name: batch-norm-one-affine-tensor
@@ -311,6 +315,18 @@ cases:
       - 'optimizer.step()'
     grad: false
   - name: number-is-not-1-d
+    call: 'paddle.distribution.Binomial(1, 0.375).variance'
+    grad: false
+  - name: number-is-not-1-d
+    call: 'paddle.distribution.Binomial(1, 0.5).mean'
+    grad: false
+  - name: number-is-not-1-d
+    call: 'paddle.distribution.Binomial(1, 0.125).batch_shape'
+    grad: false
+  - name: number-is-not-1-d
+    call: 'paddle.distribution.Binomial(1, 0.625).entropy()'
+    grad: false
+  - name: number-is-not-1-d
     call: 'paddle.distribution.Binomial(1, 0.75).sample()'
     grad: false
   - name: number-is-not-1-d
@@ -459,6 +475,9 @@ cases:
       - 'loaded(Tensor([3, 2, 5],"float32"))'
   - name: rnn-of-empty-batch
     call: 'paddle.nn.GRU(1, 1)(Tensor([0, 1, 1],"float32"))'
+    grad: false
+  - name: rnn-of-empty-batch
+    call: 'paddle.nn.SimpleRNN(1, 1, direction="bidirectional")(Tensor([0, 1, 1],"float32"))'
     grad: false
   - name: rnn-of-empty-batch
     call: 'paddle.nn.SimpleRNN(1, 1)(Tensor([0, 1, 1],"float32"))'

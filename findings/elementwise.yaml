@@ -127,6 +127,10 @@ cases:
     args: [{shape: [1], dtype: complex64, fill: tiny}]
     grad: false
   - name: complex-sigmoid-overflows
+    api: paddle.Tensor.sigmoid
+    args: [{shape: [1], dtype: complex64, values: [{complex: [-.inf, -0.0]}]}]
+    grad: false
+  - name: complex-sigmoid-overflows
     api: paddle.Tensor.sigmoid_
     args: [{shape: [1], dtype: complex64, values: [{complex: [-160.0, -180.0]}]}]
   - name: complex-sigmoid-overflows
@@ -266,6 +270,9 @@ cases:
     args: [{shape: [1], dtype: float32, values: [1.0]}, {shape: [1], dtype: float32, values: [.inf]}]
     grad: false
   - name: incomplete-gamma-does-not-broadcast
+    api: paddle.Tensor.gammainc_
+    args: [{shape: [2], dtype: float32, values: [1.0, 2.0]}, {shape: [1], dtype: float32, values: [1.0]}]
+  - name: incomplete-gamma-does-not-broadcast
     api: paddle.gammainc
     args: [{shape: [0], dtype: float32}, {shape: [1], dtype: float32, values: [1.0]}]
   - name: incomplete-gamma-does-not-broadcast
@@ -345,6 +352,11 @@ cases:
   - name: quantile-midpoint-overflows
     api: paddle.Tensor.nanquantile
     args: [{shape: [1], dtype: int64, fill: near_max}, {shape: [1], dtype: int64, values: [1]}]
+    kwargs: {interpolation: midpoint}
+    grad: false
+  - name: quantile-midpoint-overflows
+    api: paddle.Tensor.quantile
+    args: [{shape: [1], dtype: int64, values: [9223372036854775806]}, 0]
     kwargs: {interpolation: midpoint}
     grad: false
   - name: settings-rounded-to-float32

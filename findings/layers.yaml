@@ -72,6 +72,10 @@ cases:
     call: 'paddle.nn.Softplus()(Tensor([1],"complex64",values=[complex(-math.inf,0.0)]))'
     grad: false
   - name: conv-same-ignores-dilation
+    api: paddle.conv3d
+    args: [{shape: [2, 9, 5, 9, 9], dtype: float32, fill: special}, {shape: [105, 3, 3, 3, 3], dtype: float32}]
+    kwargs: {stride: {tuple: [3, 2, 2]}, padding: SAME, dilation: [2, 1, 3], groups: 3, data_format: NDHWC}
+  - name: conv-same-ignores-dilation
     call: 'paddle.nn.Conv1DTranspose(1, 1, 2, padding="same", dilation=list[2,]).with_state(bias=Tensor([1],"float64",values=[3e+169]))(Tensor([1, 1, 1],"float64",values=[-2.8189640432085756]))'
   - name: conv-same-ignores-dilation
     call: 'paddle.nn.Conv1d(2, 2, 2, stride=list[2,], padding="SAME", dilation=2, padding_mode="zeros", data_format="NLC").with_state(weight=Tensor([2, 2, 2],"float32",grad=False), bias=Tensor([2],"float32",grad=False))(Tensor([2, 7, 2],"float32"))'
@@ -440,6 +444,9 @@ cases:
     grad: false
   - name: window-count-rounds-toward-zero
     call: 'paddle.nn.AvgPool3D(tuple(1,2,2,))(Tensor([1, 1, 1, 1, 1],"float32",values=[1.0]))'
+    grad: false
+  - name: window-count-rounds-toward-zero
+    call: 'paddle.nn.Conv1D(1, 2, 2)(Tensor([1, 1, 1],"float32",values=[1.0]))'
     grad: false
   - name: window-count-rounds-toward-zero
     call: 'paddle.nn.LPPool2D(1.5, list[2,1,], stride=2)(Tensor([1, 1, 0, 0],"float32"))'

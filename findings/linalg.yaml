@@ -180,6 +180,11 @@ cases:
     args: [{shape: [1, 2], dtype: float32, values: [.nan, 0.0]}]
     kwargs: {p: .inf}
     grad: false
+  - name: infinity-norm-drops-nan
+    api: paddle.norm
+    args: [{shape: [2], dtype: float32, values: [.nan, 1.0]}]
+    kwargs: {p: .inf}
+    grad: false
   - name: infinity-norm-tied-grad
     api: paddle.Tensor.cdist
     args: [{shape: [2, 5, 3, 3], dtype: float64, fill: ties}, {shape: [2, 5, 35, 3], dtype: float64, fill: ties}]
@@ -257,6 +262,8 @@ cases:
   - name: matmul-with-a-frozen-empty-operand
     call: 'paddle.nn.LSTM(2, 2, time_major=True, proj_size=1)(Tensor([1, 0, 2],"float32"))'
   - name: matmul-with-a-frozen-empty-operand
+    call: 'paddle.nn.Linear(1, 1)(Tensor([0, 1],"float32",grad=False))'
+  - name: matmul-with-a-frozen-empty-operand
     steps:
       - 'cell = paddle.nn.LSTMCell(1, 1)'
       - 'paddle.nn.RNN(cell)(Tensor([0, 1, 1],"float32"))'
@@ -313,6 +320,10 @@ cases:
     api: paddle.nn.functional.normalize
     args: [{shape: [1, 1], dtype: float64, values: [-2.6]}]
     kwargs: {p: 1.5}
+  - name: norm-float32-exponent
+    api: paddle.norm
+    args: [{shape: [1], dtype: float32, values: [2.2000000627127817e-23]}]
+    kwargs: {p: 1.5, dtype: float64}
   - name: norm-float32-exponent
     api: paddle.pdist
     args: [{shape: [2, 1], dtype: float64, values: [1.9, 1.0]}]

@@ -29,6 +29,12 @@ cases:
     args: [{shape: [2, 2, 4], dtype: float32}]
     kwargs: {dim: 2}
     grad: false
+  - name: compat-unique-orders-slices-by-column
+    api: paddle.compat.unique
+    args: [{shape: [2, 4, 1, 2], dtype: int32}]
+    kwargs: {sorted: false, return_counts: true, dim: 3}
+    grad: false
+    infer: true
   - name: complex-of-float64-loses-digits
     api: paddle.Tensor.__complex__
     args: [{shape: [], dtype: int64, values: [2334343341]}]

@@ -60,6 +60,11 @@ cases:
     grad: false
     infer: true
   - name: complex-number-infers-complex128
+    api: paddle.Tensor.__add__
+    args: [{shape: [4, 5, 2], dtype: bool}, {complex: [0.0, 1.0]}]
+    grad: false
+    infer: true
+  - name: complex-number-infers-complex128
     api: paddle.Tensor.__mul__
     args: [{shape: [1], dtype: float32, values: [0.0]}, {complex: [0.0, 1.0]}]
     grad: false
@@ -98,6 +103,11 @@ cases:
     api: paddle.row_stack
     args: [[{shape: [1], dtype: float32, values: [1.0], grad: false}, {shape: [1], dtype: float32, values: [1.0]}]]
     grad: {order: 2}
+  - name: concat-second-order-with-a-frozen-input
+    api: paddle.stack
+    args: [[{shape: [3, 2, 3], dtype: float32}, {shape: [3, 2, 3], dtype: float32}, {shape: [3, 2, 3], dtype: float32, grad: false}, {shape: [3, 2, 3], dtype: float32}, {shape: [3, 2, 3], dtype: float32}]]
+    kwargs: {axis: 0}
+    grad: {order: 2}
   - name: conv-transpose-infers-from-unknown-kernel
     api: paddle.nn.functional.conv1d_transpose
     args: [{shape: [1, 2, 1], dtype: float32, values: [1.0, 2.0]}, {shape: [1, 1, 1], dtype: float32, values: [1.0]}]
@@ -132,6 +142,10 @@ cases:
     args: [{shape: [1, 4, 1, 1], dtype: float32, values: [1.0, 2.0, 3.0, 4.0]}, {shape: [2, 2, 1, 1], dtype: float32, values: [1.0, 2.0, 3.0, 4.0]}]
     kwargs: {groups: 2}
     grad: {order: 2}
+  - name: conv3d-second-order-of-empty-crashes
+    api: paddle.conv3d
+    args: [{shape: [0, 1, 1, 1, 1], dtype: float32}, {shape: [1, 1, 1, 1, 1], dtype: float32, values: [1.0]}]
+    grad: {order: 2}
   - name: crop-infers-minus-one
     api: paddle.crop
     args: [{shape: [2], dtype: float32, values: [1.0, 2.0]}]
@@ -143,6 +157,10 @@ cases:
     args: [{shape: [2], dtype: float32, values: [1.0, 2.0]}]
     grad: false
     infer: true
+  - name: empty-matmul-second-order-raises
+    api: paddle.Tensor.mm
+    args: [{shape: [0], dtype: float32}, {shape: [4, 0, 3], dtype: float32}]
+    grad: {order: 2}
   - name: flattened-scan-infers-a-negative-size
     api: paddle.Tensor.cumsum
     args: [{shape: [1, 2], dtype: float32, values: [2.0, 2.0]}]
@@ -387,6 +405,19 @@ cases:
     args: [{shape: [1], dtype: float32, values: [1.0]}]
     kwargs: {act: sigmoid}
     grad: {order: 2}
+  - name: second-order-of-empty-raises
+    api: paddle.Tensor.tensordot
+    args: [{shape: [0, 0, 0], dtype: float64}, {shape: [0, 0, 0], dtype: float64}]
+    grad: {order: 2}
+  - name: second-order-of-empty-raises
+    api: paddle.index_add_
+    args: [{shape: [4, 0], dtype: float32}, {shape: [4], dtype: int64}, -2, {shape: [4, 0], dtype: float32}]
+    grad: {order: 2}
+  - name: second-order-of-empty-raises
+    api: paddle.index_put
+    args: [{shape: [0, 0, 0], dtype: float32}, {tuple: [{shape: [2, 0], dtype: int32}, {shape: [0], dtype: int32}]}, {shape: [2, 0, 0], dtype: float32}]
+    kwargs: {accumulate: true}
+    grad: {order: 2}
   - name: signbit-infers-0
     api: paddle.Tensor.isneginf
     args: [{shape: [1], dtype: int8}]
@@ -408,9 +439,20 @@ cases:
     kwargs: {shape: [2], dtype: float32}
     grad: false
     infer: true
+  - name: static-cond-of-empty-raises
+    api: paddle.Tensor.cond
+    args: [{shape: [0, 5, 2, 2], dtype: float32}]
+    kwargs: {p: -1}
+    grad: false
+    infer: true
   - name: static-getitem-0-d-mask-beside-ellipsis
     api: paddle.Tensor.__getitem__
     args: [{shape: [1], dtype: float32, values: [1.0]}, {tuple: [{shape: [], dtype: bool, values: [false]}, Ellipsis]}]
+    grad: false
+    infer: true
+  - name: static-getitem-0-d-mask-raises
+    api: paddle.Tensor.__getitem__
+    args: [{shape: [5], dtype: complex64, layout: strided}, {shape: [], dtype: bool, values: [true]}]
     grad: false
     infer: true
   - name: static-getitem-bool-of-0-d
@@ -418,9 +460,25 @@ cases:
     args: [{shape: [], dtype: float32, values: [1.0]}, {tuple: [false]}]
     grad: false
     infer: true
+  - name: static-getitem-mask-of-empty
+    api: paddle.Tensor.__getitem__
+    args: [{shape: [2, 3, 4, 3, 0], dtype: int64}, {tuple: [{shape: [2, 3], dtype: bool}, {slice: [1, -1, -1]}, {slice: [1, null, 3]}]}]
+    grad: false
+    infer: true
+  - name: static-getitem-mixed-index-dtypes
+    api: paddle.Tensor.__getitem__
+    args: [{shape: [2, 2, 1], dtype: float32}, {tuple: [{shape: [2], dtype: bool}, {shape: [1], dtype: int32}, {shape: [2, 1], dtype: int32}]}]
+    grad: false
+    infer: true
   - name: static-histogram-bin-edges-raises
     api: paddle.histogram_bin_edges
     args: [{shape: [1], dtype: float32, values: [1.0]}]
+    grad: false
+    infer: true
+  - name: static-isin-of-empty-raises
+    api: paddle.Tensor.isin
+    args: [{shape: [5, 2, 0], dtype: int64}, {shape: [2], dtype: int64}]
+    kwargs: {assume_unique: true, invert: true}
     grad: false
     infer: true
   - name: static-logspace-refuses-int32
@@ -509,6 +567,12 @@ cases:
     grad: false
     infer: true
   - name: unique-infers-float32
+    api: paddle.Tensor.unique
+    args: [{shape: [1, 2], dtype: float32}]
+    kwargs: {return_inverse: true}
+    grad: false
+    infer: true
+  - name: unique-infers-float32
     api: paddle.compat.unique
     args: [{shape: [1], dtype: float64}]
     grad: false
@@ -516,6 +580,12 @@ cases:
   - name: unique-infers-float32
     api: paddle.compat.unique
     args: [{shape: [1], dtype: int64}]
+    grad: false
+    infer: true
+  - name: unique-infers-float32
+    api: paddle.compat.unique
+    args: [{shape: [2], dtype: int32}]
+    kwargs: {return_inverse: true}
     grad: false
     infer: true
   - name: unique-infers-float32
@@ -578,3 +648,8 @@ cases:
     args: [{shape: [1, 24, 1, 1], dtype: float64, values: [1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0]}, {shape: [1, 2], dtype: int32}, [1, 1, 1, 1, 1, 1], 3, 0.4, 1]
     grad: false
     infer: true
+  - name: zero-norm-has-a-second-order
+    api: paddle.linalg.vector_norm
+    args: [{shape: [1, 1], dtype: float32, values: [1.0]}]
+    kwargs: {p: 0, axis: [0, 1]}
+    grad: {order: 2}
