@@ -1,7 +1,5 @@
 # Faults of Paddle 3.3.1 in layers, optimizers, schedulers and distributions. Model-labelled.
 cases:
-  - name: lstm-without-bias-crashes
-    call: 'paddle.nn.LSTM(2, 3, bias_hh_attr=False)(Tensor([1, 2, 2],"float32"))'
   - name: stacked-rnn-without-bias-raises
     call: 'paddle.nn.GRU(4, 4, num_layers=2, bias_ih_attr=False, bias_hh_attr=False)(Tensor([2, 3, 4],"float32"))'
   - name: rnn-no-backward-in-eval

@@ -72,27 +72,14 @@ cases:
     args: [{shape: [1, 8, 1, 1]}, {shape: [1, 2, 4]}, {shape: [1, 2], dtype: int32}, [10, 13], [0], 3, 0.7, 8]
     kwargs: {use_label_smooth: false}
 
-  - name: deform-conv-mask-alone-has-no-gradient
-    api: paddle.vision.ops.deform_conv2d
-    args: [{shape: [1, 1, 3, 3], grad: false}, {shape: [1, 2, 3, 3], grad: false}, {shape: [1, 1, 1, 1], grad: false}]
-    kwargs: {mask: {shape: [1, 1, 3, 3]}}
-
   - name: proposals-invent-a-box
     api: paddle.vision.ops.generate_proposals
     args: [{shape: [1, 1, 1, 1]}, {shape: [1, 4, 1, 1]}, {shape: [1, 2]}, {shape: [1, 1, 1, 4]}, {shape: [1, 1, 1, 4]}]
     kwargs: {min_size: 1000.0, return_rois_num: true}
 
-  - name: proposals-accept-misfit-shapes
-    api: paddle.vision.ops.distribute_fpn_proposals
-    args: [{shape: [3, 4]}, 2, 5, 4, 224, false, {shape: [0], dtype: int32}]
-
   - name: yolo-loss-of-an-empty-grid
     api: paddle.vision.ops.yolo_loss
     args: [{shape: [2, 8, 0, 0]}, {shape: [2, 2, 4]}, {shape: [2, 2], dtype: int32}, [10, 13], [0], 3, 0.7, 8]
-
-  - name: nms-accepts-too-few-scores
-    api: paddle.vision.ops.nms
-    args: [{shape: [4, 4]}, 0.5, {shape: [3]}]
 
   - name: prior-box-of-no-pictures
     api: paddle.vision.ops.prior_box

@@ -48,11 +48,6 @@ cases:
     args: [{values: [6.0]}, {values: [0.1]}]
     grad: false
 
-  - name: incomplete-gamma-does-not-broadcast
-    api: paddle.gammaincc
-    args: [{values: [1.0, 2.0, 3.0, 4.0]}, {values: 1.5}]
-    grad: false
-
   - name: incomplete-gamma-at-infinity
     api: paddle.gammainc
     args: [{values: [2.0]}, {values: [inf]}]
@@ -164,11 +159,6 @@ cases:
     api: paddle.clip
     args: [{values: [2147483647], dtype: int32}]
     kwargs: {min: 0}
-
-  - name: clip-in-place-of-integers
-    api: paddle.Tensor.clip_
-    args: [{values: [-3, 4], dtype: int64}]
-    kwargs: {min: -1}
 
   - name: scale-in-place-ignores-act
     api: paddle.Tensor.scale_

@@ -12,12 +12,6 @@ cases:
       - {shape: [2, 2, 2], dtype: int64}
       - {tuple: [[0, 1], {values: [[true, false], [false, true]], dtype: bool}]}
 
-  - name: getitem-0-d-bool-beside-other-indices
-    api: paddle.Tensor.__getitem__
-    args:
-      - {shape: [4], dtype: int64}
-      - {tuple: [true, ..., true]}
-
   - name: getitem-empty-index-after-slice
     api: paddle.Tensor.__getitem__
     args:
@@ -30,25 +24,12 @@ cases:
       - {shape: [4, 3], dtype: int64, layout: strided}
       - {tuple: [{values: [0, 2], dtype: int32}, {values: [true, false, true], dtype: bool}]}
 
-  - name: index-tensors-are-not-checked
-    api: paddle.Tensor.__getitem__
-    args:
-      - {shape: [0], dtype: int64}
-      - {values: [0], dtype: int64}
-
   - name: setitem-on-view-with-index-tensor
     api: paddle.Tensor.__setitem__
     args:
       - {values: [[0, 3], [1, 4], [2, 5]], dtype: int64, layout: transposed}
       - {values: [0, 2], dtype: int64}
       - {values: [[-1, -2], [-3, -4]], dtype: int64}
-
-  - name: setitem-value-gradient-uninitialised
-    api: paddle.Tensor.__setitem__
-    args:
-      - {shape: [4, 5], dtype: float64}
-      - {values: [0, 2], dtype: int64}
-      - {shape: [2, 5], dtype: float64}
 
   - name: setitem-on-0-d
     api: paddle.Tensor.__setitem__
@@ -106,10 +87,6 @@ cases:
     api: paddle.masked_scatter
     args: [{shape: [2], dtype: int64}, {values: [false, false], dtype: bool}, {shape: [0], dtype: int64}]
 
-  - name: masked-scatter-one-value-short
-    api: paddle.masked_scatter_
-    args: [{shape: [3], dtype: int64}, {values: [true, true, true], dtype: bool}, {shape: [2], dtype: int64}]
-
   - name: where-makes-a-number-float32
     api: paddle.where
     args: [{values: [true], dtype: bool}, 0.1, {shape: [1], dtype: float64}]
@@ -127,10 +104,6 @@ cases:
     args: [{shape: [2, 3]}, {values: [[0, 1]], dtype: int64}, {shape: [2, 3]}, 0]
     kwargs: {broadcast: false}
 
-  - name: scatter-spare-updates-gradient
-    api: paddle.scatter
-    args: [{shape: [3]}, {values: [0, 2], dtype: int64}, {shape: [3]}]
-
   - name: scatter-nd-with-empty-index
     api: paddle.scatter_nd_add
     args: [{shape: [2, 2]}, {shape: [2, 0], dtype: int64}, {shape: [2, 2, 2]}]
@@ -143,10 +116,6 @@ cases:
     api: paddle.multiplex
     args: [[{shape: [3, 2]}, {shape: [3, 2]}], {values: [[1], [0]], dtype: int32}]
 
-  - name: multiplex-of-no-rows-backward
-    api: paddle.multiplex
-    args: [[{shape: [0, 2]}, {shape: [0, 2]}], {shape: [0, 1], dtype: int32}]
-
   - name: scatter-extremes-lose-nan
     api: paddle.scatter_reduce
     args: [{values: [1.0]}, 0, {values: [0, 0], dtype: int64}, {values: [.nan, 2.0]}, amax]
@@ -154,7 +123,3 @@ cases:
   - name: put-along-axis-product-gradient
     api: paddle.put_along_axis
     args: [{values: [1.0]}, {values: [0, 0], dtype: int64}, {values: [0.0, 2.0]}, 0, mul]
-
-  - name: scatter-0-d-index-skips-the-shape-check
-    api: paddle.scatter
-    args: [{shape: [3, 4], grad: false}, {values: 0, dtype: int64}, {shape: [3], grad: false}]

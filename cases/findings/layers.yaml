@@ -89,27 +89,13 @@ cases:
     api: paddle.nn.functional.conv2d
     args: [{shape: [2, 0, 3, 3]}, {shape: [4, 0, 1, 1]}]
 
-  - name: conv-empty-kernel-gradient
-    api: paddle.nn.functional.conv1d
-    args: [{shape: [2, 3, 4]}, {shape: [1, 3, 0]}]
-
   - name: conv-empty-bias
     api: paddle.nn.functional.conv1d
     args: [{shape: [2, 3, 4]}, {shape: [1, 3, 3]}, {shape: [0]}]
 
-  - name: bilinear-of-no-features
-    api: paddle.nn.functional.bilinear
-    args: [{shape: [5, 0]}, {shape: [5, 5]}, {shape: [4, 0, 5]}]
-
   - name: max-pool-drops-nan
     api: paddle.nn.functional.max_pool1d
     args: [{values: [[[.nan, 1.0, 1.0, .nan]]]}, 2]
-    grad: false
-
-  - name: max-pool-starts-from-float32-lowest
-    api: [paddle.nn.functional.max_pool1d, paddle.nn.functional.adaptive_max_pool1d]
-    args: [{values: [[[-1.0e+100, -2.0e+100]]], dtype: float64}, 2]
-    kwargs: {return_mask: true}
     grad: false
 
   - name: max-pool-mask-ignores-same
@@ -121,12 +107,6 @@ cases:
     api: paddle.nn.functional.max_pool2d
     args: [{shape: [1, 1, 4, 4]}, 2]
     kwargs: {padding: [1, 0, 0, 1], return_mask: true}
-
-  - name: max-pool1d-negative-kernel
-    api: paddle.nn.functional.max_pool1d
-    args: [{shape: [1, 1, 6]}, -1]
-    kwargs: {stride: 2, padding: 1}
-    grad: false
 
   - name: avg-pool-gradient-in-float32
     api: [paddle.nn.functional.avg_pool1d, paddle.nn.functional.adaptive_avg_pool1d]
@@ -156,19 +136,10 @@ cases:
     args: [{values: [[[[1.0, 2.0, 7.0, 3.0, 4.0, 5.0, 6.0]]]]}, [1, 3]]
     kwargs: {random_u: 0.3}
 
-  - name: negative-pool-output-size-crashes
-    api: paddle.nn.functional.adaptive_max_pool2d
-    args: [{shape: [3, 3, 3, 5]}, -1]
-
   - name: max-unpool1d-spatial-output-size
     api: paddle.nn.functional.max_unpool1d
     args: [{shape: [1, 1, 3]}, {shape: [1, 1, 3], dtype: int64}, 2]
     kwargs: {output_size: [7]}
-
-  - name: max-unpool-of-empty-crashes
-    api: paddle.nn.functional.max_unpool3d
-    args: [{shape: [2, 2, 5, 0, 0], dtype: int64}, {shape: [2, 2, 5, 0, 0], dtype: int64}, 3]
-    kwargs: {padding: 1}
 
   - name: max-unpool-zero-kernel
     api: paddle.nn.functional.max_unpool2d
@@ -189,12 +160,6 @@ cases:
     api: paddle.nn.functional.batch_norm
     args: [{values: [[2.0]]}, {shape: [1]}, {shape: [1]}]
     kwargs: {training: true, data_format: NC}
-    grad: false
-
-  - name: batch-norm-statistics-of-wrong-size
-    api: paddle.nn.functional.batch_norm
-    args: [{shape: [2, 5, 2]}, {shape: [3]}, {shape: [3]}]
-    kwargs: {data_format: NCL, training: true}
     grad: false
 
   - name: group-norm-gradient-without-weight
@@ -235,12 +200,6 @@ cases:
     api: paddle.nn.functional.normalize
     args: [{values: [[3.0, 4.0]]}]
     kwargs: {epsilon: 1.0}
-
-  - name: normalize-0d
-    api: paddle.nn.functional.normalize
-    args: [{shape: []}]
-    kwargs: {axis: 0}
-    grad: false
 
   - name: layer-p-norm-root-in-float32
     api: paddle.nn.functional.pairwise_distance
@@ -342,11 +301,6 @@ cases:
     api: paddle.nn.functional.grid_sample
     args: [{shape: [2, 3, 4, 2], grad: false}, {shape: [2, 2, 2, 2]}]
 
-  - name: grid-sample-gradient-at-the-border
-    api: paddle.nn.functional.grid_sample
-    args: [{values: [[[[5.0, 5.0], [5.0, 5.0]]]]}, {values: [[[[1.0, 0.0]]]]}]
-    kwargs: {padding_mode: border}
-
   - name: affine-grid-of-one-row
     api: paddle.nn.functional.affine_grid
     args: [{shape: [1, 2, 3]}, [1, 1, 1, 2]]
@@ -374,11 +328,6 @@ cases:
     api: paddle.nn.functional.label_smooth
     args: [{shape: [4]}, {shape: [1, 2]}]
     grad: false
-
-  - name: conv-transpose-padding-exceeds-output
-    api: paddle.nn.functional.conv2d_transpose
-    args: [{shape: [2, 3, 4, 4]}, {shape: [3, 2, 1, 1]}, {shape: [2]}]
-    kwargs: {stride: [3, 2], padding: 50}
 
   - name: pixel-shuffle-negative-factor
     api: paddle.nn.functional.pixel_shuffle

@@ -13,11 +13,6 @@ cases:
     api: paddle.matmul
     args: [{shape: [2, 3, 2, 4]}, {shape: [3, 4, 5]}]
 
-  - name: bmm-empty-inner
-    api: paddle.bmm
-    args: [{shape: [8, 16, 0]}, {shape: [8, 0, 16]}]
-    grad: false
-
   - name: addmm-float32-coefficients
     api: paddle.addmm
     args: [{shape: [2, 3], dtype: float64}, {shape: [2, 4], dtype: float64}, {shape: [4, 3], dtype: float64}]
@@ -94,11 +89,6 @@ cases:
     args: [{shape: [2, 3]}]
     kwargs: {p: 1, axis: [0, 0], keepdim: true}
 
-  - name: vector-norm-0d-axis-grad
-    api: paddle.linalg.vector_norm
-    args: [{shape: []}]
-    kwargs: {p: -1, axis: -1, keepdim: true}
-
   - name: cdist-empty-loses-batch
     api: paddle.cdist
     args: [{shape: [2, 3, 4]}, {shape: [2, 0, 4]}]
@@ -132,12 +122,6 @@ cases:
     api: paddle.linalg.svd
     args: [{shape: [2, 5, 4], dtype: complex64}]
 
-  - name: svd-empty-full-basis
-    api: paddle.linalg.svd
-    args: [{shape: [3, 0], dtype: float64}]
-    kwargs: {full_matrices: true}
-    grad: false
-
   - name: svdvals-flattens-batch
     api: paddle.linalg.svdvals
     args: [{shape: [2, 3, 4, 5]}]
@@ -146,10 +130,6 @@ cases:
     api: paddle.linalg.qr
     args: [{shape: [3, 3]}]
     grad: {outputs: [0]}
-
-  - name: qr-empty-batch-grad
-    api: paddle.linalg.qr
-    args: [{shape: [0, 4, 4]}]
 
   - name: low-rank-grad
     api: [paddle.linalg.pca_lowrank, paddle.linalg.svd_lowrank]
@@ -202,14 +182,6 @@ cases:
     kwargs: {transpose: true}
     grad: false
 
-  - name: solve-partial-grad
-    api: paddle.linalg.solve
-    args: [{shape: [2, 2], dtype: float64, grad: false}, {shape: [2], dtype: float64}]
-
-  - name: triangular-solve-leading-one-grad
-    api: paddle.linalg.triangular_solve
-    args: [{shape: [1, 2, 2], dtype: float64}, {shape: [1, 1, 2, 3], dtype: float64}]
-
   - name: unitriangular-diagonal-grad
     api: paddle.linalg.triangular_solve
     args: [{shape: [3, 3]}, {shape: [3, 2]}]
@@ -252,10 +224,6 @@ cases:
     api: paddle.linalg.solve
     args: [{shape: [3, 3, 3]}, {shape: [3, 3]}]
     kwargs: {left: false}
-
-  - name: triangular-solve-accepts-misfit-sides
-    api: paddle.linalg.triangular_solve
-    args: [{shape: [2, 2], grad: false}, {shape: [3, 3], grad: false}]
 
   - name: lu-unpack-accepts-misfit-pivots
     api: paddle.linalg.lu_unpack

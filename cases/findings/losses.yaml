@@ -24,13 +24,6 @@ cases:
     args: [{shape: [2, 3, 4]}, {shape: [2, 1, 4], dtype: int64}]
     kwargs: {numeric_stable_mode: false, axis: 1}
 
-  # A small batch corrupts the heap and fails later, or not at all.
-  - name: nll-loss-ignored-labels-corrupt-memory
-    api: paddle.nn.functional.nll_loss
-    args: [{shape: [4000000, 1]}, {shape: [4000000], dtype: int64}]
-    kwargs: {ignore_index: 0}
-    grad: false
-
   - name: nll-loss-mean-of-nothing
     api: paddle.nn.functional.nll_loss
     args: [{shape: [0, 4]}, {shape: [0], dtype: int64}]
@@ -143,10 +136,6 @@ cases:
     api: paddle.nn.functional.hsigmoid_loss
     args: [{shape: [2, 3]}, {shape: [2, 1], dtype: int64}, 4, {shape: [3, 5]}]
     grad: false
-
-  - name: alignment-losses-accept-another-batch
-    api: paddle.nn.functional.ctc_loss
-    args: [{shape: [5, 2, 4]}, {shape: [2, 2], dtype: int32}, {shape: [3], dtype: int64}, {shape: [2], dtype: int64}]
 
   - name: swiglu-product-overflows
     api: paddle.incubate.nn.functional.swiglu

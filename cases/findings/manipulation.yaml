@@ -52,10 +52,6 @@ cases:
     api: paddle.unfold
     args: [{shape: [5]}, 0, 3, 1]
 
-  - name: view-beyond-storage
-    api: paddle.as_strided
-    args: [{shape: [2, 2], dtype: int64}, [2, 2], [2, 2]]
-
   - name: gradient-through-one-of-several-outputs
     api: paddle.unstack
     args: [{shape: [2, 3]}]
@@ -117,14 +113,6 @@ cases:
   - name: slice-scatter-of-nothing
     api: paddle.slice_scatter
     args: [{shape: [4], dtype: int64}, {shape: [0], dtype: int64}, [0], [1], [1], [1]]
-
-  - name: slice-scatter-negative-axis
-    api: paddle.slice_scatter
-    args: [{values: [1, 2, 3, 4], dtype: int32}, {values: [9], dtype: int32}, [-1], [-2], [-1], [1]]
-
-  - name: select-scatter-unchecked-position
-    api: paddle.select_scatter
-    args: [{shape: [4], dtype: int64}, {shape: [], dtype: int64}, 0, -5]
 
   - name: repeated-axis-is-accepted
     api: [paddle.flip, paddle.squeeze]

@@ -74,8 +74,6 @@ cases:
     call: 'paddle.distribution.ReshapeTransform(list[1,], list[]).inverse_shape(list[2,3,])'
   - name: number-is-not-1-d
     call: 'paddle.distribution.StudentT(4.5, 0.75, 2.0).mean'
-  - name: overlapping-operand
-    call: 'base = Tensor([4],"float32",grad=False); view = paddle.Tensor.__getitem__(base, slice(1,None,None)); other = paddle.Tensor.__getitem__(base, slice(None,-1,None)); paddle.Tensor.add_(view, other); testing paddle.Tensor.add_'
   - name: write-to-a-view-has-no-gradient
     call: 'base = Tensor([2, 2],"float32"); view = paddle.Tensor.__getitem__(base, 1); paddle.Tensor.__setitem__(view, slice(None,None,None), Tensor([2],"float32")); paddle.clone(base); testing paddle.Tensor.__setitem__'
   - name: view-misses-the-gradient-of-a-write

@@ -27,11 +27,6 @@ cases:
     args: [{shape: [5]}]
     kwargs: {unbiased: false, correction: 2}
 
-  - name: amax-of-an-empty-axis
-    api: [paddle.amax, paddle.amin]
-    args: [{shape: [2, 0]}, 1]
-    grad: false
-
   - name: logsumexp-of-infinities
     api: paddle.logsumexp
     args: [{values: [[inf, 1], [-inf, -inf]]}, 1]

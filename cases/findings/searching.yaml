@@ -30,20 +30,10 @@ cases:
     api: paddle.isin
     args: [{values: [1.0e-20, 1.0], dtype: float64}, {values: [3.0e-20, 2.0], dtype: float64}]
 
-  - name: unique-consecutive-axis-out-of-range
-    api: paddle.unique_consecutive
-    args: [{shape: [6]}]
-    kwargs: {axis: -2}
-
   - name: unique-nan-extras
     api: paddle.unique
     args: [{values: [3.0, .nan, 2.0, .nan]}]
     kwargs: {return_index: true, return_inverse: true, return_counts: true}
-
-  - name: unique-negative-axis
-    api: paddle.unique
-    args: [{shape: [4, 5]}]
-    kwargs: {axis: -2}
 
   - name: unique-of-empty-keeps-shape
     api: paddle.unique

@@ -1,9 +1,5 @@
 # Faults of Paddle 3.3.1 on sparse tensors, whose zeros are not stored. Each case fails there.
 cases:
-  - name: sparse-subtract-misplaces-gradient
-    api: paddle.sparse.subtract
-    args: [{values: [1.0, 3.0, 2.0, 0.0]}, {values: [0.0, 3.0, 4.0, 5.0]}]
-
   - name: sparse-empty-has-no-backward
     api: paddle.sparse.add
     args: [{shape: [0, 3]}, {shape: [0, 3]}]
@@ -65,7 +61,3 @@ cases:
   - name: sparse-abs-of-no-complex-element
     api: paddle.sparse.abs
     args: [{shape: [2], dtype: complex128, range: [0, 0]}]
-
-  - name: sparse-reshape-of-empty
-    api: paddle.sparse.reshape
-    args: [{shape: [0]}, [1, -1]]

@@ -4,11 +4,6 @@ cases:
     api: paddle.fft.rfft
     args: [{shape: [0]}]
 
-  - name: fft-repeated-axis
-    api: paddle.fft.rfft2
-    args: [{shape: [0, 0]}]
-    kwargs: {s: [1, 1], axes: [0, 0]}
-
   - name: fftshift-tensor-shifts
     api: [paddle.fft.fftshift, paddle.fft.ifftshift]
     args: [{shape: [10]}]

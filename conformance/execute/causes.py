@@ -1,5 +1,6 @@
 """A failure's cause, from the facts in its result. Messages play no part, and no framework is imported."""
 
+import fnmatch
 import os
 import re
 from functools import cache, lru_cache
@@ -8,14 +9,15 @@ import msgspec
 from msgspec.structs import fields, replace
 
 from conformance.cases.identity import digest
-from conformance.frameworks.registry import declared_names, find_class, find_declaration
-from conformance.model.cause import Cause, Circumstance, Signature, essentials
+from conformance.frameworks.registry import declared_names, find_class, find_declaration, framework_of
+from conformance.model.cause import SHARED_SIGNATURES, Cause, Circumstance, Signature, essentials
 from conformance.model.records import FINDING_KINDS, Error, Result
 
 # A frame of Python's own tracebacks.
 _FRAME = re.compile(r'^ *File "(?P<path>.+)", line (?P<line>\d+), in (?P<function>.+)\n *(?P<code>.*)', re.MULTILINE)
 # A kernel's file or symbol. `kernel_factory.cc` and the like serve every op.
-_KERNEL = re.compile(r".kernel", re.IGNORECASE)
+_KERNEL = re.compile(r".kernel|_impl\.h$", re.IGNORECASE)
+_CONVERSIONS = ("bool", "int", "index", "float")  # of a tensor to a number, which any op may ask for
 _INNER_NAMESPACES = ("", ".linalg", ".nn.functional")
 
 
@@ -26,10 +28,11 @@ def set_cause(
     if circumstance is None:
         matters = "0-size" in result.aspects and result.verdict not in ("invalid", "flaky")
         circumstance = Circumstance.EMPTY if matters else Circumstance.ORDINARY
-    result.cause_facts = _cause_of(result, signature, circumstance)
-    if member and not result.cause_facts.shared:
-        result.cause_facts = replace(result.cause_facts, member=member)
-    result.cause = cause_id(result.cause_facts)
+    facts = _cause_of(result, signature, circumstance)
+    if not facts.shared:
+        facts = replace(facts, member=member, built_on=_built_on(facts.op))
+    result.cause_facts = facts
+    result.cause = cause_id(facts)
 
 
 def ensure_cause(result: Result) -> None:
@@ -52,8 +55,10 @@ def _cause_of(result: Result, signature: Signature | None, circumstance: Circums
     op, verdict, error = root_name(result.api), result.verdict, result.error
     if verdict in ("invalid", "flaky"):
         return Cause(op, verdict)
-    if signature is Signature.FLOAT32_ARGUMENT:  # the way in which a framework hands numbers to its kernels
+    if signature is Signature.FLOAT32_ARGUMENT:  # it shows in any phase, and in an optimizer's state
         return Cause(op, verdict, kind="value", shared=True, signature=signature)
+    if signature in SHARED_SIGNATURES:
+        return Cause(op, verdict, result.phase, _basic_kind(result), shared=True, signature=signature)
     cause = Cause(op, verdict, result.phase, signature=signature, circumstance=circumstance)
     if error is None:
         return replace(cause, kind=_basic_kind(result))
@@ -86,7 +91,8 @@ def _site(error: Error, op: str) -> tuple[str, bool]:
             break
         raises = frame["code"].startswith(("raise ", "assert "))
         # A function such as `check_dtype` raises on behalf of its caller.
-        if raises and "check" not in function:
+        is_conversion = function.strip("_") in _CONVERSIONS
+        if (raises and "check" not in function) or is_conversion:
             return f"{file}, {function}: {frame['code']}", True
         break
     return file, False
@@ -98,6 +104,13 @@ def _inner_op(api: str, name: str) -> str:
         if name and find_declaration(f"{framework}{namespace}.{name}"):
             return root_name(f"{framework}{namespace}.{name}")
     return ""
+
+
+@cache
+def _built_on(op: str) -> str:
+    framework = framework_of(op)
+    inner_ops = framework.inner_ops if framework else {}
+    return next((inner for glob, inner in inner_ops.items() if fnmatch.fnmatchcase(op, glob)), "")
 
 
 @cache

@@ -23,6 +23,7 @@ from conformance.spec.params import Tensor
 
 _LARGE = 20  # where exponentials saturate; typical values are well below it
 _TINY = 1e-3
+FILLING_LENGTHS = (2, 1, 3)  # in place of a 0; some lengths make a call invalid
 _FINITE = 0.625  # in place of a NaN that even the typical values have
 
 
@@ -36,8 +37,11 @@ class _Attempt(NamedTuple):
 def circumstance_of(trial: Trial, prober: Prober) -> tuple[Circumstance, Trial]:
     """Also the plainest trial that still fails."""
     steps = _STEPS
-    if trial.judgement.error is not None:  # its site tells the rest
-        steps = _STEPS[:1]
+    faults = trial.judgement.faults
+    if not faults or trial.judgement.error is not None:  # a site or a broken rule tells the rest
+        steps = [_not_empty]
+    elif faults[0].finding.kind in ("shape", "structure"):  # values and dtypes can only hide these
+        steps = [_not_empty, _contiguous, _not_scalar]
     elif plain := _failure_on_plain_input(trial, prober):
         return Circumstance.ORDINARY, plain
     for step in steps:
@@ -51,10 +55,10 @@ def circumstance_of(trial: Trial, prober: Prober) -> tuple[Circumstance, Trial]:
 
 
 def _shows_nothing(attempt: _Attempt) -> bool:
-    """The change made the call invalid. An empty tensor still matters then, since no other call has that shape."""
+    """The change left no result to judge. An empty tensor still matters then, since no other call has that shape."""
     if attempt.circumstance is Circumstance.EMPTY or attempt.trial is None:
         return False
-    return attempt.trial.opinion.invalid
+    return attempt.trial.opinion.invalid or attempt.trial.judgement.verdict in ("target_error", "unsupported")
 
 
 def _failure_on_plain_input(trial: Trial, prober: Prober) -> Trial | None:
@@ -88,7 +92,7 @@ def _not_empty(trial: Trial, prober: Prober) -> Iterator[_Attempt]:
     if all(tensor.size for tensor in trial.case.tensors()):
         return
     other = None
-    for length in (2, 1, 3):  # some lengths make the call invalid
+    for length in FILLING_LENGTHS:
         other = prober.run(filled(trial.case, length), trial)
         if fails_alike(trial, other) or passes(other):
             break

@@ -10,7 +10,7 @@ from conformance.execute.processes import ForkserverGone
 from conformance.execute.recovery import Stage
 from conformance.execute.signatures import signature_of
 from conformance.execute.trial import Trial
-from conformance.model.cause import Circumstance, Signature
+from conformance.model.cause import SHARED_SIGNATURES, SPARSE, Circumstance, Signature
 from conformance.model.program import CALLED
 from conformance.model.records import Result
 from conformance.wire.steps import Action
@@ -18,10 +18,10 @@ from conformance.wire.steps import Action
 _MOST_BYTES = 1 << 24  # a larger case is not run again for its cause
 _LOADS = "set_state_dict"
 _NO_SWITCHES = ("data_format", "dtype", "keepdim", "name", "reduction")
-_PROBED_VERDICTS = ("mismatch", "target_error", "crash")
+_PROBED_VERDICTS = ("mismatch", "target_error", "missing_error", "crash")
 # These say how the fault works, so the input adds nothing.
 _MECHANISMS: dict[Signature | None, Circumstance] = {
-    Signature.FLOAT32_ARGUMENT: Circumstance.ORDINARY,
+    **dict.fromkeys(SHARED_SIGNATURES, Circumstance.ORDINARY),
     Signature.FLOAT32_DIGITS: Circumstance.ORDINARY,
     Signature.MISSING_CONJUGATE: Circumstance.COMPLEX,
     Signature.NARROW_ACCUMULATOR: Circumstance.NARROW_FLOAT,
@@ -61,7 +61,7 @@ def _member(trial: Trial) -> str:
         return ""
     operations = [operation for operation in program.operations if operation.number <= trial.last_step]
     if any(operation.kwargs.get("sparse") is True for operation in operations):
-        return "sparse"
+        return SPARSE
     is_forward = all(fault.finding.phase == "forward" for fault in trial.judgement.faults[:1])
     if is_forward and any(operation.api == _LOADS for operation in operations):
         return _LOADS

@@ -44,7 +44,10 @@ class Prober:
         for own, given in zip(call.arrays, arrays):
             with np.errstate(all="ignore"):
                 own[...] = rounded(given, dtype_name(own.dtype)).reshape(own.shape)
-        return self.runner.run([call], self.runner.spare)[0]
+        (trial,) = self.runner.run([call], self.runner.spare)
+        if trial.judgement.verdict == "missing_error" and all(array.size for array in call.arrays):
+            self.runner.spare.restart()  # it may have written out of bounds
+        return trial
 
 
 def fails_alike(one: Trial, other: Trial | None) -> bool:
@@ -61,4 +64,6 @@ def _symptom(trial: Trial) -> Hashable:
         return judgement.verdict, error.phase, error.type, error.site
     if error is not None:
         return judgement.verdict, error.phase
+    if judgement.verdict == "missing_error":
+        return judgement.verdict, judgement.broken_rule
     return judgement.verdict, tuple((fault.finding.kind, fault.finding.phase) for fault in judgement.faults[:1])

@@ -8,7 +8,7 @@ import numpy as np
 
 from conformance.checks.check import Fault
 from conformance.checks.evidence import Evidence, value_of
-from conformance.execute.circumstances import in_float32
+from conformance.execute.circumstances import FILLING_LENGTHS, filled, in_float32
 from conformance.execute.probing import Prober, passes
 from conformance.execute.trial import Trial
 from conformance.execute.worker.heap import POISON
@@ -31,11 +31,17 @@ _MANY_TERMS = 32
 
 def signature_of(trial: Trial, prober: Prober) -> Signature | None:
     """Of the first finding."""
+    if trial.judgement.verdict == "missing_error" and _checks_unless_empty(trial, prober):
+        return Signature.EMPTY_SKIPS_CHECKS
     if not trial.judgement.faults:
         return None
     fault = trial.judgement.faults[0]
     if _lacks_gradient(fault):
         return Signature.MISSING_GRADIENT
+    if _infers_input_dtype(trial, fault):
+        return Signature.INFERS_INPUT_DTYPE
+    if _overwrites_an_operand(trial, fault):
+        return Signature.OVERLAP_UNNOTICED
     if fault.wrong is None or fault.actual is None:
         return None
     if _holds_fresh_memory(fault):
@@ -51,6 +57,33 @@ def signature_of(trial: Trial, prober: Prober) -> Signature | None:
     if _sums_narrowly(trial, fault, prober):
         return Signature.NARROW_ACCUMULATOR
     return None
+
+
+def _checks_unless_empty(trial: Trial, prober: Prober) -> bool:
+    """With elements, the call breaks the same rule, and the target refuses it."""
+    if all(tensor.size for tensor in trial.case.tensors()):
+        return False
+    for length in FILLING_LENGTHS:
+        other = prober.run(filled(trial.case, length), trial)
+        refusal = other and other.opinion.refusal
+        if other and refusal and refusal.rule == trial.judgement.broken_rule:
+            return other.judgement.verdict == "rejected"
+    return False
+
+
+def _infers_input_dtype(trial: Trial, fault: Fault) -> bool:
+    if (fault.finding.phase, fault.finding.kind) != ("inferred", "dtype") or not trial.call.inputs:
+        return False
+    assert fault.subject is not None and trial.judgement.actual is not None
+    _, index = fault.subject.key
+    inferred = (trial.judgement.actual.inferred or [])[0].outputs[index]
+    return inferred is not None and inferred.dtype == trial.call.inputs[0].spec.dtype
+
+
+def _overwrites_an_operand(trial: Trial, fault: Fault) -> bool:
+    if fault.finding.kind != "aliasing" or trial.call.program is None:
+        return False
+    return any(item.overlaps for item in trial.call.program.operations if item.number == fault.finding.step)
 
 
 def _lacks_gradient(fault: Fault) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from conformance.cases.identity import render, revise
-from conformance.execute.circumstances import filled
+from conformance.execute.circumstances import FILLING_LENGTHS, filled
 from conformance.execute.trial import Trial
 from conformance.explain.shrink import Probe
 from conformance.explain.simplify import retyped, without_keyword
@@ -66,7 +66,7 @@ def needs_of(trial: Trial, probe: Probe, cause: Cause, shared: Container[Trait] 
 def _about_forms(case: Case, trial: Trial) -> Iterator[_Claim]:
     call, tensors = trial.call, case.tensors()
     if empty := [position for position, tensor in enumerate(tensors) if not tensor.size]:
-        others = [filled(case, length) for length in (2, 1, 3)]
+        others = [filled(case, length) for length in FILLING_LENGTHS]
         yield _Claim(Trait("empty", empty[0]), f"when {call.label(empty[0])} is empty", others)
     if scalars := [position for position, tensor in enumerate(tensors) if not tensor.shape]:
         vectors = changed(case, lambda spec: reshaped(spec, (1,)) if not spec.shape else spec)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from conformance.frameworks.attached import AttachedTarget
 from conformance.frameworks.dialect import Dialect
@@ -26,3 +26,4 @@ class Framework:
     compiles_each_shape: bool = False  # even when eager, so that a new shape costs far more than new values
     native_frame: str = ""  # a regular expression whose group is a kernel's name in the traceback of a crash
     attached: type[AttachedTarget] | None = None  # runs a function in the user's own process
+    inner_ops: Mapping[str, str] = field(default_factory=dict)  # globs of APIs, each with the op that does its work

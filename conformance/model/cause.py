@@ -15,6 +15,9 @@ class Signature(str, Enum):
     MISSING_CONJUGATE = "missing-conjugate"
     NARROW_ACCUMULATOR = "narrow-accumulator"
     UNWRITTEN_MEMORY = "unwritten-memory"
+    EMPTY_SKIPS_CHECKS = "empty-skips-checks"
+    OVERLAP_UNNOTICED = "overlap-unnoticed"
+    INFERS_INPUT_DTYPE = "infers-input-dtype"
 
 
 class Circumstance(str, Enum):
@@ -47,7 +50,17 @@ class Cause(Struct, frozen=True, omit_defaults=True):
     # Of a class: its method or attribute, `set_state_dict`, or "sparse" for sparse gradients.
     # Of a call that is wrong on ordinary input: "NaN" if it gives one, or else the switch that the fault needs.
     member: str = ""
+    built_on: str = ""  # the op that does this one's work, where the framework says so
 
+
+# Each is a habit of a framework's, which its ops share, and not a fault of one kernel.
+SHARED_SIGNATURES = (
+    Signature.FLOAT32_ARGUMENT,
+    Signature.EMPTY_SKIPS_CHECKS,
+    Signature.OVERLAP_UNNOTICED,
+    Signature.INFERS_INPUT_DTYPE,
+)
+SPARSE = "sparse"
 
 SIGNATURE_PHRASES = {
     Signature.FLOAT32_ARGUMENT: "a Python float argument is rounded to float32",
@@ -56,6 +69,9 @@ SIGNATURE_PHRASES = {
     Signature.MISSING_CONJUGATE: "a conjugate is missing",
     Signature.NARROW_ACCUMULATOR: "it sums in a narrow accumulator",
     Signature.UNWRITTEN_MEMORY: "it returns memory that was never written",
+    Signature.EMPTY_SKIPS_CHECKS: "a check of the arguments is skipped for an empty input",
+    Signature.OVERLAP_UNNOTICED: "an operand that shares memory with the result is overwritten before it is read",
+    Signature.INFERS_INPUT_DTYPE: "the input's dtype is inferred for a result that has another",
 }
 
 # Each follows the word "only".
@@ -81,14 +97,21 @@ def essentials(cause: Cause) -> Cause:
     A signature shows only on some inputs. A formula that is not scaled fails at both ends of the range.
     """
     if cause.shared and cause.signature is not None:
-        return replace(cause, op=cause.op.partition(".")[0])
+        return replace(cause, op=cause.op.partition(".")[0], built_on="")
     circumstance = cause.circumstance
     if cause.signature is Signature.FLOAT32_DIGITS:
         circumstance = Circumstance.FLOAT64
     if circumstance is Circumstance.TINY:
         circumstance = Circumstance.LARGE
-    op = cause.op.partition(".")[0] if cause.shared else cause.op
-    return replace(cause, op=op, signature=None, circumstance=circumstance)
+    op = cause.built_on or cause.op
+    if cause.shared:
+        op = op.partition(".")[0]
+    member = cause.member
+    # Shapes, dtypes and the graph come from what an object was built with, so every method shows their faults.
+    is_of_one_method = (cause.phase, cause.kind) in (("forward", "value"), ("forward", "state"))
+    if member != SPARSE and (not is_of_one_method or circumstance is Circumstance.FLOAT64):
+        member = ""
+    return replace(cause, op=op, signature=None, circumstance=circumstance, member=member, built_on="")
 
 
 def rarity(cause: Cause | None) -> int:

@@ -26,7 +26,7 @@ class CauseEntry(Struct, omit_defaults=True, forbid_unknown_fields=True):
     reason: str = ""
     ops: list[str] = []  # that may have it; any, if left out
     gradients: list[str] = []  # that may be wrong; any, if left out
-    plain_calls_pass: bool = False  # if set, a plain call that fails is a worse fault
+    plain_ops: list[str] | None = None  # that may have it in a plain call, which is worse; any, if left out
     call: str = ""  # one case that had it, for readers
     example: str = ""  # that case's id. When it passes with this seed, the cause may be fixed.
     seed: int = 0
@@ -36,7 +36,7 @@ class CauseEntry(Struct, omit_defaults=True, forbid_unknown_fields=True):
             return False
         if self.ops and not set(_ops_of(result)) <= set(self.ops):
             return False
-        if self.plain_calls_pass and _is_plain_call(result):
+        if self.plain_ops is not None and _op_of(result) not in self.plain_ops and _is_plain_call(result):
             return False
         return not self.gradients or set(_gradients_of(result)) <= set(self.gradients)
 
@@ -56,6 +56,16 @@ def _is_plain_call(result: Result) -> bool:
 def _is_plain_tensor(tensor: TensorSpec) -> bool:
     is_small = 1 <= tensor.ndim <= 2 and all(1 < size < _SMALL_SIZE for size in tensor.shape)
     return is_small and tensor.dtype in ("float32", "float64") and tensor == TensorSpec(tensor.shape, tensor.dtype)
+
+
+def _op_of(result: Result) -> str:
+    return result.cause_facts.op if result.cause_facts else result.api
+
+
+def _plain_ops_of(result: Result) -> list[str] | None:
+    if result.verdict != "mismatch":
+        return None
+    return [_op_of(result)] if _is_plain_call(result) else []
 
 
 def _ops_of(result: Result) -> list[str]:
@@ -85,7 +95,7 @@ def _entry_for(result: Result, seed: int) -> CauseEntry:
         reason=reason,
         ops=_ops_of(result),
         gradients=_gradients_of(result),
-        plain_calls_pass=result.verdict == "mismatch" and not _is_plain_call(result),
+        plain_ops=_plain_ops_of(result),
         call=result.call[:_LONGEST_CALL],
         example=result.id,
         seed=seed,
@@ -97,8 +107,10 @@ def _joined(kept: CauseEntry, other: CauseEntry) -> CauseEntry:
     severity = min(kept.severity, other.severity, key=lambda name: (severity_rank(name), name))
     ops = sorted({*kept.ops, *other.ops}) if kept.ops else []
     gradients = sorted({*kept.gradients, *other.gradients}) if kept.gradients else []
-    plain_calls_pass = kept.plain_calls_pass and other.plain_calls_pass
-    return replace(kept, severity=severity, ops=ops, gradients=gradients, plain_calls_pass=plain_calls_pass)
+    plain_ops = None
+    if kept.plain_ops is not None and other.plain_ops is not None:
+        plain_ops = sorted({*kept.plain_ops, *other.plain_ops})
+    return replace(kept, severity=severity, ops=ops, gradients=gradients, plain_ops=plain_ops)
 
 
 def _example_order(entry: CauseEntry) -> tuple[int, int, str]:
@@ -116,7 +128,7 @@ class CauseUpdate:
         self._seen: dict[str, CauseEntry] = {}
         self._reasons: dict[str, str] = {}
         self._plain_calls: Counter[str] = Counter()  # by API, how many were judged
-        self._apis: dict[str, set[str]] = {}  # by cause
+        self._ops: dict[str, dict[str, str]] = {}  # by cause: each API that had it, with its op
 
     def add(self, result: Result, reason: str = "") -> None:
         """`reason` is that of the case's own entry, which the cause's entry replaces."""
@@ -127,7 +139,7 @@ class CauseUpdate:
             self._plain_calls[result.api] += 1
         if not result.failed:
             return
-        self._apis.setdefault(result.cause, set()).add(result.api)
+        self._ops.setdefault(result.cause, {})[result.api] = _op_of(result)
         if reason and reason != result.reason:
             self._reasons.setdefault(result.cause, reason)
         entry = _entry_for(result, self._seed)
@@ -141,7 +153,9 @@ class CauseUpdate:
         }
         for cause, entry in entries.items():
             # That no plain call had the cause says nothing unless some were tried.
-            entry.plain_calls_pass &= all(self._plain_calls[api] >= _ENOUGH_PLAIN_CALLS for api in self._apis[cause])
+            untried = {op for api, op in self._ops[cause].items() if self._plain_calls[api] < _ENOUGH_PLAIN_CALLS}
+            if entry.plain_ops is not None:
+                entry.plain_ops = sorted({*entry.plain_ops, *untried})
         for cause, old in self._old.items():
             # Other inputs may miss a fault that is still there, so they only ever widen an entry.
             was_repeated = old.seed == self._seed and old.example in self._examples_run

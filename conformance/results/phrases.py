@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from conformance.model.cause import common_needs_in_words, signature_in_words
+from conformance.model.cause import common_needs_in_words, essentials, signature_in_words
 from conformance.model.records import Result
 
 
@@ -51,7 +51,9 @@ def cause_in_words(result: Result) -> str:
     if facts.site:
         text += f" at {facts.site}"
     if not (facts.shared and facts.signature):
-        op = f"{facts.op} ({facts.member})" if facts.member else facts.op
+        op, member = facts.built_on or facts.op, essentials(facts).member
+        if member:
+            op += f" ({member})"
         text = f"{op}: {text}"
     return ", ".join(filter(None, [text, common_needs_in_words(facts), signature_in_words(facts)]))
 

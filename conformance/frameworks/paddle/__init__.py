@@ -3,6 +3,7 @@
 from conformance.frameworks.framework import Framework
 from conformance.frameworks.paddle.attached import AttachedPaddle
 from conformance.frameworks.paddle.dialect import PaddleDialect
+from conformance.frameworks.paddle.inner_ops import INNER_OPS
 from conformance.frameworks.paddle.target import PaddleTarget
 from conformance.ops import declare_paddle
 
@@ -14,4 +15,5 @@ PADDLE = Framework(
     declare=declare_paddle,
     flag_prefixes=("FLAGS_", "NVIDIA_TF32_OVERRIDE"),
     native_frame=r"^\d+\s+(?:void )?((?:phi::|paddle::)?[\w:]*(?:Kernel|Functor|GradNode)\w*)",
+    inner_ops=INNER_OPS,
 )
