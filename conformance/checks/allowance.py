@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from conformance.checks.cancellation import cancelling_terms, flushed_factors
-from conformance.checks.evidence import TRIALS, Evidence
+from conformance.checks.evidence import TRIALS, Effort, Evidence
 from conformance.checks.suspects import same
 from conformance.generate.usage import names_a_dtype
 from conformance.model.arrays import Array, finite_or_zero, largest_finite, limits, widen
@@ -242,10 +242,12 @@ class _Assessor:
 
         A random trial falls short of its usual size by a factor F about once in F times, and k trials once in F**k.
         """
-        if trials < _FEWEST_TRIALS or self.evidence.exhaustive:
+        if trials < _FEWEST_TRIALS or self.evidence.effort is Effort.RECORD:
             return False
-        factor = 2.0 ** (_CHANCE_BITS / trials)
-        return not (self.wrong & (self.error <= factor * allowed)).any()
+        within_reach = self.error <= 2.0 ** (_CHANCE_BITS / trials) * allowed
+        if self.evidence.effort is Effort.SYMPTOM and (self.wrong & ~within_reach).any():
+            self.wrong &= ~within_reach  # the others are not accused
+        return not (self.wrong & within_reach).any()
 
     def _doubt_large_errors(self) -> None:
         """An error as large as the values themselves is never called right, whatever explains it."""

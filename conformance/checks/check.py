@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from conformance.checks.dependence import Dependence
-from conformance.checks.evidence import Evidence
+from conformance.checks.evidence import Effort, Evidence
 from conformance.checks.wrong import Wrong, value_finding
 from conformance.generate.call import Call
 from conformance.generate.ordinary import has_typical_values
@@ -93,7 +93,7 @@ class Sides:
     tolerance: Tolerance | None = None  # the user's, in place of the computed allowance
     memory: int = 1 << 30  # that further evaluations may use
     target_is_reference: bool = False
-    exhaustive: bool = False  # no trial of the allowance is skipped, since a bundle must hold them all
+    effort: Effort = Effort.VERDICT
 
     @property
     def answer(self) -> Answer:
@@ -107,7 +107,7 @@ class Sides:
 
     @cached_property
     def evidence(self) -> Evidence:
-        return Evidence(self.call, self.answer, self.exhaustive)
+        return Evidence(self.call, self.answer, self.effort)
 
     @cached_property
     def trusts_oracle(self) -> bool:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from enum import Enum, auto
 from functools import cached_property, partial
 
 import numpy as np
@@ -21,6 +22,14 @@ TRIALS = 8
 _TRUTH = "truth"
 _MANY_INDICES = 512
 _COPIES = 12  # of each input and output in float64, at the most
+
+
+class Effort(Enum):
+    """How long the search for an excuse goes on, once some element plainly has none."""
+
+    SYMPTOM = auto()  # it ends there, since the question is only whether a changed case still fails
+    VERDICT = auto()  # until every element is settled
+    RECORD = auto()  # through every trial, since a bundle must hold them all
 
 
 def value_of(subject: Subject, outcome: Outcome, call: Call, inputs: Sequence[Array] = ()) -> Array | None:
@@ -47,9 +56,9 @@ def _with_random_signs(array: Array, rng: np.random.Generator) -> Array:
 
 
 class Evidence:
-    def __init__(self, call: Call, answer: Answer, exhaustive: bool = False) -> None:
+    def __init__(self, call: Call, answer: Answer, effort: Effort = Effort.VERDICT) -> None:
         self.call = call
-        self.exhaustive = exhaustive
+        self.effort = effort
         self.answer = answer
         # By a name for the evaluation and whether it has gradients: its outcome, and its inputs.
         self._evaluated: dict[tuple[Hashable, bool], tuple[Outcome | None, Sequence[Array]]] = {}
@@ -208,8 +217,11 @@ class Evidence:
             if array.dtype.kind == "c":
                 return np.asarray(move(array.real) + 1j * move(array.imag))
             # Sizes vary as well as signs, or two elements that cancel would move as one in every other trial.
-            centred = 2 * rng.random(array.shape) - 1
-            return np.asarray(array * (1 + size * (centred + np.copysign(0.5, centred))))
+            factors = rng.uniform(-1, 1, array.shape)
+            factors += np.copysign(0.5, factors)
+            factors *= size
+            factors += 1
+            return np.asarray(array * factors)
 
         arrays = list(self.wide)
         for position in self.movable:

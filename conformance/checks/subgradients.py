@@ -4,7 +4,7 @@ import numpy as np
 
 from conformance.checks.allowance import Assessment
 from conformance.checks.directions import Ties
-from conformance.checks.evidence import Evidence
+from conformance.checks.evidence import Effort, Evidence
 from conformance.checks.slopes import SLACK, Interval, Slopes
 from conformance.model.arrays import Array
 from conformance.model.outcome import GradientsByInput
@@ -76,6 +76,8 @@ class _Dispute:
         unexplained = np.flatnonzero(~self.valid)
         tried = unexplained[:MOST_DIFFERENCES]
         enough = _ENOUGH_WHERE_SMOOTH if self.smooth else _ENOUGH_FAULTS
+        if self.evidence.effort is Effort.SYMPTOM:
+            enough = 1
         for count, element in enumerate(tried, 1):
             self.valid[element] = self._fits_its_slopes(element)
             fitting = int(self.valid[tried[:count]].sum())

@@ -6,6 +6,7 @@ from conformance.checks.autocast import at_precision
 from conformance.checks.check import Check, Doubt, Fault, Report, Sides
 from conformance.checks.documentation import DOCUMENTATION
 from conformance.checks.errors import judge_failure
+from conformance.checks.evidence import Effort
 from conformance.checks.expect import EXPECT
 from conformance.checks.gradients import GRADIENTS
 from conformance.checks.inferred import INFERRED
@@ -33,6 +34,7 @@ class Comparator:
     tolerance: Tolerance | None = None  # the run's; a case may have its own
     memory: int = 1 << 30
     target_is_reference: bool = False
+    effort: Effort = Effort.VERDICT
 
     def judge(self, call: Call, opinion: Opinion, reply: Reply) -> Judgement:
         if reply.outputs is None:
@@ -82,7 +84,7 @@ class Comparator:
         if refusal is not None and self.target_is_reference:
             answer = None  # NumPy stood in, and cannot judge itself
         tolerance = call.case.tolerance or self.tolerance
-        sides = Sides(call, actual, answer, tolerance, self.memory, self.target_is_reference)
+        sides = Sides(call, actual, answer, tolerance, self.memory, self.target_is_reference, self.effort)
         if autocast and answer is not None:
             sides = at_precision(autocast, sides)
         report = Report()

@@ -40,12 +40,14 @@ class TargetClient:
         self._waiting = waiting
         self._worker: Worker | None = None
         self._greeted = False
+        self._traced = False
         self._pending: Sequence[Job] = ()
         self._reply_file = -1
         self._history: deque[Job] = deque(maxlen=_HISTORY)  # what the current process has run
 
-    def restart(self) -> None:
-        """The next job gets a fresh process."""
+    def restart(self, traced: bool = False) -> None:
+        """The next job gets a fresh process. A `traced` one prints its native stack if it dies, which is slow."""
+        self._traced = traced
         if self._worker is not None:
             self._worker.close()
         self._worker = None
@@ -57,7 +59,7 @@ class TargetClient:
 
     def run_afresh(self, jobs: Sequence[Job]) -> list[Response]:
         """In a process that has run nothing else, and will run nothing more."""
-        self.restart()
+        self.restart(traced=True)
         responses = self.run(jobs)
         self.restart()
         return responses
@@ -71,7 +73,7 @@ class TargetClient:
             self._greeted = False
         self._reply_file = channel.anonymous_file()
         input_files = [file for job in jobs for file in job.files]
-        self._worker.send([job.request for job in jobs], [self._reply_file, *input_files])
+        self._worker.send(([job.request for job in jobs], self._traced), [self._reply_file, *input_files])
 
     def collect(self) -> list[Response]:
         """The responses to the submitted batch. After a death, a fresh process takes the rest."""

@@ -6,6 +6,7 @@ import socket
 import time
 from collections.abc import Container, Iterable, Iterator, Sequence
 
+from conformance.checks.evidence import Effort
 from conformance.checks.second_order import why_not_twice
 from conformance.execute.admission import admit, give_inputs, memory_needed
 from conformance.execute.assignment import Assignment
@@ -74,13 +75,13 @@ class Judge:
     def _lacks_second_order(self, case: Case) -> bool:
         return self.probe(case).judgement.verdict == "unsupported"
 
-    def probe(self, case: Case, hurry: float | None = None) -> Trial | Declined:
+    def probe(self, case: Case, hurry: float | None = None, effort: Effort = Effort.VERDICT) -> Trial | Declined:
         """One try of a case, with no repeat. `hurry` is a shorter timeout."""
         call = admit(case, self.assignment, self.progress)
         if isinstance(call, Declined):
             return call
         with self._room_for(call):
-            return self._give_inputs(call) or self.runner.run([call], self.runner.spare, hurry)[0]
+            return self._give_inputs(call) or self.runner.run([call], self.runner.spare, hurry, effort)[0]
 
     def timings(self, cases: Sequence[Case]) -> list[Timing | None]:
         """None for steps whose values are read between them, since the reading would be timed too."""

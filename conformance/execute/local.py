@@ -42,7 +42,7 @@ class LocalExecutor(Executor):
             needs_torch = settings.oracle == "torch" and not settings.oracle_is_remote and not settings.bundle
             in_judge = asdict(JudgeSettings(needs_torch, threads, list(settings.plugins)))
             module = "conformance.execute.judge_process"
-            self._judges = Forkserver(sys.executable, module, in_judge, environment(threads))
+            self._judges = Forkserver(sys.executable, module, in_judge, environment(threads, for_judge=True))
             stack.callback(self._judges.close)
 
             def start(role: Role) -> TargetForkserver:

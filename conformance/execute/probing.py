@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from conformance.cases.identity import revise
+from conformance.checks.evidence import Effort
 from conformance.execute.admission import admit, give_inputs
 from conformance.execute.assignment import Assignment
 from conformance.execute.progress import Progress
@@ -44,7 +45,7 @@ class Prober:
         for own, given in zip(call.arrays, arrays):
             with np.errstate(all="ignore"):
                 own[...] = rounded(given, dtype_name(own.dtype)).reshape(own.shape)
-        (trial,) = self.runner.run([call], self.runner.spare)
+        (trial,) = self.runner.run([call], self.runner.spare, effort=Effort.SYMPTOM)
         if trial.judgement.verdict == "missing_error" and all(array.size for array in call.arrays):
             self.runner.spare.restart()  # it may have written out of bounds
         return trial

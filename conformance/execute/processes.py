@@ -18,6 +18,10 @@ from conformance.wire.marker import Marker
 
 _BOOT = str(Path(__file__).with_name("worker") / "boot.py")
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
+# A fork copies page tables, and a heap of huge pages has few.
+_HUGE_PAGES = "glibc.malloc.hugetlb=1"
+# A comparison frees and allocates arrays all the time. Memory that goes back to the system must be faulted in again.
+_KEPT_MEMORY = f"glibc.malloc.mmap_threshold={1 << 24}:glibc.malloc.trim_threshold={1 << 26}"
 
 START_SECONDS = 300  # for a process that is still working on its imports
 STALL_SECONDS = 30  # for a process that should answer at once, or that does no work at all
@@ -28,9 +32,10 @@ class ForkserverGone(Exception):
     """A forkserver has died or stopped, so there can be no more workers."""
 
 
-def environment(threads: int) -> dict[str, str]:
-    """This process's variables, with a number of threads for the libraries where the user has set none."""
-    return {**dict.fromkeys(_THREAD_VARIABLES, str(threads)), **os.environ}
+def environment(threads: int, for_judge: bool = False) -> dict[str, str]:
+    """This process's variables, and the libraries' threads and the allocator's settings where the user has set none."""
+    tunables = f"{_HUGE_PAGES}:{_KEPT_MEMORY}" if for_judge else _HUGE_PAGES
+    return {**dict.fromkeys(_THREAD_VARIABLES, str(threads)), "GLIBC_TUNABLES": tunables, **os.environ}
 
 
 class Forkserver:

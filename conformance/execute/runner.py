@@ -5,6 +5,7 @@ import socket
 from collections.abc import Sequence
 from dataclasses import replace
 
+from conformance.checks.evidence import Effort
 from conformance.checks.judgement import Judgement, inconclusive
 from conformance.checks.verdict import Comparator
 from conformance.execute.assignment import Assignment
@@ -53,7 +54,9 @@ class Runner:
         elif settings.oracle == "numpy":
             self._oracle = NUMPY
 
-    def run(self, calls: Sequence[Call], client: TargetClient, hurry: float | None = None) -> list[Trial]:
+    def run(
+        self, calls: Sequence[Call], client: TargetClient, hurry: float | None = None, effort: Effort = Effort.VERDICT
+    ) -> list[Trial]:
         """Run and judge calls once. They have their inputs."""
         jobs = [self.limits.job(call, hurry) for call in calls]
         client.submit(jobs)
@@ -65,7 +68,8 @@ class Runner:
         else:
             opinions = [self.consult(call) for call in calls]
             responses = client.collect()
-        trials = [self._judged(*parts) for parts in zip(calls, jobs, opinions, responses)]
+        comparator = replace(self._comparator, effort=effort)
+        trials = [self._judged(comparator, *parts) for parts in zip(calls, jobs, opinions, responses)]
         self._progress.waiting()
         return trials
 
@@ -79,7 +83,7 @@ class Runner:
 
     def rejudged(self, trial: Trial, response: Response) -> Trial:
         """The trial with another run's response."""
-        again = self._judged(trial.call, trial.job, trial.opinion, response)
+        again = self._judged(self._comparator, trial.call, trial.job, trial.opinion, response)
         self._progress.waiting()
         return again
 
@@ -106,12 +110,12 @@ class Runner:
             opinion.answer.backward_error = mishap.text
         return opinion
 
-    def _judged(self, call: Call, job: Job, opinion: Opinion, response: Response) -> Trial:
+    def _judged(self, comparator: Comparator, call: Call, job: Job, opinion: Opinion, response: Response) -> Trial:
         mishap = self._progress.turn_to(call.case)
         self._progress.enter(Stage.COMPARISON)
         judgement: Judgement
         try:
-            judgement = self._comparator.judge(call, opinion, response.reply)
+            judgement = comparator.judge(call, opinion, response.reply)
         except (ForkserverGone, UsageError):
             raise
         except NotRecorded as missing:

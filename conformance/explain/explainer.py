@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 
 from conformance.cases.line import parse_line
+from conformance.checks.evidence import Effort
 from conformance.checks.judgement import Judgement
 from conformance.execute.diagnosis import diagnosed
 from conformance.execute.judge import Judge
@@ -43,7 +44,8 @@ def explain(
     if seconds:
         trial, result = _shrunk(judge, trial, seconds, hangs)
         assert result.cause_facts is not None
-        needs = needs_of(trial, partial(judge.probe, hurry=_PROBE_SECONDS), result.cause_facts, traits)
+        probe = partial(judge.probe, hurry=_PROBE_SECONDS, effort=Effort.SYMPTOM)
+        needs = needs_of(trial, probe, result.cause_facts, traits)
     script = writer.script(trial, needs, poisoned_heap=_reads_fresh_memory(judge, trial))
     judge.runner.spare.restart()
     return Explanation(result, script, needs, shrunk=bool(seconds))
@@ -57,7 +59,7 @@ def explain_flaky(judge: Judge, case: Case, culprit: str) -> Explanation:
 
 
 def _probe_afresh(judge: Judge, case: Case, hurry: float | None = None) -> Trial | Declined:
-    judge.runner.spare.restart()
+    judge.runner.spare.restart(traced=True)
     return judge.probe(case, hurry)
 
 
@@ -66,10 +68,12 @@ def _shrunk(judge: Judge, original: Trial, seconds: float, hangs: bool) -> tuple
     first = diagnosed(original, judge.prober)
 
     def probe(case: Case) -> Trial | Declined:
-        return judge.probe(case, _PROBE_SECONDS)
+        return judge.probe(case, _PROBE_SECONDS, Effort.SYMPTOM)
 
     def probe_within_cause(case: Case) -> Trial | Declined:
-        trial = probe(case)
+        if original.judgement.verdict == "crash":  # whose cause holds the kernel that it died in
+            judge.runner.spare.restart(traced=True)
+        trial = judge.probe(case, _PROBE_SECONDS)
         looks_alike = isinstance(trial, Trial) and symptom_of(trial) == symptom_of(original)
         if isinstance(trial, Trial) and looks_alike and diagnosed(trial, judge.prober).cause != first.cause:
             return Declined(case, Judgement("inconclusive", "it has another cause"))

@@ -22,12 +22,12 @@ def describe_failure(target: Target, error: BaseException, phase: Phase, request
     api = request.api
     if phase == Phase.FORWARD and isinstance(error, TypeError):
         error = _of_a_newer_keyword(target, request) or error
-    stack = traceback.extract_tb(error.__traceback__)
+    stack = _frames_of(error)
     chain = _chain_of(error)
     # Python wraps an exception that native code left pending in a SystemError, which says nothing about it.
     while isinstance(chain[0], SystemError) and len(chain) > 1:
         del chain[0]
-        stack.extend(traceback.extract_tb(chain[0].__traceback__))
+        stack.extend(_frames_of(chain[0]))
     error = chain[0]
     frames = [frame for frame in stack if not frame.filename.startswith(_OUR_FOLDER)]
     text = _text_of(error)
@@ -41,6 +41,14 @@ def describe_failure(target: Target, error: BaseException, phase: Phase, request
     if phase == Phase.FORWARD:
         failure.inside = _inner_op([frame.name for frame in frames], api, target)
     return failure
+
+
+def _frames_of(error: BaseException) -> list[traceback.FrameSummary]:
+    """With no columns, since Python would parse each line to underline them."""
+    return [
+        traceback.FrameSummary(frame.f_code.co_filename, line, frame.f_code.co_name, lookup_line=False)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+    ]
 
 
 def lacking_keywords(target: Target, api: str, keywords: Iterable[str]) -> tuple[str, ...]:

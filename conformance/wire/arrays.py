@@ -14,6 +14,7 @@ import numpy as np
 STORAGE = {"bfloat16": "uint16", "float8_e4m3fn": "uint8", "float8_e5m2": "uint8"}
 PYTHON = "python"  # the dtype of an output that is a Python value, which travels as itself
 
+_DIFFERENTIABLE = ("float32", "float64", "float16", "bfloat16", "complex64", "complex128")
 _POOL = 8191  # a prime, so that the values do not repeat along any usual dimension
 _BFLOAT16_ONE = 0x3F80
 _COPIED_BYTES = 1 << 16  # a smaller array is cheaper to copy than to send as a buffer of its own
@@ -49,7 +50,7 @@ def same_bytes(one: Any, other: Any) -> bool:
 
 
 def is_differentiable(dtype: str) -> bool:
-    return dtype in ("float32", "float64", "float16", "bfloat16", "complex64", "complex128")
+    return dtype in _DIFFERENTIABLE
 
 
 def flatten(value: Any, is_leaf: Callable[[Any], bool], leaves: list[Any]) -> str:
@@ -77,6 +78,12 @@ def _pool(dtype: str) -> Any:
     if dtype == "bfloat16":
         return np.tile((values.astype(np.float32).view(np.uint32) >> 16).astype(np.uint16), 2)
     return np.tile(values.astype(dtype), 2)
+
+
+def prepare_cotangents() -> None:
+    """Before a fork, or each worker would compute them again."""
+    for dtype in _DIFFERENTIABLE:
+        _pool(dtype)
 
 
 def cotangent(seed: int, output: int, dtype: str, shape: Sequence[int], ones: bool = False) -> Any:

@@ -11,6 +11,7 @@ import numpy as np
 
 from conformance.checks.arrays import compare_values
 from conformance.checks.check import Report, Sides
+from conformance.checks.evidence import Effort
 from conformance.checks.inferred import values_decide
 from conformance.checks.outputs import check_outputs
 from conformance.checks.second_order import SECOND_ORDER
@@ -76,7 +77,7 @@ def record(call: Call, opinion: Opinion, memory: int) -> tuple[Record, Evaluatio
     if answer is None or made.by_numpy or call.random:
         return made, Evaluations()
     recorder = _Recorder(answer.oracle)
-    sides = Sides(call, answer.outcome, replace(answer, oracle=recorder), None, memory, exhaustive=True)
+    sides = Sides(call, answer.outcome, replace(answer, oracle=recorder), None, memory, effort=Effort.RECORD)
     try:
         with np.errstate(all="ignore"):
             made.whole = sides.room_for_evidence
@@ -160,7 +161,7 @@ def _ask_for_variant(sides: Sides) -> None:
     call = replace(sides.call, declaration=as_torch_does)
     with contextlib.suppress(Refusal):
         answer = oracle.evaluate(call)
-        _ask_as_the_checks_do(Sides(call, answer.outcome, answer, None, sides.memory, exhaustive=True))
+        _ask_as_the_checks_do(Sides(call, answer.outcome, answer, None, sides.memory, effort=Effort.RECORD))
 
 
 def _ask_for_differences(sides: Sides) -> bool:

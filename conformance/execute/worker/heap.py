@@ -14,6 +14,7 @@ M_PERTURB = -6  # glibc's option for mallopt
 POISON = 0xA5  # freed memory gets this byte, and fresh memory its complement
 WHERE_ARE_YOU = signal.SIGUSR2  # makes a worker print its Python stack
 
+_FATAL_SIGNALS = (signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL)
 _SIGNAL_STACK = mmap.mmap(-1, 1 << 20, flags=mmap.MAP_PRIVATE)
 
 
@@ -23,8 +24,11 @@ def poison_heap(on: bool) -> None:
         ctypes.CDLL(None).mallopt(M_PERTURB, POISON if on else 0)
 
 
-def report_crashes() -> None:
-    """Call this after the framework has set its own handlers, to which these pass the signal on."""
+def report_crashes(natively: bool) -> None:
+    """Call this after the framework has set its own handlers. With `natively`, these pass the signal on to them."""
+    if not natively:
+        for fatal in _FATAL_SIGNALS:
+            signal.signal(fatal, signal.SIG_DFL)
     faulthandler.enable(all_threads=False)
     faulthandler.register(WHERE_ARE_YOU, all_threads=False)
     # The framework's handler runs on faulthandler's small stack, and would overflow it before printing anything.

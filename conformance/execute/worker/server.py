@@ -20,6 +20,7 @@ from conformance.frameworks.loading import load
 from conformance.frameworks.modes import execute_in_mode, spoilt_the_process
 from conformance.frameworks.target import Target
 from conformance.wire import channel
+from conformance.wire.arrays import prepare_cotangents
 from conformance.wire.marker import Marker
 from conformance.wire.messages import Hello, Phase, Reply, Request, StartFailure, TargetSettings, WireTensor
 
@@ -48,7 +49,6 @@ def warm_up(fields: dict[str, Any]) -> Work:
         if not isinstance(started, _Started):
             channel.send(connection, started)
             return
-        report_crashes()
         channel.send(connection, started.hello)
         _Server(connection, started.target, wrapper).serve()
 
@@ -67,6 +67,7 @@ def _start(settings: TargetSettings, before_fork: bool) -> _Started | StartFailu
         if settings.mode not in target.modes:
             raise RuntimeError(f"it has no mode {settings.mode}; it has {', '.join(target.modes)}")
         target.start()
+        prepare_cotangents()
         poison_heap(True)
         return _Started(target, _hello(target))
     except BaseException as error:
@@ -99,11 +100,13 @@ class _Server:
         marker = None
         while True:
             try:
-                requests, descriptors = channel.receive(self._connection)
+                (requests, traced), descriptors = channel.receive(self._connection)
             except EOFError:
                 return
             marker_file, reply_file, *input_files = descriptors
-            marker = marker or Marker(marker_file)
+            if marker is None:
+                marker = Marker(marker_file)
+                report_crashes(natively=traced)
             _empty_log()
             for index, request in enumerate(requests):
                 if input_files:

@@ -18,7 +18,16 @@ _BUILT_ON = {
     "transpose": "permute",
     "unique": "compat.unique",
     # A sparse unary op applies the dense kernel to the stored values.
-    **{name: f"sparse.{name}" for name in "abs asin atan atanh expm1 log1p sin sinh sqrt square tan".split()},
+    "asin": "sparse.asin",
+    "atan": "sparse.atan",
+    "atanh": "sparse.atanh",
+    "expm1": "sparse.expm1",
+    "log1p": "sparse.log1p",
+    "sin": "sparse.sin",
+    "sinh": "sparse.sinh",
+    "sqrt": "sparse.sqrt",
+    "square": "sparse.square",
+    "tan": "sparse.tan",
     # Elementwise ops and reductions
     "gammaincc": "gammainc",
     "trunc": "frac",
