@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from conformance.cases.identity import make_case
 from conformance.checks.check import Fault
 from conformance.checks.evidence import Evidence, value_of
 from conformance.execute.circumstances import FILLING_LENGTHS, filled, in_float32
@@ -42,6 +43,8 @@ def signature_of(trial: Trial, prober: Prober) -> Signature | None:
         return Signature.INFERS_INPUT_DTYPE
     if _overwrites_an_operand(trial, fault):
         return Signature.OVERLAP_UNNOTICED
+    if _is_lost_in_place(trial, fault, prober):
+        return Signature.IN_PLACE_ONLY
     if fault.wrong is None or fault.actual is None:
         return None
     if _holds_fresh_memory(fault):
@@ -84,6 +87,16 @@ def _overwrites_an_operand(trial: Trial, fault: Fault) -> bool:
     if fault.finding.kind != "aliasing" or trial.call.program is None:
         return False
     return any(item.overlaps for item in trial.call.program.operations if item.number == fault.finding.step)
+
+
+def _is_lost_in_place(trial: Trial, fault: Fault, prober: Prober) -> bool:
+    """Only a dtype or a second-order graph, which the code that makes all in-place forms decides."""
+    case = trial.case
+    is_generated = (fault.finding.phase, fault.finding.kind) in (("forward", "dtype"), ("second-order", "structure"))
+    if not is_generated or not trial.call.written or not case.program.is_single_call or case.api.endswith("__"):
+        return False
+    other = make_case(case.api.removesuffix("_"), case.args, case.kwargs, grad=case.grad, order=case.order)
+    return other.api != case.api and passes(prober.run(other, trial))
 
 
 def _lacks_gradient(fault: Fault) -> bool:

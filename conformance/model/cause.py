@@ -18,6 +18,7 @@ class Signature(str, Enum):
     EMPTY_SKIPS_CHECKS = "empty-skips-checks"
     OVERLAP_UNNOTICED = "overlap-unnoticed"
     INFERS_INPUT_DTYPE = "infers-input-dtype"
+    IN_PLACE_ONLY = "in-place-only"
 
 
 class Circumstance(str, Enum):
@@ -59,6 +60,7 @@ SHARED_SIGNATURES = (
     Signature.EMPTY_SKIPS_CHECKS,
     Signature.OVERLAP_UNNOTICED,
     Signature.INFERS_INPUT_DTYPE,
+    Signature.IN_PLACE_ONLY,
 )
 SPARSE = "sparse"
 
@@ -72,6 +74,7 @@ SIGNATURE_PHRASES = {
     Signature.EMPTY_SKIPS_CHECKS: "a check of the arguments is skipped for an empty input",
     Signature.OVERLAP_UNNOTICED: "an operand that shares memory with the result is overwritten before it is read",
     Signature.INFERS_INPUT_DTYPE: "the input's dtype is inferred for a result that has another",
+    Signature.IN_PLACE_ONLY: "the in-place form has this fault, and the other form has not",
 }
 
 # Each follows the word "only".
@@ -107,9 +110,9 @@ def essentials(cause: Cause) -> Cause:
     if cause.shared:
         op = op.partition(".")[0]
     member = cause.member
-    # Shapes, dtypes and the graph come from what an object was built with, so every method shows their faults.
+    # Shapes, the graph and unusual values come from what an object was built with, so every method shows their faults.
     is_of_one_method = (cause.phase, cause.kind) in (("forward", "value"), ("forward", "state"))
-    if member != SPARSE and (not is_of_one_method or circumstance is Circumstance.FLOAT64):
+    if member != SPARSE and (not is_of_one_method or circumstance is not Circumstance.ORDINARY):
         member = ""
     return replace(cause, op=op, signature=None, circumstance=circumstance, member=member, built_on="")
 
