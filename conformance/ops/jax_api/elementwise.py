@@ -208,8 +208,7 @@ reuse(
 )
 for _name in ("maximum", "minimum", "fmax", "fmin"):
     reuse(_name, _name, _two, dtypes=ORDERED)
-reuse("hypot", "hypot", _two, inexact, ORDERED, undefined=None)
-for _name in ("logaddexp", "heaviside", "copysign"):
+for _name in ("hypot", "logaddexp", "heaviside", "copysign"):
     reuse(_name, _name, _two, inexact, ORDERED)
 reuse("logaddexp2", "logaddexp", lambda x1, x2, /: torch.logaddexp2(x1, x2), inexact, ORDERED, precise=None)
 reuse(

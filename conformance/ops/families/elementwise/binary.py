@@ -52,14 +52,20 @@ _MAY_WIDEN = because(
 for _name in ("maximum", "minimum", "fmax", "fmin"):
     binary(_name, getattr(np, _name), COMMON, exact=True, also_dtypes=_MAY_WIDEN)
 
+
+def _numpy_hypot(x: Array, y: Array) -> Array:
+    """As by the documented formula, a NaN always gives NaN."""
+    return np.where(np.isnan(x) | np.isnan(y), np.nan, np.hypot(floating(x), floating(y)))
+
+
 hypot = binary(
     "hypot",
-    lambda x, y: np.hypot(floating(x), floating(y)),
+    _numpy_hypot,
     (*WIDE, *INDEX),
     lambda x, y: torch.hypot(floating(x), floating(y)),
     doc="Integers give float32.",
     promotes=False,
-    undefined=because(
+    either=because(
         "an infinity beside a NaN gives NaN by the documented formula, and inf in C",
         lambda a: (np.isinf(a.x) & np.isnan(a.y)) | (np.isnan(a.x) & np.isinf(a.y)),
     ),

@@ -75,7 +75,7 @@ def _times_log(factor: Array, logarithm: Callable[[Array], Array], x: Array, pol
     label=Tensor(HALF_TOO, domain=(0, 1), fills=MILD_FILLS),
     weight=Tensor(HALF_TOO, "*", domain=WEIGHT, fills=MILD_FILLS, optional=True),
     reduction=REDUCTION,
-    formula_scale=cancelling(NEAR_ONE, lambda a: np.ones_like(a.input)),
+    **cancelling(NEAR_ONE, lambda a: np.ones_like(a.input)),
 )
 def binary_cross_entropy(input: Array, label: Array, weight: Array = None, reduction: str = "mean") -> Array:
     """A weight of shape [N] weighs each sample, and any other broadcasts. A sure prediction that is wrong costs inf.
@@ -113,7 +113,7 @@ def _logit_loss(logit: Array, label: Array, weight: Array, reduction: str, pos_w
     weight=Tensor(WIDE, "*", domain=WEIGHT, fills=MILD_FILLS, optional=True),
     reduction=REDUCTION,
     pos_weight=Tensor(WIDE, lambda d: d.logit.shape[-1:], domain=WEIGHT, fills=MILD_FILLS, optional=True),
-    formula_scale=LOGIT_TERMS,
+    **LOGIT_TERMS,
 )
 def binary_cross_entropy_with_logits(
     logit: Array, label: Array, weight: Array = None, reduction: str = "mean", pos_weight: Array = None
@@ -140,7 +140,7 @@ def _(logit: Array, label: Array, weight: Array, reduction: str, pos_weight: Arr
     alpha=[0.5, 0, 1],
     gamma=[0.0, 1, 3, 1.5],
     reduction=REDUCTION,
-    formula_scale=LOGIT_TERMS,
+    **LOGIT_TERMS,
 )
 def sigmoid_focal_loss(
     logit: Array,
@@ -190,7 +190,7 @@ def _(input: Array, label: Array, epsilon: float) -> Array:
     label=Tensor((*WIDE, *INDEX), values=signs, grad=IS_A_SIGN),
     reduction=REDUCTION,
     promotes=True,
-    formula_scale=cancelling(NEAR_ONE, lambda a: np.ones_like(a.input)),
+    **cancelling(NEAR_ONE, lambda a: np.ones_like(a.input)),
 )
 def soft_margin_loss(input: Array, label: Array, reduction: str = "mean") -> Array:
     """The result has the input's dtype, whatever the label has."""
@@ -211,7 +211,7 @@ def _(input: Array, label: Array, reduction: str) -> Any:
     ),
     weight=Tensor(WIDE, "C", domain=WEIGHT, fills=MILD_FILLS, optional=True),
     reduction=REDUCTION,
-    formula_scale=cancelling(NEAR_ONE, lambda a: np.ones(a.input.shape[:-1])),
+    **cancelling(NEAR_ONE, lambda a: np.ones(a.input.shape[:-1])),
 )
 def multi_label_soft_margin_loss(input: Array, label: Array, weight: Array = None, reduction: str = "mean") -> Array:
     """Classes lie along the last axis, and even the unreduced loss is their mean."""

@@ -10,6 +10,7 @@ from conformance.declare import Array, Choice, Values, because, require
 REDUCTION = Choice("none", "sum", "mean", invalid=["max"])
 IS_A_SIGN = because("the label is documented as 1 or -1, so it has no derivative", False)
 NEAR_ONE = "the logarithm of a number near 1 is good to a unit of roundoff, and no better"
+SLOPE_TERMS = 4  # the `gradient_scale` of a slope of up to 1 that is made from a rounded result, as in softmax - 1
 
 
 def reduced(loss: Array, reduction: str) -> Array:
@@ -24,14 +25,19 @@ def weighted_mean(loss: Array, weights: Array) -> Array:
     return loss.sum() / (total + (total == 0) if all(weights.shape) else total)
 
 
-def cancelling(reason: str, terms: Callable[[Any], Any]) -> Any:
-    """A `formula_scale` from the size of each loss's cancelling terms, which is reduced as the losses are."""
+def cancelling(reason: str, terms: Callable[[Any], Any]) -> dict[str, Any]:
+    """The options for a loss with terms that cancel. `terms` gives their size in each unreduced loss."""
 
-    def scale(a: Any) -> Any:
+    def in_formula(a: Any) -> Any:
         sizes = np.nan_to_num(np.abs(terms(a)), nan=0.0, posinf=0.0)
-        return reduced(sizes, getattr(a, "reduction", "none")) if sizes.size else 0.0
+        return reduced(sizes, a.reduction) if sizes.size else 0.0
 
-    return because(reason, scale)
+    def in_gradient(a: Any) -> Any:
+        # A mean divides each loss's gradient by the count, and its rounding with it.
+        count = max(np.size(terms(a)), 1) if a.reduction == "mean" else 1
+        return SLOPE_TERMS * np.minimum(in_formula(a), 1.0) / count
+
+    return {"formula_scale": because(reason, in_formula), "gradient_scale": because(reason, in_gradient)}
 
 
 def signs(v: Values) -> Any:

@@ -35,6 +35,7 @@ from conformance.ops.families.dependent import (
 from conformance.ops.families.losses.common import (
     NEAR_ONE,
     REDUCTION,
+    SLOPE_TERMS,
     class_labels,
     distributions,
     reduced,
@@ -126,6 +127,16 @@ def _samples(a: Any) -> float:
     return max(a.input.size / max(a.input.shape[a.axis], 1), 1) if a.reduction == "sum" else 1.0
 
 
+def _largest_share(a: Any) -> float:
+    """The most that one sample counts in the result. Its gradient is that times a difference of probabilities."""
+    if a.reduction != "mean" or not a.input.size:
+        return 1.0
+    counted = a.input.size / a.input.shape[a.axis] * np.mean(a.label != a.ignore_index)
+    weights = np.ones(1) if a.weight is None else a.weight
+    least_total = counted * weights.min()
+    return float(min(weights.max() / least_total, 1.0)) if least_total > 0 else 1.0
+
+
 @op(
     "nn.functional.cross_entropy",
     input=Tensor(
@@ -144,6 +155,7 @@ def _samples(a: Any) -> float:
     undefined=because("with no classes there is no distribution", lambda a: not a.input.shape[a.axis]),
     either=ALL_IGNORED,
     formula_scale=because(NEAR_ONE, _samples),
+    gradient_scale=because("a softmax near 1 cancels against its label", lambda a: SLOPE_TERMS * _largest_share(a)),
 )
 def cross_entropy(
     input: Array,

@@ -137,7 +137,7 @@ EMBEDDING = Tensor(WIDE, "N D", values=_nonzero, fills=MILD_FILLS)
     margin=[0.5, -0.25],
     reduction=REDUCTION,
     promotes=True,
-    formula_scale=cancelling("1 - cos cancels for vectors that point the same way", lambda a: np.ones(a.label.shape)),
+    **cancelling("1 - cos cancels for vectors that point the same way", lambda a: np.ones(a.label.shape)),
 )
 def cosine_embedding_loss(
     input1: Array, input2: Array, label: Array, margin: float = 0, reduction: str = "mean"
@@ -188,7 +188,7 @@ DISTANCES_CANCEL = cancelling("two distances cancel, and each is a rounded sum",
     p=[1, 4.0],
     epsilon=[0.0, 2.0**-10],
     reduction=REDUCTION,
-    formula_scale=DISTANCES_CANCEL,
+    **DISTANCES_CANCEL,
 )
 def triplet_margin_loss(
     input: Array,
@@ -224,7 +224,7 @@ def numpy_triplet_margin_loss(
     negative=Tensor(WIDE, lambda d: d.input.shape, fills=MILD_FILLS),
     margin=Choice(0.0, 0.3, 2.0, invalid=[-1.0]),
     reduction=REDUCTION,
-    formula_scale=DISTANCES_CANCEL,
+    **DISTANCES_CANCEL,
 )
 def triplet_margin_with_distance_loss(
     input: Array,

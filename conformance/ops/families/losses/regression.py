@@ -135,7 +135,7 @@ def _(input: Array, label: Array, reduction: str, log_target: bool) -> Array:
     epsilon=Choice(0.125, invalid=[0.0, -1.0]),
     reduction=REDUCTION,
     promotes=True,
-    formula_scale=cancelling("the terms of Stirling's formula cancel", lambda a: a.full * (a.label > 1) * a.label),
+    **cancelling("the terms of Stirling's formula cancel", lambda a: a.full * (a.label > 1) * a.label),
 )
 def poisson_nll_loss(
     input: Array,

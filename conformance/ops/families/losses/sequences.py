@@ -14,7 +14,7 @@ from conformance.ops.families.dependent import (
     require_shape,
     size_of,
 )
-from conformance.ops.families.losses.common import NEAR_ONE, REDUCTION, distributions, reduced
+from conformance.ops.families.losses.common import NEAR_ONE, REDUCTION, SLOPE_TERMS, distributions, reduced
 
 FROM_LOGARITHMS = "the derivative is exp(alpha + beta + loss), and these logarithms are rounded at the size of the loss"
 
@@ -57,20 +57,53 @@ def _with_gradient_scaled(x: Array, factor: Any) -> Array:
     return x.detach() + torch.where(x.isfinite(), (x - x.detach()) * factor, 0)
 
 
-def _summed_over(steps: Array) -> Array:
-    """A sum of n like signs may be 2 * sqrt(n) roundoffs off, and a scale stands for 4."""
-    return np.sqrt(steps) / 2
+def _logarithms(size: Array, steps: int) -> Array:
+    """The scale for exp() of a logarithm that is built up in steps, as a share of its result.
+
+    A sum of n like signs may be 2 * sqrt(n) roundoffs off, and a scale stands for 4. Each step is good to a roundoff
+    of 1 at best.
+    """
+    return SLOPE_TERMS + (1 + np.nan_to_num(np.abs(size), posinf=0.0)) * np.sqrt(steps) / 2
 
 
-def _ctc_logarithms(a: Any) -> Array:
-    answer: Any = ctc_loss.numpy_answer
-    losses = answer(a.log_probs, a.labels, a.input_lengths, a.label_lengths, a.blank, "none", False, True)
-    losses = losses * _summed_over(a.input_lengths)
-    if a.norm_by_times:
-        losses = losses / a.input_lengths
-    if a.reduction == "mean":
-        losses = losses / a.label_lengths / len(losses)
-    return np.maximum(losses, 4)[:, None]  # the softmax that it is taken from may be near 1
+def _ctc_states(text: Array, blank: int) -> Array:
+    states = np.full(2 * len(text) + 1, blank)
+    states[1::2] = text
+    return states
+
+
+def _ctc_alphas(log_probs: Array, states: Array) -> Array:
+    """The log-probability of being in each state: at the start, and after each frame."""
+    may_skip = np.r_[False, False, states[2:] != states[:-2]][: len(states)]
+    alphas = np.full((len(log_probs) + 1, 2 + len(states)), -np.inf)  # with two states before the first
+    alphas[0, 2] = 0
+    for before, after, scores in zip(alphas, alphas[1:], log_probs[:, states]):
+        skipped = np.where(may_skip, before[:-2], -np.inf)
+        after[2:] = np.logaddexp(np.logaddexp(before[2:], before[1:-1]), skipped) + scores
+    return alphas[:, 2:]
+
+
+def _ctc_slope_terms(a: Any) -> Array:
+    """A logit's gradient is its softmax, less the share of the alignments that emit its symbol in that frame."""
+    log_probs = a.log_probs - np.logaddexp.reduce(a.log_probs, -1, keepdims=True)
+    terms = np.zeros(log_probs.shape)
+    for row, (frames, length) in enumerate(zip(a.input_lengths, a.label_lengths)):
+        scores, states = log_probs[:frames, row], _ctc_states(a.labels[row, :length], a.blank)
+        alphas = _ctc_alphas(scores, states)
+        betas = _ctc_alphas(scores[::-1], states[::-1])[:0:-1, ::-1]
+        loss = -np.logaddexp.reduce(alphas[-1, -2:])
+        if not np.isfinite(loss):
+            continue
+        through = alphas[1:] + betas - scores[:, states]
+        # The backward pass of a log-softmax multiplies the softmax by the sum of the shares.
+        own = np.exp(scores) * _logarithms(loss, frames)
+        np.add.at(own.T, states, (np.exp(through + loss) * _logarithms(through, frames)).T)
+        if a.norm_by_times:
+            own /= max(frames, 1)
+        if a.reduction == "mean":
+            own /= max(length, 1) * len(a.labels)
+        terms[:frames, row] = own
+    return terms
 
 
 @op(
@@ -82,7 +115,7 @@ def _ctc_logarithms(a: Any) -> Array:
     blank=Choice(1, invalid=[-1, 10_000]),
     reduction=REDUCTION,
     formula_scale=because(NEAR_ONE, lambda a: 1.0),
-    gradient_scale=because(FROM_LOGARITHMS, _ctc_logarithms),
+    gradient_scale=because(FROM_LOGARITHMS, _ctc_slope_terms),
 )
 def ctc_loss(
     log_probs: Array,
@@ -115,15 +148,8 @@ def _(
     log_probs = logits - np.logaddexp.reduce(logits, -1, keepdims=True)
     loss = np.zeros(len(labels))
     for row, length in enumerate(lengths):
-        states = np.full(2 * length + 1, blank)
-        states[1::2] = labels[row, :length]
-        may_skip = np.r_[False, False, states[2:] != states[:-2]][: len(states)]
-        alpha = np.r_[0.0, np.full(2 * length, -np.inf)]
-        for scores in log_probs[: steps[row], row]:
-            before = np.r_[-np.inf, -np.inf, alpha]
-            alpha = np.logaddexp.reduce([alpha, before[1:-1], np.where(may_skip, before[:-2], -np.inf)])
-            alpha += scores[states]
-        loss[row] = -np.logaddexp.reduce(alpha[-2:])
+        alphas = _ctc_alphas(log_probs[: steps[row], row], _ctc_states(labels[row, :length], blank))
+        loss[row] = -np.logaddexp.reduce(alphas[-1, -2:])
     loss = np.where(np.isinf(loss) & zero_inf, 0, loss)
     return reduced(loss / lengths if reduction == "mean" else loss, reduction)
 
@@ -144,13 +170,38 @@ def _rnnt_lengths(most: Callable[[Any], int]) -> Dependent:
     )
 
 
-def _rnnt_logarithms(a: Any) -> Array:
-    answer: Any = rnnt_loss.numpy_answer
-    losses = answer(a.input, a.label, a.input_lengths, a.label_lengths, a.blank, 0.0, "none")
-    losses = losses * _summed_over(a.input_lengths + a.label_lengths)
-    if a.reduction == "mean":
-        losses = losses / len(losses)
-    return losses.reshape(-1, 1, 1, 1)
+def _rnnt_steps(scores: Array, text: Array, blank: int) -> tuple[Array, Array]:
+    """The log-probabilities of waiting for the next frame, and of emitting the next symbol, at each node."""
+    return scores[:, : len(text) + 1, blank], scores[:, np.arange(len(text)), text]
+
+
+def _rnnt_alphas(waits: Array, emits: Array) -> Array:
+    """The log-probability of reaching each node. `waits` leaves out the last frame."""
+    alphas = np.zeros((len(emits), waits.shape[1]))
+    for t, u in list(np.ndindex(alphas.shape))[1:]:
+        waited = alphas[t - 1, u] + waits[t - 1, u] if t else -np.inf
+        emitted = alphas[t, u - 1] + emits[t, u - 1] if u else -np.inf
+        alphas[t, u] = np.logaddexp(waited, emitted)
+    return alphas
+
+
+def _rnnt_slope_terms(a: Any) -> Array:
+    """A step's gradient is the share of the alignments that take it. Every other element's is exactly 0."""
+    terms = np.zeros(a.input.shape)
+    for row, (frames, length) in enumerate(zip(a.input_lengths, a.label_lengths)):
+        text = a.label[row, :length]
+        waits, emits = _rnnt_steps(a.input[row, :frames], text, a.blank)
+        alphas = _rnnt_alphas(waits[:-1], emits)
+        betas = np.flip(_rnnt_alphas(np.flip(waits[:-1]), np.flip(emits))) + waits[-1, -1]
+        after_waiting = np.vstack([betas[1:], np.r_[np.full(length, -np.inf), 0]])
+        by_waiting, by_emitting = (
+            np.exp(through - betas[0, 0]) * _logarithms(through, frames + length)
+            for through in (alphas + waits + after_waiting, alphas[:, :-1] + emits + betas[:, 1:])
+        )
+        own = terms[row, :frames]
+        own[:, : length + 1, a.blank] = by_waiting
+        own[:, np.arange(length), text] = by_emitting * (1 + a.fastemit_lambda)
+    return terms / len(terms) if a.reduction == "mean" else terms
 
 
 @op(
@@ -162,7 +213,7 @@ def _rnnt_logarithms(a: Any) -> Array:
     blank=Choice(1, invalid=[-1, 10_000]),
     fastemit_lambda=[0.0, 0.5],
     reduction=REDUCTION,
-    gradient_scale=because(FROM_LOGARITHMS, _rnnt_logarithms),
+    gradient_scale=because(FROM_LOGARITHMS, _rnnt_slope_terms),
 )
 def rnnt_loss(
     input: Array,
@@ -204,10 +255,6 @@ def _over_all_paths(down: Array, across: Array) -> Array:
 def _(input: Array, label: Array, steps: Array, lengths: Array, blank: int, fastemit: float, reduction: str) -> Array:
     loss = np.zeros(len(input))
     for row, scores in enumerate(input):
-        alpha = np.zeros((steps[row], lengths[row] + 1))
-        for t, u in list(np.ndindex(alpha.shape))[1:]:
-            waited = alpha[t - 1, u] + scores[t - 1, u, blank] if t else -np.inf
-            emitted = alpha[t, u - 1] + scores[t, u - 1, label[row, u - 1]] if u else -np.inf
-            alpha[t, u] = np.logaddexp(waited, emitted)
-        loss[row] = -alpha[-1, -1] - scores[steps[row] - 1, lengths[row], blank]
+        waits, emits = _rnnt_steps(scores[: steps[row]], label[row, : lengths[row]], blank)
+        loss[row] = -_rnnt_alphas(waits[:-1], emits)[-1, -1] - waits[-1, -1]
     return reduced(loss, reduction)
