@@ -52,7 +52,8 @@ def adaptive_bounds(sizes: Sequence[int], output_size: Any) -> Bounds:
 
 def adaptive_means(x: Array, output_size: Any) -> Array:
     bounds = adaptive_bounds(x.shape[2:], output_size)
-    return divided(sums(x, bounds), volumes(bounds))
+    means = divided(sums(x, bounds), volumes(bounds))
+    return means * math.nan if 0 in x.shape[2:] else means  # 0/0 has no derivative, where 0 would have one
 
 
 def _adaptive(rank: int, dtypes: Sequence[str] = WIDE, undocumented: Sequence[str] = ()) -> dict[str, Any]:

@@ -216,11 +216,23 @@ def _cropped(old: Sequence[int], shape: Any, offsets: Any) -> tuple[slice, ...]:
     return tuple(map(slice, starts, ends))
 
 
+class _CropSizes(Sizes):
+    def plain(self, value: Any) -> Any:
+        # An answer gets numbers, and so cannot tell.
+        has_0d_tensor = isinstance(value, list | tuple) and any(getattr(item, "ndim", None) == 0 for item in value)
+        may_refuse(has_0d_tensor, "a tensor in the list is documented to have the shape [1]")
+        return value
+
+
 @moves(
     "crop",
     x=Tensor(BASIC, "...+"),
-    shape=Sizes(_crop_shape, tensor=True, values=lambda v: 1, invalid=lambda d: [[size + 1 for size in d.x.shape]]),
-    offsets=Sizes(_crop_offsets, tensor=True, values=lambda v: 0, invalid=lambda d: [[-1] * d.x.ndim, [99] * d.x.ndim]),
+    shape=_CropSizes(
+        _crop_shape, tensor=True, values=lambda v: 1, invalid=lambda d: [[size + 1 for size in d.x.shape]]
+    ),
+    offsets=_CropSizes(
+        _crop_offsets, tensor=True, values=lambda v: 0, invalid=lambda d: [[-1] * d.x.ndim, [99] * d.x.ndim]
+    ),
 )
 def crop(x: Array, shape: Any = None, offsets: Any = None) -> Array:
     """A size of -1 reaches to the end of its axis."""
