@@ -29,7 +29,7 @@ class Memory:
         sharing = sharing_of(declaration.name, args)
         operands = _tensors_in(args)
         if sharing is Sharing.VIEW and operands:
-            return self._view(declaration, args, answer, operands[0])
+            return self._view(declaration, args, answer)
         # The answer works on copies, so that its own backward pass survives any later write.
         copies = map_leaves(args, _copy)
         result = answer(copies)
@@ -47,22 +47,24 @@ class Memory:
                 self._note_saved([new, *operands])
         return apart
 
-    def _view(self, declaration: Declaration, args: Arguments, answer: Callable[[Arguments], Any], base: Any) -> Any:
-        result = answer(args)
-        if (view := own_view(declaration.name)) and result.numel() and base.is_contiguous():
-            return view(base, result, args)
-        outputs = [output for output in _tensors_in(result) if output.numel()]
-        if all(_storage(output) == _storage(base) for output in outputs):
+    def _view(self, declaration: Declaration, args: Arguments, answer: Callable[[Arguments], Any]) -> Any:
+        """Each result is a view of the operand that it comes from."""
+        result, operands = answer(args), _tensors_in(args)
+        if (view := own_view(declaration.name)) and result.numel() and operands[0].is_contiguous():
+            return view(operands[0], result, args)
+        storages = set(map(_storage, operands))
+        if all(_storage(output) in storages for output in _tensors_in(result) if output.numel()):
             return result
         # An answer is free to copy. Applied to the elements' addresses, it says where each one came from.
-        addresses = torch.arange(base.untyped_storage().nbytes() // base.itemsize, dtype=torch.float64)
-        addresses = addresses.as_strided(base.shape, base.stride(), base.storage_offset())
-        places = iter(_tensors_in(answer(map_leaves(args, lambda leaf: addresses if leaf is base else leaf))))
+        origins = iter(_origins(args, answer))
 
         def as_view(leaf: Any) -> Any:
             if not torch.is_tensor(leaf):
                 return leaf
-            view = _view_at(base, next(places)) if leaf.dtype == base.dtype else None
+            base, places = next(origins)
+            if base is None:
+                return leaf
+            view = _view_at(base, places) if leaf.dtype == base.dtype else None
             if view is None:
                 self._may_share(base, leaf, f"no strides give the result of {declaration.name}, so it may be a copy")
             return leaf if view is None else view
@@ -155,6 +157,24 @@ def _are_equal(one: TorchTensor, other: TorchTensor) -> bool:
 def _overlaps_itself(tensor: TorchTensor) -> bool:
     extent = 1 + sum((size - 1) * step for size, step in zip(tensor.shape, tensor.stride()))
     return bool(torch.arange(extent).as_strided(tensor.shape, tensor.stride()).unique().numel() < tensor.numel())
+
+
+def _origins(args: Arguments, answer: Callable[[Arguments], Any]) -> list[tuple[TorchTensor | None, TorchTensor]]:
+    """For each result: the operand that it comes from, if any, and its elements' addresses there."""
+    origins: dict[int, tuple[TorchTensor | None, TorchTensor]] = {}
+    for base in _tensors_in(args):
+        addresses = torch.arange(base.untyped_storage().nbytes() // base.itemsize, dtype=torch.float64)
+        addresses = addresses.as_strided(base.shape, base.stride(), base.storage_offset())
+        traces = [_tensors_in(answer(_replaced(args, base, other))) for other in (addresses, addresses + 1)]
+        for index, (places, moved) in enumerate(zip(*traces)):
+            origins.setdefault(index, (None, places))
+            if torch.equal(places + 1, moved):
+                origins[index] = base, places
+    return list(origins.values())
+
+
+def _replaced(args: Arguments, old: TorchTensor, new: TorchTensor) -> Any:
+    return map_leaves(args, lambda leaf: new if leaf is old else leaf)
 
 
 def _view_at(base: TorchTensor, addresses: TorchTensor) -> TorchTensor | None:

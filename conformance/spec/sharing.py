@@ -1,4 +1,4 @@
-"""Whether an API's result shares memory with its first tensor, as far as the documentation says."""
+"""Whether an API's results share memory with the tensors that they come from, as far as the documentation says."""
 
 from collections.abc import Callable, Mapping
 from enum import Enum
