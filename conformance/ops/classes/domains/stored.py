@@ -73,25 +73,13 @@ def _affine(name: str) -> Dependent:
     bias=_affine("bias"),
     data_format=Param(),
 )
-def _batch_norm_of_sites(
-    x: Array,
-    running_mean: Array,
-    running_var: Array,
-    weight: Array | None = None,
-    bias: Array | None = None,
-    training: bool = False,
-    momentum: float = 0.9,
-    epsilon: float = 1e-5,
-    data_format: str = "NDHWC",
-    use_global_stats: bool | None = None,
-) -> Any:
+def _batch_norm_of_sites(x: Array, data_format: str = "NDHWC", **rest: Any) -> Any:
     """The batch is the stored sites. The others stay 0."""
     if data_format not in ("NDHWC", "NHWC") or x.ndim != len(data_format):
         raise Unspecified("only the layouts NDHWC and NHWC are documented")
     is_stored = (x != 0).any(-1)
     may_refuse(not is_stored.any(), "no site is stored")
-    settings = (training, momentum, epsilon, "NC", use_global_stats)
-    sites, *running = batch_norm(x[is_stored], running_mean, running_var, weight, bias, *settings)
+    sites, *running = batch_norm(x[is_stored], data_format="NC", **rest)
     y = x * 0
     y[is_stored] = sites
     return y, *running

@@ -8,6 +8,7 @@ from typing import Any
 from conformance.declare import OMIT, Array, Choice, Declaration, Draw, Drawn, Tensor, Unspecified, may_refuse, require
 from conformance.ops.families.layers.common import is_last
 from conformance.spec.instances import Layer
+from conformance.spec.members import with_signature
 from conformance.spec.registry import as_param
 
 # Larger values saturate every gate and softmax, after which nothing of the weights is left in the result.
@@ -27,9 +28,14 @@ class Ranked(Tensor):
 
 
 def adapted(function: Declaration, /, **described: Any) -> Callable[[Callable[..., Any]], Declaration]:
-    """For `layer`: a forked function with more or other arguments. It keeps the options and the other draws."""
+    """For `layer`: a forked function with more or other arguments. It keeps the options and the other draws.
+
+    An answer that ends in `**rest` also has the function's parameters that it does not name.
+    """
 
     def declare(answer: Callable[..., Any]) -> Declaration:
+        if inspect.getfullargspec(answer).varkw:
+            answer = _with_parameters_of(function, answer)
         names = inspect.signature(answer).parameters
         made = function.copy(function.name, numpy_answer=answer)
         made.torch_answer = answer
@@ -38,6 +44,17 @@ def adapted(function: Declaration, /, **described: Any) -> Callable[[Callable[..
         return made
 
     return declare
+
+
+def _with_parameters_of(function: Declaration, answer: Callable[..., Any]) -> Callable[..., Any]:
+    """In the function's order, and then the answer's new ones. The answer's defaults stand."""
+    *own, _rest = inspect.signature(answer).parameters.values()
+    parameters = {**inspect.signature(function.torch_answer).parameters, **{item.name: item for item in own}}
+
+    def by_keywords(*args: Any, **kwargs: Any) -> Any:
+        return answer(**dict(zip(parameters, args)), **kwargs)
+
+    return with_signature(by_keywords, list(parameters.values()), answer.__doc__)
 
 
 def channels(d: Draw) -> int:

@@ -82,18 +82,12 @@ layer(
 )
 def _batch_norm_with_activation(
     x: Array,
-    running_mean: Array,
-    running_var: Array,
-    weight: Array | None = None,
-    bias: Array | None = None,
     training: bool = False,
-    momentum: float = 0.9,
-    epsilon: float = 1e-5,
-    data_format: str = "NCHW",
     use_global_stats: bool = False,
     trainable_statistics: bool = False,
     act: str | None = None,
     dtype: str = "float32",
+    **rest: Any,
 ) -> Any:
     """Outside training it uses the running statistics, unless they are trainable."""
     if act not in (None, "relu"):
@@ -102,9 +96,7 @@ def _batch_norm_with_activation(
         raise Unspecified("the documentation has use_global_stats and trainable_statistics ask for opposite things")
     may_refuse(dtype_of(x) != dtype, "the input does not have the layer's dtype")
     uses_running = use_global_stats or not (training or trainable_statistics)
-    y, *running = batch_norm(
-        x, running_mean, running_var, weight, bias, training, momentum, epsilon, data_format, uses_running
-    )
+    y, *running = batch_norm(x, training=training, use_global_stats=uses_running, **rest)
     return at_least(y, 0) if act else y, *running
 
 
