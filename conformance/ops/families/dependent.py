@@ -58,3 +58,8 @@ def size_of(tensor: Any, axis: int) -> int:
 def shares_of(v: Values, total: int) -> Any:
     """Counts that add up to `total`."""
     return v.rng.multinomial(total, np.full(v.size, 1 / v.size)) if v.size else 0
+
+
+def capped(pattern: str, most: int = 65) -> Callable[[Draw], Sequence[int]]:
+    """A shape pattern for an op whose time or output grows much faster than its input."""
+    return lambda d: [min(size, most) for size in d.shape_from(pattern, pattern)]

@@ -280,5 +280,5 @@ def _declare_quantile(name: str, x: Tensor) -> Declaration:
     return declaration
 
 
-quantile = _declare_quantile("quantile", Tensor((*WIDE, *INDEX)))
-nanquantile = _declare_quantile("nanquantile", with_nans((*WIDE, *INDEX)))
+_declare_quantile("quantile", Tensor((*WIDE, *INDEX)))
+_declare_quantile("nanquantile", with_nans((*WIDE, *INDEX)))

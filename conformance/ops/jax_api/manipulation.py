@@ -10,7 +10,6 @@ from conformance.declare import (
     Array,
     Axis,
     Draw,
-    DType,
     Tensor,
     Unspecified,
     dtype_of,
@@ -20,9 +19,7 @@ from conformance.declare import (
     typed,
 )
 from conformance.ops.jax_api.promotion import WEAK, common
-from conformance.ops.jax_api.reuse import ANY, reuse
-
-SOME_DTYPE = DType(ANY)
+from conformance.ops.jax_api.reuse import reuse
 
 
 def _new_shape(d: Draw) -> list[int]:

@@ -18,7 +18,7 @@ class _Rows(Param):
 
 
 layer("Identity", ":clone", "")
-Linear = layer(
+layer(
     "Linear",
     "linear",
     "in_features, out_features, weight_attr=None, bias_attr=None",

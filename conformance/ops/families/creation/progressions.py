@@ -24,7 +24,8 @@ from conformance.declare import (
 )
 from conformance.model.dtypes import is_integer
 from conformance.ops.families.creation.constants import PLACEMENT, check_placement
-from conformance.ops.families.manipulation.common import BASIC, capped
+from conformance.ops.families.dependent import capped
+from conformance.ops.families.manipulation.common import BASIC
 from conformance.ops.families.no_gradient import NO_INPUT
 
 _CANCELS_NEAR_ZERO = "start + i * step cancels near zero"
@@ -210,7 +211,7 @@ logspace.numpy(lambda start, stop, num, base, dtype: _powers(start, stop, num, b
 
 @op(
     "vander",
-    x=Tensor((*BASIC, *COMPLEX), capped(17, "m"), domain=(-3, 3), fills=("special", "tiny", "ties")),
+    x=Tensor((*BASIC, *COMPLEX), capped("m", 17), domain=(-3, 3), fills=("special", "tiny", "ties")),
     n=Drawn(lambda d: d.pick("n", (OMIT, 0, 1, 2, 6)), invalid=[-1]),
     terms=lambda a: len(a.x) if a.n is None else a.n,
 )

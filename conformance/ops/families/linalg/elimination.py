@@ -16,11 +16,11 @@ from conformance.declare import (
     require_broadcast,
     torch,
 )
+from conformance.ops.families.dependent import capped
 from conformance.ops.families.linalg.matrices import (
     LAPACK,
     adjoint,
     alike,
-    capped,
     dominant_diagonal,
     matrix,
     require_matrices,

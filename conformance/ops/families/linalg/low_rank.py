@@ -20,10 +20,10 @@ from conformance.declare import (
     require_broadcast,
     torch,
 )
+from conformance.ops.families.dependent import capped
 from conformance.ops.families.linalg.matrices import (
     adjoint,
     apart,
-    capped,
     gram,
     matrix,
     of_rank,

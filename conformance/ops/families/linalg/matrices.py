@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import COMPLEX, WIDE, Array, Draw, Tensor, Values, may_refuse, require, torch
+from conformance.declare import COMPLEX, WIDE, Array, Tensor, Values, may_refuse, require, torch
 from conformance.model.arrays import limits, numpy_dtype
+from conformance.ops.families.dependent import capped
 
 LAPACK = (*WIDE, *COMPLEX)
 SCALES = ("huge", "tiny")
@@ -15,11 +16,6 @@ DEGENERATE = ("ties", "constant")
 SMALLEST_GAP = 1e-4  # relative to the largest value
 
 Maker = Callable[[Values], Any]
-
-
-def capped(pattern: str, most: int = 65) -> Callable[[Draw], Sequence[int]]:
-    """A shape pattern for an op whose time or output grows much faster than its input."""
-    return lambda d: [min(size, most) for size in d.shape_from(pattern, pattern)]
 
 
 def rotations(a: Any) -> int:

@@ -23,9 +23,9 @@ from conformance.declare import (
     require,
     torch,
 )
+from conformance.ops.families.dependent import capped
 from conformance.ops.families.linalg.matrices import (
     LAPACK,
-    capped,
     require_matrices,
     require_square,
     rotations,

@@ -20,6 +20,7 @@ from conformance.declare import (
     require_broadcast,
     torch,
 )
+from conformance.ops.families.dependent import capped
 from conformance.ops.families.linalg.matrices import (
     LAPACK,
     SCALES,
@@ -27,7 +28,6 @@ from conformance.ops.families.linalg.matrices import (
     adjoint,
     alike,
     apart,
-    capped,
     folded,
     from_triangle,
     hermitian,

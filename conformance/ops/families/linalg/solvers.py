@@ -16,12 +16,12 @@ from conformance.declare import (
     scipy_linalg,
     torch,
 )
+from conformance.ops.families.dependent import capped
 from conformance.ops.families.linalg.matrices import (
     LAPACK,
     SCALES,
     adjoint,
     alike,
-    capped,
     matrix,
     require_square,
     structured,

@@ -106,11 +106,6 @@ def some_axes(d: Draw, rank: int, count: int, label: str = "axes") -> list[int]:
     return [axis - rank * signs[at % 2] for at, axis in enumerate(chosen)]
 
 
-def capped(most: int, pattern: str) -> Callable[[Draw], Sequence[int]]:
-    """A shape pattern for an API whose result grows much faster than its input."""
-    return lambda d: [min(size, most) for size in d.shape_from(pattern)]
-
-
 def smaller(d: Draw, shape: Sequence[int], label: str) -> list[int]:
     """A shape that broadcasts to `shape`."""
     sizes = list(shape)

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from conformance.declare import ALL, COMPLEX, Array, Draw, Tensor, Unspecified, may_refuse, require, torch
+from conformance.ops.families.dependent import capped
 from conformance.ops.families.manipulation.common import (
     MOST,
     USUAL,
     AxisBy,
-    capped,
     moves,
     numpy_scalar,
     some_axes,
@@ -30,7 +30,7 @@ def _plane_axis(of: str, which: int, extra: int = 0) -> AxisBy:
     )
 
 
-@moves("diag", x=Tensor((*USUAL, *COMPLEX), capped(257, "n | m n")), offset=OFFSETS, padding_value=[0, 6, -1.5])
+@moves("diag", x=Tensor((*USUAL, *COMPLEX), capped("n | m n", 257)), offset=OFFSETS, padding_value=[0, 6, -1.5])
 def diag(x: Array, offset: int = 0, padding_value: float = 0) -> Array:
     """Off the diagonal of a matrix made from a vector is padding_value."""
     result = torch.diag(x, offset)
@@ -47,7 +47,7 @@ def _(x: Array, offset: int, padding_value: float) -> Array:
     return np.where(np.eye(len(result), k=offset, dtype=bool), result, numpy_scalar(padding_value, x.dtype))
 
 
-@moves("diagflat", x=Tensor(USUAL, capped(33, "n | m n | m 1 2 | ")), offset=OFFSETS)
+@moves("diagflat", x=Tensor(USUAL, capped("n | m n | m 1 2 | ", 33)), offset=OFFSETS)
 def diagflat(x: Array, offset: int = 0) -> Array:
     return torch.diagflat(x, offset)
 
@@ -57,7 +57,7 @@ diagflat.numpy(np.diagflat)
 
 @moves(
     "diag_embed",
-    input=Tensor(USUAL, capped(129, "... n")),
+    input=Tensor(USUAL, capped("... n", 129)),
     offset=OFFSETS,
     dim1=_plane_axis("input", 0, extra=1),
     dim2=_plane_axis("input", 1, extra=1),
@@ -164,7 +164,7 @@ def _on_diagonal(shape: Sequence[int], offset: int, wrap: bool) -> Array:
 
 @moves(
     "Tensor.fill_diagonal_",
-    x=Tensor(MOST, capped(33, "m n | 2*n+3 n | n n | n n n")),
+    x=Tensor(MOST, capped("m n | 2*n+3 n | n n | n n n", 33)),
     value=[1, -2.5, 0],
     offset=_fill_offset,
     writes="x",

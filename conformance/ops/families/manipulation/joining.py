@@ -20,11 +20,11 @@ from conformance.declare import (
     require_broadcast,
     torch,
 )
+from conformance.ops.families.dependent import capped
 from conformance.ops.families.manipulation.common import (
     MOST,
     USUAL,
     AxisBy,
-    capped,
     moves,
     require_one_dtype,
     smaller,
@@ -142,7 +142,7 @@ def _(x: Sequence[Array]) -> Array:
     return np.stack(columns, 1) if len(columns) > 1 else columns[0]
 
 
-@moves("combinations", x=Tensor(USUAL, capped(33, "n")), r=[0, 1, 3, 4])
+@moves("combinations", x=Tensor(USUAL, capped("n", 33)), r=[0, 1, 3, 4])
 def combinations(x: Array, r: int = 2, with_replacement: bool = False) -> Array:
     """With r of 0 the result is an empty vector."""
     return torch.combinations(x, r, with_replacement)

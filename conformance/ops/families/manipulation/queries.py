@@ -24,7 +24,8 @@ from conformance.declare import (
     torch,
 )
 from conformance.model.values import TensorSpec
-from conformance.ops.families.manipulation.common import capped, smaller
+from conformance.ops.families.dependent import capped
+from conformance.ops.families.manipulation.common import smaller
 
 _ANY = Tensor(ALL, fills=())
 _OF_NO_VALUE = because("the result does not depend on the values", False)
@@ -120,7 +121,7 @@ _declare_number(float, REAL)
 _declare_number(complex, NUMERIC)
 
 
-@op("tolist", x=Tensor(ALL, capped(33, "...")), exact=True, grad=_IN_PYTHON)
+@op("tolist", x=Tensor(ALL, capped("...", 33)), exact=True, grad=_IN_PYTHON)
 def tolist(x: Array) -> Any:
     return x.tolist()
 

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from conformance.declare import ALL, OMIT, Array, Axis, Draw, Drawn, Tensor, Values, may_refuse, require, torch
+from conformance.ops.families.dependent import capped
 from conformance.ops.families.manipulation.common import (
     INPUT_DIM,
     MOST,
     USUAL,
     AxisBy,
-    capped,
     integers,
     moves,
     own_part,
@@ -163,7 +163,7 @@ _split_along("dsplit", 2, 3, "... k m n")
 
 @moves(
     "unbind",
-    input=Tensor(MOST, capped(129, "...+")),
+    input=Tensor(MOST, capped("...+", 129)),
     axis=Axis("input"),
     aliases={"dim": "axis"},
     outputs=lambda a: a.input.shape[a.axis],
@@ -177,7 +177,7 @@ unbind.numpy(lambda input, axis: list(np.moveaxis(input, axis, 0)))
 
 @moves(
     "unstack",
-    x=Tensor(MOST, capped(129, "...+")),
+    x=Tensor(MOST, capped("...+", 129)),
     axis=Axis("x"),
     num=Drawn(lambda d: d.x.shape[d.axis] if d.pick("num", (False, True)) else OMIT, invalid=lambda d: [d.x.size + 1]),
     outputs=lambda a: a.x.shape[a.axis],
