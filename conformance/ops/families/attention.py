@@ -330,3 +330,8 @@ def sparse_attention(
 @sparse_attention.numpy
 def _(query: Array, key: Array, value: Array, offsets: Array, columns: Array, padding: Array, mask: Array) -> Array:
     return numpy_attend(query, key, value, keep=unmasked(_csr_layout(offsets, columns, query.shape[2]), padding, mask))
+
+
+def with_batch(*tensors: Array) -> list[Array]:
+    """For a call whose heads come first, and which may have no batch."""
+    return [tensor[None] if tensor.ndim == 3 else tensor for tensor in tensors]

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from conformance.declare import Array
-from conformance.ops.families.laws import UNLIKELY, hoeffding_bound, is_plausible, is_within
+from conformance.ops.families.laws import UNLIKELY, hoeffding_bound, is_plausible, is_within, summed_to
 
 MOST_KEYS = 12  # every subset of the keys is tried up to here,
 MOST_WORK = 2**26  # and while the subsets times the output's elements stay below this
@@ -23,12 +23,6 @@ OPERANDS = ("query", "key", "value")
 
 def _transposed(x: Array) -> Array:
     return x.swapaxes(-1, -2)
-
-
-def _summed_to(x: Array, shape: tuple[int, ...]) -> Array:
-    """Undoes broadcasting."""
-    x = x.sum(tuple(range(x.ndim - len(shape))))
-    return x.sum(tuple(axis for axis, size in enumerate(shape) if size == 1), keepdims=True)
 
 
 @dataclass
@@ -165,9 +159,9 @@ class DroppedAttention:
         for name in OPERANDS:
             shape, gradient = getattr(self, name).shape, gradients[name]
             by_owner = gradient.reshape(len(gradient), shape[1], -1, *shape[2:]).sum(2)
-            gradients[name] = _summed_to(by_owner, shape)
+            gradients[name] = summed_to(by_owner, shape)
         if self.bias is not None:
-            gradients["attn_mask"] = _summed_to(scores, self.bias.shape)
+            gradients["attn_mask"] = summed_to(scores, self.bias.shape)
         return gradients
 
     def _gradients(self, cotangent: Array) -> dict[str, Array]:

@@ -41,3 +41,9 @@ def hoeffding_bound(squared_ranges: Array, sums: int = 1) -> Array:
     """How far any of several sums of independent terms may lie from its mean, given the terms' squared ranges."""
     underflow = 1e-300  # what squaring may have lost
     return np.sqrt((squared_ranges + underflow) / 2 * math.log(2 * max(sums, 1) / UNLIKELY))
+
+
+def summed_to(x: Array, shape: tuple[int, ...]) -> Array:
+    """Undoes broadcasting."""
+    x = x.sum(tuple(range(x.ndim - len(shape))))
+    return x.sum(tuple(axis for axis, size in enumerate(shape) if size == 1), keepdims=True)

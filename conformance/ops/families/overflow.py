@@ -10,6 +10,7 @@ import numpy as np
 
 from conformance.declare import Array, torch
 from conformance.ops.families.elementwise.forms import with_value
+from conformance.ops.families.layers.common import is_numpy
 
 Reduction = Callable[[Array], Array]
 
@@ -24,11 +25,7 @@ def _is_float64(x: Array) -> bool:
 
 
 def _as_numpy(x: Array) -> Array:
-    return np.asarray(x) if _is_numpy(x) else x.numpy(force=True)
-
-
-def _is_numpy(x: Array) -> bool:
-    return isinstance(x, np.ndarray | np.generic)
+    return np.asarray(x) if is_numpy(x) else x.numpy(force=True)
 
 
 def summed_in_range(linear: Reduction, x: Array) -> Array:
@@ -38,7 +35,7 @@ def summed_in_range(linear: Reduction, x: Array) -> Array:
         return result
     if np.isfinite(_as_numpy(result)).all():
         return result
-    library = np if _is_numpy(x) else torch
+    library = np if is_numpy(x) else torch
     return library.where(library.isfinite(result), result, linear(x / _MOST_TERMS) * _MOST_TERMS)
 
 
@@ -52,7 +49,7 @@ def squared_in_range(moment: Reduction, x: Array, axes: tuple[int, ...], degree:
     scale = np.select([largest > _SAFE_TO_SQUARE, largest < 1 / _SAFE_TO_SQUARE], [step, 1 / step], 1.0)
     if (scale == 1).all():
         return moment(x)
-    scale = scale if _is_numpy(x) else torch.as_tensor(scale)
+    scale = scale if is_numpy(x) else torch.as_tensor(scale)
     result = moment(x / scale)
     return result * scale.reshape(result.shape) ** degree
 

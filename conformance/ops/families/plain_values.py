@@ -14,15 +14,13 @@ from conformance.declare import (
     Drawn,
     Tensor,
     Unspecified,
-    because,
     op,
     require,
     require_broadcast,
     torch,
 )
 from conformance.ops.families.manipulation.common import smaller
-
-_IN_PYTHON = because("the result is a Python value", False)
+from conformance.ops.families.no_gradient import PYTHON_RESULT
 
 
 def _some_shapes(d: Draw) -> list[list[int]]:
@@ -32,7 +30,7 @@ def _some_shapes(d: Draw) -> list[list[int]]:
 @op(
     "broadcast_shapes",
     shapes=Drawn(_some_shapes, invalid=[[[2, 3], [3], [2]]]),
-    grad=_IN_PYTHON,
+    grad=PYTHON_RESULT,
     method=False,
 )
 def broadcast_shapes(*shapes: Sequence[int]) -> list[int]:
@@ -45,7 +43,7 @@ def broadcast_shapes(*shapes: Sequence[int]) -> list[int]:
 broadcast_shapes.numpy(lambda *shapes: list(np.broadcast_shapes(*shapes)))
 
 
-@op("is_tensor", x=Tensor(ALL, fills=(), scalars=(1, 2.5)), aliases={"obj": "x"}, grad=_IN_PYTHON)
+@op("is_tensor", x=Tensor(ALL, fills=(), scalars=(1, 2.5)), aliases={"obj": "x"}, grad=PYTHON_RESULT)
 def is_tensor(x: Any) -> bool:
     return bool(torch.is_tensor(x))
 
@@ -60,7 +58,7 @@ _GAINS = dict.fromkeys(["linear", "sigmoid", *_CONVOLUTIONS], 1.0) | {"tanh": 5 
     "nn.initializer.calculate_gain",
     nonlinearity=Choice("leaky_relu", *_GAINS, invalid=["softmax"]),
     param=lambda d: d.pick("param", (OMIT, 0.2, 0, 1)) if d.nonlinearity == "leaky_relu" else OMIT,
-    grad=_IN_PYTHON,
+    grad=PYTHON_RESULT,
 )
 def calculate_gain(nonlinearity: str, param: float | None = None) -> float:
     """The gains that the documentation does not give are torch's."""

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from conformance.declare import FLOAT, Array, Tensor, because
-from conformance.ops.families.attention import dropout_law, masks_of_call
+from conformance.declare import FLOAT, Tensor, because
+from conformance.ops.families.attention import dropout_law, masks_of_call, with_batch
 from conformance.ops.torch_api.mirror import mirror
 from conformance.spec.borrowing import family_of
 
@@ -18,11 +18,6 @@ def _constant_weights(family: str, *names: str) -> dict[str, Any]:
     no_gradient = because("torch does not differentiate a loss by its weights", False)
     described: dict[str, Any] = family_of(f"nn.functional.{family}").described
     return {name: replace(described[name], grad=no_gradient) for name in names}
-
-
-def _with_batch(*tensors: Array) -> list[Array]:
-    """In torch, heads come first already."""
-    return [tensor[None] if tensor.ndim == 3 else tensor for tensor in tensors]
 
 
 # The families' precise functions take no `inplace`.
@@ -61,7 +56,7 @@ _layer(
     key=Tensor(FLOAT, "b h m e"),
     value=Tensor(FLOAT, "b h m e"),
     attn_mask=Tensor(FLOAT, "n m", optional=True, fills=()),
-    **dropout_law("dropout_p", "scale", masks_of_call, _with_batch),
+    **dropout_law("dropout_p", "scale", masks_of_call, with_batch),
 )
 _layer(
     "linear",

@@ -8,6 +8,7 @@ import numpy as np
 
 from conformance.declare import Array
 from conformance.ops.classes.distributions.base import stats
+from conformance.ops.families.laws import summed_to
 from conformance.ops.families.sampling.evidence import Facts, Law, continuous, counts
 
 Frozen = Callable[[Any], Any]  # from the arguments to SciPy's distribution
@@ -76,8 +77,8 @@ def pathwise(frozen: Frozen) -> Callable[[list[Array], list[Array], Mapping[str,
             in_upper_half = law.cdf(sample) > 0.5  # where only the survival function has digits
             change = np.where(in_upper_half, up.sf(sample) - down.sf(sample), down.cdf(sample) - up.cdf(sample))
             terms = cotangents[0] * change / (2 * _NUDGE * law.pdf(sample))
-            allowed = _summed_to(_GRADIENT_ERROR * np.abs(terms) + 1e-4 * np.abs(cotangents[0]), gradient.shape)
-            error = np.abs(gradient - _summed_to(terms, gradient.shape))
+            allowed = summed_to(_GRADIENT_ERROR * np.abs(terms) + 1e-4 * np.abs(cotangents[0]), gradient.shape)
+            error = np.abs(gradient - summed_to(terms, gradient.shape))
             facts[f"the gradient of {name} is that of the draw at a fixed quantile"] = bool((error <= allowed).all())
         return facts
 
@@ -86,8 +87,3 @@ def pathwise(frozen: Frozen) -> Callable[[list[Array], list[Array], Mapping[str,
 
 def _moved(a: Any, name: str, step: float) -> SimpleNamespace:
     return SimpleNamespace(**vars(a) | {name: getattr(a, name) + step})
-
-
-def _summed_to(values: Array, shape: tuple[int, ...]) -> Array:
-    values = values.sum(tuple(range(values.ndim - len(shape))))
-    return values.sum(tuple(axis for axis, size in enumerate(shape) if size == 1), keepdims=True)

@@ -22,7 +22,14 @@ from conformance.declare import (
     op,
     require,
 )
-from conformance.ops.families.attention import DROPOUT_EXAMPLES, dropout_law, masks_of_call, numpy_attend, open_mask
+from conformance.ops.families.attention import (
+    DROPOUT_EXAMPLES,
+    dropout_law,
+    masks_of_call,
+    numpy_attend,
+    open_mask,
+    with_batch,
+)
 from conformance.ops.families.dependent import MILD_FILLS, Dependent
 from conformance.ops.families.layers import rearranging
 from conformance.ops.families.manipulation.common import moves
@@ -128,16 +135,12 @@ def _mask_shape(d: Draw) -> list[int]:
     return [*forms[d.pick("mask form", range(3))], d.query.shape[-2], d.key.shape[-2]]
 
 
-def _with_batch(*tensors: Array) -> list[Array]:
-    return [tensor[None] if tensor.ndim == 3 else tensor for tensor in tensors]
-
-
 def _in_training(hook: Any) -> Any:
     """The law of dropout reads `training`. This API has no such argument, and always drops."""
     return lambda *given: hook(*given[:-1], SimpleNamespace(training=True, **vars(given[-1])))
 
 
-_DROPOUT = dropout_law("dropout_p", "scale", masks_of_call, _with_batch)
+_DROPOUT = dropout_law("dropout_p", "scale", masks_of_call, with_batch)
 
 
 @op(
@@ -180,7 +183,7 @@ def scaled_dot_product_attention(
 
 @scaled_dot_product_attention.numpy
 def _(query: Array, key: Array, value: Array, mask: Array, rate: float, causal: bool, scale: Any, gqa: bool) -> Array:
-    q, k, v = _with_batch(query, key, value)
+    q, k, v = with_batch(query, key, value)
     require(gqa or k.shape[1] in (1, q.shape[1]), "without enable_gqa the numbers of heads must be equal")
     bias, keep = masks_of_call(SimpleNamespace(attn_mask=mask, is_causal=causal), q.shape[2], k.shape[2])
     out = numpy_attend(q, k, v, bias, keep, scale, rate)

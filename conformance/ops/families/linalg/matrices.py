@@ -9,13 +9,12 @@ import numpy as np
 from conformance.declare import COMPLEX, WIDE, Array, Tensor, Values, may_refuse, require, torch
 from conformance.model.arrays import limits, numpy_dtype
 from conformance.ops.families.dependent import capped
+from conformance.spec.params import Maker
 
 LAPACK = (*WIDE, *COMPLEX)
 SCALES = ("huge", "tiny")
 DEGENERATE = ("ties", "constant")
 SMALLEST_GAP = 1e-4  # relative to the largest value
-
-Maker = Callable[[Values], Any]
 
 
 def rotations(a: Any) -> int:

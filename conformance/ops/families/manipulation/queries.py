@@ -26,10 +26,10 @@ from conformance.declare import (
 from conformance.model.values import TensorSpec
 from conformance.ops.families.dependent import capped
 from conformance.ops.families.manipulation.common import smaller
+from conformance.ops.families.no_gradient import PYTHON_RESULT
 
 _ANY = Tensor(ALL, fills=())
 _OF_NO_VALUE = because("the result does not depend on the values", False)
-_IN_PYTHON = because("the result is a Python value", False)
 
 
 @op(
@@ -87,13 +87,13 @@ def element_size(x: Array) -> Any:
     return x.element_size()
 
 
-@op("Tensor.__len__", x=Tensor(ALL, "...+", fills=(), invalid=lambda d: [TensorSpec(())]), grad=_IN_PYTHON)
+@op("Tensor.__len__", x=Tensor(ALL, "...+", fills=(), invalid=lambda d: [TensorSpec(())]), grad=PYTHON_RESULT)
 def length(x: Array) -> Any:
     require(x.ndim, "a 0-d tensor has no length")
     return len(x)
 
 
-@op("Tensor.__nonzero__ Tensor.__bool__", x=Tensor(ALL, " | 1 | 1 1"), grad=_IN_PYTHON)
+@op("Tensor.__nonzero__ Tensor.__bool__", x=Tensor(ALL, " | 1 | 1 1"), grad=PYTHON_RESULT)
 def truth(x: Array) -> Any:
     require(x.numel() == 1, "only a tensor of one element has a truth value")
     return bool(x)
@@ -104,7 +104,7 @@ def _declare_number(kind: type, dtypes: Sequence[str]) -> None:
         f"Tensor.__{kind.__name__}__",
         x=Tensor(dtypes, " | 1 | 1 1", fills=("huge", "tiny")),
         exact=True,
-        grad=_IN_PYTHON,
+        grad=PYTHON_RESULT,
     )
     def number(x: Array) -> Any:
         require(x.numel() == 1, "only a tensor of one element is a number")
@@ -121,7 +121,7 @@ _declare_number(float, REAL)
 _declare_number(complex, NUMERIC)
 
 
-@op("tolist", x=Tensor(ALL, capped("...", 33)), exact=True, grad=_IN_PYTHON)
+@op("tolist", x=Tensor(ALL, capped("...", 33)), exact=True, grad=PYTHON_RESULT)
 def tolist(x: Array) -> Any:
     return x.tolist()
 
@@ -148,7 +148,11 @@ def _position(d: Draw) -> list[int]:
 
 
 @op(
-    "Tensor.item", x=Tensor(ALL), args=Drawn(_position, invalid=lambda d: [[], [d.x.size]]), exact=True, grad=_IN_PYTHON
+    "Tensor.item",
+    x=Tensor(ALL),
+    args=Drawn(_position, invalid=lambda d: [[], [d.x.size]]),
+    exact=True,
+    grad=PYTHON_RESULT,
 )
 def item(x: Array, *args: int) -> Any:
     """One integer counts through the flattened tensor, and several are coordinates."""
@@ -163,7 +167,7 @@ def _operand_shape(name: str) -> Param:
     return Drawn(lambda d: smaller(d, d.leading(), name), invalid=lambda d: [[size + 2 for size in d.leading()]])
 
 
-@op("broadcast_shape", x_shape=_operand_shape("x"), y_shape=_operand_shape("y"), grad=_IN_PYTHON, method=False)
+@op("broadcast_shape", x_shape=_operand_shape("x"), y_shape=_operand_shape("y"), grad=PYTHON_RESULT, method=False)
 def broadcast_shape(x_shape: Sequence[int], y_shape: Sequence[int]) -> Any:
     if -1 in (*x_shape, *y_shape):
         raise Unspecified("-1 marks an unknown size in a static graph, and how it broadcasts is not documented")
