@@ -14,15 +14,15 @@ FROM_OUTPUT = 4  # a gradient made from the output inherits its 8 roundoffs, dou
 def cancelling_terms(subject: Subject, whole: Array, at: Array, evidence: Evidence) -> Array:
     """For the elements of `whole` at the flat indices `at`."""
     if subject.part is Part.GRADIENT:
-        sizes = _in_gradient(whole, evidence)
+        sizes = _in_gradient(subject, whole, evidence)
     else:
         sizes = _in_formula(subject.key if subject.part is Part.OUTPUT else 0, evidence)
     if sizes is None:
-        return _in_steps(subject, evidence)
+        return _in_steps(subject, whole, evidence)
     return _at(sizes, whole, at)
 
 
-def _in_steps(subject: Subject, evidence: Evidence) -> float:
+def _in_steps(subject: Subject, whole: Array, evidence: Evidence) -> float:
     """A step's own hook cannot be asked, since its arguments may be other steps' results. Its terms count as 1."""
     call = evidence.call
     if call.program is None or not call.observes:
@@ -31,7 +31,14 @@ def _in_steps(subject: Subject, evidence: Evidence) -> float:
     if subject.part is not Part.GRADIENT:
         return float(any(rounding.formula_scale for rounding in roundings))
     cancels = any(item.gradient_scale or (item.elementwise and not item.exact) for item in roundings)
-    return FROM_OUTPUT * _largest_cotangent(evidence) if cancels else 0.0
+    if not cancels:
+        return 0.0
+    # A later step may be a mean, which shares its cotangent out. After a sum, the gradient itself is as large.
+    outcome = evidence.answer.outcome
+    outputs = sum(output.size for index, output in enumerate(outcome.outputs) if outcome.is_last_result(index))
+    cotangent = _largest_cotangent(evidence)
+    share = max(cotangent * outputs / whole.size, largest_finite(whole))
+    return FROM_OUTPUT * min(cotangent, share)
 
 
 def flushed_factors(whole: Array, at: Array, evidence: Evidence) -> Array:
@@ -58,11 +65,14 @@ def _in_formula(output: int, evidence: Evidence) -> Array | None:
     return None if declared is None else _magnitudes(declared)
 
 
-def _in_gradient(whole: Array, evidence: Evidence) -> Array | None:
+def _in_gradient(subject: Subject, whole: Array, evidence: Evidence) -> Array | None:
     rounding = evidence.call.declaration.rounding
     weight = _largest_cotangent(evidence)
     if rounding.gradient_scale:
-        return weight * _magnitudes(ask(evidence.call, rounding.gradient_scale, 0.0))
+        declared = ask(evidence.call, rounding.gradient_scale, 0.0)
+        if isinstance(declared, dict):
+            declared = declared.get(evidence.call.inputs[subject.key].name, declared.get(..., 0.0))
+        return weight * _magnitudes(declared)
     sizes = _in_formula(0, evidence)
     output = evidence.answer.outcome.outputs[0]
     if sizes is None and rounding.elementwise and output.shape == whole.shape:

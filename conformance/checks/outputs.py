@@ -19,6 +19,7 @@ def check_outputs(sides: Sides, report: Report) -> None:
     if actual.structure != expected.structure:
         text = f"returned {_in_words(actual.structure)}, expected {_in_words(expected.structure)}"
         report.faults.append(Fault(Finding("structure", "forward", text)))
+        _compare_leading_outputs(sides, report)
         return
     choices = call.declaration.choices
     for index, (got, want) in enumerate(zip(actual.outputs, expected.outputs)):
@@ -43,6 +44,16 @@ def check_outputs(sides: Sides, report: Report) -> None:
         subject, got = sides.input(position), actual.changed[position]
         if compare_form(sides, report, subject, got, want):
             compare_values(sides, report, subject, got, want)
+
+
+def _compare_leading_outputs(sides: Sides, report: Report) -> None:
+    """A known fault of returning too much must not hide wrong values in the documented outputs."""
+    call, actual, expected = sides.call, sides.actual.outputs, sides.expected.outputs
+    if len(actual) <= len(expected) or call.random:
+        return
+    for index, (got, want) in enumerate(zip(actual, expected)):
+        if index not in call.declaration.choices.loose and (got.shape, got.dtype) == (want.shape, want.dtype):
+            compare_values(sides, report, sides.output(index), got, want)
 
 
 def _in_words(structure: str) -> str:

@@ -79,7 +79,7 @@ def _compare(sides: Sides, report: Report, index: int, is_there: bool) -> None:
     if not is_there:
         report.add("structure", subject, "missing", None, want)
     elif compare_form(sides, report, subject, got, want, typed):
-        if expected.last_result.leaves_open(index) and _is_last_result(expected, index):
+        if expected.last_result.leaves_open(index) and expected.is_last_result(index):
             report.count(subject, got.size)
         else:
             compare_values(sides, report, subject, got, want)
@@ -97,15 +97,10 @@ def _overlaps(call: Call, step: int) -> bool:
     return any(operation.overlaps for operation in call.program.operations if operation.number == step)
 
 
-def _is_last_result(outcome: Outcome, index: int) -> bool:
-    observed = outcome.observed[index]
-    return observed.source is Source.RESULT and observed.step == outcome.observed[0].step
-
-
 def _check_properties(sides: Sides, report: Report) -> None:
     properties, actual = sides.expected.last_result.properties, sides.actual
     assert properties is not None
-    outputs = [output for index, output in enumerate(actual.outputs) if _is_last_result(actual, index)]
+    outputs = [output for index, output in enumerate(actual.outputs) if actual.is_last_result(index)]
     for statement, holds in properties(outputs).items():
         if not np.all(holds):
             report.add("value", Subject(Part.INVARIANT, statement, statement), "does not hold")

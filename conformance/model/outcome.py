@@ -11,7 +11,7 @@ from conformance.model.arrays import Array, numpy_dtype
 from conformance.wire.arrays import PYTHON, Packed
 from conformance.wire.messages import Inference, Reply
 from conformance.wire.second_order import SecondKey
-from conformance.wire.steps import Observed
+from conformance.wire.steps import Observed, Source
 
 GradientsByInput = dict[int, Array | None]  # None where no gradient reached the input
 
@@ -41,6 +41,11 @@ class Outcome:
     inferred: list[Inference] | None = None
     observed: Sequence[Observed] = ()  # what each output is, where a program is observed after every step
     last_result: LastResult = _ONE_RIGHT_VALUE
+
+    def is_last_result(self, index: int) -> bool:
+        """Whether an observed output is what the program's last step returned."""
+        observed = self.observed[index]
+        return observed.source is Source.RESULT and observed.step == self.observed[0].step
 
 
 class Part(Enum):

@@ -25,7 +25,9 @@ class Rounding:
     signed_zeros: bool = False  # the sign of a zero is part of the answer
     terms: Hook | None = None  # how many terms an output accumulates; by default, estimated from the shapes
     formula_scale: Hook | None = None  # the size of the terms that cancel in the formula, or a list by output
-    gradient_scale: Hook | None = None  # likewise for its derivative, where that cancels and the formula does not
+    # Likewise for its derivative, where that cancels and the formula does not. Or a dict by argument, with `...` for
+    # the other tensors, which otherwise get none.
+    gradient_scale: Hook | None = None
     flushed_factor: Hook | None = None  # what the derivative multiplies a subnormal term by, which may be flushed to 0
     # An elementwise function in mpmath, with the answer's parameters. It is the truth where float64 may lose digits.
     precise: Callable[..., Any] | None = None

@@ -84,6 +84,7 @@ WIDENED = {
     "Multinomial.entropy": (ENTROPY, 1e-5, 1e-4),
     "ContinuousBernoulli.variance": (VARIANCE, 2e-4, 2e-3),
     "steps": (TWO_STEPS, 5e-6, 2e-5),
+    "steps that end in a mean": (f"x = {floats(4096, more=',range=[0,2]')}; y = paddle.tanh(x); y.mean()", 1e-4, 1e-4),
 }
 
 
@@ -95,6 +96,22 @@ def test_one_element_that_is_a_little_off_is_caught(line, in_output, in_gradient
     assert faults(call, answer, outputs=[one_element_off(first, in_output), *others])
     spoilt = {position: one_element_off(gradient, in_gradient) for position, gradient in gradients.items()}
     assert faults(call, answer, gradients=spoilt) == [f"gradient of {call.label(position)}" for position in spoilt]
+
+
+def test_the_input_of_a_cell_does_not_get_the_allowance_of_its_weights():
+    call, answer = answered(f"cell = paddle.nn.GRUCell(4, 5); cell({floats(1025, 4)}, {floats(1025, 5)})")
+    gradients = answer.outcome.gradients
+    (position,) = [position for position, gradient in gradients.items() if gradient.shape == (1025, 4)]
+    assert faults(call, answer, gradients=gradients | {position: one_element_off(gradients[position], 5e-5)})
+
+
+def test_an_output_too_many_does_not_hide_a_wrong_one():
+    call, answer = answered(f"paddle.sin({floats(9)})")
+    (right,) = answer.outcome.outputs
+    for output, kinds in ((right, ["structure"]), (one_element_off(right, 1e-4), ["structure", "value"])):
+        report = Report()
+        check_outputs(Sides(call, replace(answer.outcome, structure="[T,T]", outputs=[output, right]), answer), report)
+        assert [fault.finding.kind for fault in report.faults] == kinds
 
 
 def test_an_optimizer_after_terms_that_cancel_is_held_to_its_rate():

@@ -1,5 +1,7 @@
 """The causes that a judge gives to failures of real Paddle, and to planted ones."""
 
+import fnmatch
+
 import pytest
 
 from conformance.cases.line import parse_line
@@ -7,6 +9,8 @@ from conformance.execute.causes import cause_id, root_name, set_cause
 from conformance.explain.known import novelty_of
 from conformance.explain.task import ExplainTask
 from conformance.explain.traits import traits_of
+from conformance.frameworks.paddle.inner_ops import INNER_OPS
+from conformance.frameworks.registry import declared_names
 from conformance.model.cause import Cause, Circumstance, Signature
 from conformance.model.records import Error, Result
 
@@ -23,7 +27,11 @@ from conformance.model.records import Error, Result
             Signature.NARROW_ACCUMULATOR,
         ),
         ('paddle.abs(Tensor([999],"float32",grad=False), name="never written")', Signature.UNWRITTEN_MEMORY),
+        ('paddle.dot(Tensor([0],"float32"), Tensor([3],"float32"))', Signature.EMPTY_SKIPS_CHECKS),
+        ('paddle.multiply_(Tensor([2],"float32"), Tensor([],"float64"))', Signature.IN_PLACE_ONLY),
         # Each of these looks like one of the above, and is not.
+        ('paddle.argmax(Tensor([0, 3],"float32"), axis=0)', None),
+        ('paddle.floor(Tensor([2],"int32"))', None),
         ('paddle.linalg.eigh(Tensor([3, 3],"float32",grad=False), name="stretched")', None),
         ('paddle.stanh(Tensor([9],"float64"), scale_a=0.3, name="scaled")', None),
         ('paddle.sin(Tensor([9],"complex64"), name="gradient off")', None),
@@ -93,6 +101,17 @@ def test_an_apis_names_have_one_root():
     }
     assert root_name("paddle.Tensor.cholesky") == root_name("paddle.linalg.cholesky")
     assert len({root_name(f"paddle.{name}") for name in ("sin", "cos", "max", "min", "amax")}) == 5
+
+
+def test_ops_that_share_a_kernel_share_its_cause(judge):
+    pool = 'paddle.nn.functional.max_pool{}d(Tensor({},"float64",values=[-1e100,-2e100],grad=False), {})'
+    causes = {judge(pool.format(*given)).cause for given in ((1, [1, 1, 2], 2), (2, [1, 1, 1, 2], [1, 2]))}
+    assert len(causes) == 1 and "" not in causes
+
+
+def test_every_inner_op_and_every_op_that_is_built_on_one_is_a_root_name():
+    roots = set(map(root_name, declared_names("paddle", with_classes=True)))
+    assert [glob for pair in INNER_OPS.items() for glob in pair if not fnmatch.filter(roots, glob)] == []
 
 
 def raised(api, site, function="", code="raise ValueError(", inside=""):

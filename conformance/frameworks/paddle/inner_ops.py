@@ -44,7 +44,7 @@ _BUILT_ON = {
     "quantile": "nanquantile",
     "searchsorted": "bucketize",
     # Data movement
-    "concat": "block_diag column_stack dstack hstack row_stack vstack",
+    "concat": "block_diag column_stack dstack hstack vstack",
     "tensor_split": "dsplit hsplit vsplit",
     "reshape": "unflatten",
     "diag": "diagflat",

@@ -17,14 +17,6 @@ def _of_a_subscript(args: Mapping[str, Any]) -> Sharing:
     return Sharing.COPY if is_advanced else Sharing.UNSAID  # a 0-d tensor may count as a number
 
 
-def _of_a_single_input(args: Mapping[str, Any]) -> Sharing:
-    """A view is always taken to be of the first tensor. Of several inputs, each has its own result."""
-    inputs = args["inputs"]
-    if len(inputs) == 1 and isinstance(inputs[0], list | tuple):
-        inputs = inputs[0]
-    return Sharing.VIEW if len(inputs) == 1 else Sharing.UNSAID
-
-
 def _reinterpreted(x: Any, result: Any, args: Mapping[str, Any]) -> Any:
     flat = x.view(-1)
     return (flat if x.dtype == result.dtype else flat.view(result.dtype)).view(result.shape)
@@ -36,9 +28,10 @@ def _strided(x: Any, result: Any, args: Mapping[str, Any]) -> Any:
 
 # Their documentation says that the result shares data with the input, or is a view of it.
 declare_sharing(
-    "detach diagonal flatten narrow ravel reshape squeeze unfold unsqueeze view_as view_as_real", Sharing.VIEW
+    "atleast_1d atleast_2d atleast_3d detach diagonal flatten narrow ravel reshape squeeze unfold unsqueeze "
+    "view_as view_as_real",
+    Sharing.VIEW,
 )
-declare_sharing("atleast_1d atleast_2d atleast_3d", _of_a_single_input)
 declare_view("view view_as_complex", _reinterpreted)
 declare_view("as_strided", _strided)
 # Basic indexing is made of slices. Paddle calls a transpose "a viewed Tensor in dygraph".

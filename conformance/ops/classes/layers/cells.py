@@ -16,7 +16,7 @@ from conformance.spec.instances import Function, Layer, States, method, paramete
 GATES = because("a state is a sum of gated terms of about 1, which may cancel", lambda a: 1.0)
 SLOPES = because(
     "a gate's slope is made from its rounded output, as in 1 - tanh**2, and a weight's gradient sums it over the rows",
-    lambda a: 4 * max(np.abs(a.inputs).sum(0).max(initial=0), 1.0),
+    lambda a: {"inputs": 4, "states": 4, ...: 4 * max(np.abs(a.inputs).sum(0).max(initial=0), 1.0)},
 )
 SIZES: dict[str, Any] = {
     "input_size": Drawn(lambda d: d.dim("features")),

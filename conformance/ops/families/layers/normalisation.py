@@ -186,13 +186,13 @@ class _Obsolete(Tensor):
         return OMIT
 
 
-def _instance_slopes(a: Any) -> Array:
+def _instance_slopes(a: Any) -> dict[str, Array]:
     """The terms of the gradient of x. The rounding of the mean shifts every x - mean alike, and so adds to them."""
     mean, variance = _moments(a.x.astype(np.float64), tuple(range(2, a.x.ndim)))
     deviation = np.sqrt(variance + a.eps)
     shift = np.abs(mean) / deviation
     standardised = np.sqrt(variance) / deviation
-    return _scaled((1 + shift * standardised) / deviation, a.weight, None)
+    return {"x": _scaled((1 + shift * standardised) / deviation, a.weight, None)}
 
 
 @forked(
