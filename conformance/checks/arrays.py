@@ -73,6 +73,16 @@ def compare_values(sides: Sides, report: Report, subject: Subject, got: Array, w
         report.add_elements("value", subject, wrong, got, want)
 
 
+def count_open_output(sides: Sides, report: Report, subject: Subject, is_judged: bool) -> None:
+    """For an output with several right values. It is judged only if some property or invariant spoke of this call."""
+    got, want = sides.actual.outputs[subject.key], sides.expected.outputs[subject.key]
+    if is_judged:
+        report.count(subject, got.size)
+        return
+    differs = not sides.call.declaration.choices.uninitialised and not identical(got, want)
+    report.count(subject, got.size, unjudged=got.size, differs=differs)
+
+
 def _needs_no_explanation(sides: Sides, precision: Any) -> float:
     """On typical values the allowance always holds the oracle's value and its own first term around that."""
     roundoff = limits(precision)[0]

@@ -34,8 +34,7 @@ def _in_steps(subject: Subject, whole: Array, evidence: Evidence) -> float:
     if not cancels:
         return 0.0
     # A later step may be a mean, which shares its cotangent out. After a sum, the gradient itself is as large.
-    outcome = evidence.answer.outcome
-    outputs = sum(output.size for index, output in enumerate(outcome.outputs) if outcome.is_last_result(index))
+    outputs = sum(output.size for output in evidence.answer.outcome.last_outputs())
     cotangent = _largest_cotangent(evidence)
     share = max(cotangent * outputs / whole.size, largest_finite(whole))
     return FROM_OUTPUT * min(cotangent, share)

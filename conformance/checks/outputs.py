@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from conformance.checks.arrays import compare_form, compare_values
+from conformance.checks.arrays import compare_form, compare_values, count_open_output
 from conformance.checks.check import Check, Doubt, Fault, Report, Sides
 from conformance.checks.evidence import invariants
 from conformance.generate.hooks import ask_about
@@ -22,6 +22,7 @@ def check_outputs(sides: Sides, report: Report) -> None:
         _compare_leading_outputs(sides, report)
         return
     choices = call.declaration.choices
+    open_outputs = []
     for index, (got, want) in enumerate(zip(actual.outputs, expected.outputs)):
         subject = sides.output(index)
         typed = index not in actual.python and index not in expected.python
@@ -30,16 +31,17 @@ def check_outputs(sides: Sides, report: Report) -> None:
             continue
         if unique:
             compare_values(sides, report, subject, got, want)
-        elif call.bound and (choices.properties or choices.invariants):
-            report.count(subject, got.size)
         else:
-            report.count(subject, got.size, unjudged=got.size, differs=not choices.uninitialised)
+            open_outputs.append(subject)
+    is_judged = False
     # The hooks assume outputs of the right shapes.
     if call.bound and not any(fault.finding.kind == "shape" for fault in report.faults):
         if choices.properties:
-            _check_properties(sides, report)
+            is_judged |= _check_properties(sides, report)
         if choices.invariants:
-            _check_invariants(sides, report)
+            is_judged |= _check_invariants(sides, report)
+    for subject in open_outputs:
+        count_open_output(sides, report, subject, is_judged)
     for position, want in expected.changed.items():
         subject, got = sides.input(position), actual.changed[position]
         if compare_form(sides, report, subject, got, want):
@@ -64,7 +66,8 @@ def _invariant(name: str) -> Subject:
     return Subject(Part.INVARIANT, name, name)
 
 
-def _check_properties(sides: Sides, report: Report) -> None:
+def _check_properties(sides: Sides, report: Report) -> bool:
+    """Returns whether there was any for this call."""
     properties = sides.call.declaration.choices.properties
     assert properties is not None
     try:
@@ -72,24 +75,27 @@ def _check_properties(sides: Sides, report: Report) -> None:
     except _UNUSABLE_OUTPUTS as error:
         ask_about(sides.call, properties, sides.expected.outputs)  # if this raises too, the hook is at fault
         report.add("value", _invariant("outputs"), f"are not a valid answer ({error})")
-        return
+        return True
     for statement, holds in statements.items():
         if holds is UNDECIDED:
             report.doubts.append(Doubt(Reason.NOTHING_JUDGED, f"the outputs cannot show whether {statement}"))
         elif not np.all(holds):
             report.add("value", _invariant(statement), "does not hold")
+    return bool(statements)
 
 
-def _check_invariants(sides: Sides, report: Report) -> None:
+def _check_invariants(sides: Sides, report: Report) -> bool:
+    """Returns whether there was any for this call."""
     wanted = invariants(sides.expected, sides.call)
     try:
         found = invariants(sides.actual, sides.call)
     except _UNUSABLE_OUTPUTS as error:
         report.add("value", _invariant("outputs"), f"are not a valid answer ({error})")
-        return
+        return True
     for name, want in wanted.items():
         if compare_form(sides, report, _invariant(name), found[name], want, typed=False):
             compare_values(sides, report, _invariant(name), found[name], want)
+    return bool(wanted)
 
 
 OUTPUTS = Check(check_outputs, applies=lambda sides: not sides.call.observes, needs_oracle=True)

@@ -5,7 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
-from conformance.checks.arrays import compare_form, compare_values
+from conformance.checks.arrays import compare_form, compare_values, count_open_output
 from conformance.checks.check import Check, Doubt, Fault, Report, Sides
 from conformance.checks.judgement import Judgement
 from conformance.checks.severity import MINOR, severity_of
@@ -79,9 +79,7 @@ def _compare(sides: Sides, report: Report, index: int, is_there: bool) -> None:
     if not is_there:
         report.add("structure", subject, "missing", None, want)
     elif compare_form(sides, report, subject, got, want, typed):
-        if expected.last_result.leaves_open(index) and expected.is_last_result(index):
-            report.count(subject, got.size)
-        else:
+        if not _is_open(expected, index):
             compare_values(sides, report, subject, got, want)
     for fault in report.faults[earlier:]:
         fault.finding.severity = severity_of(fault, sides.call)  # by what is wrong, which the new kind does not say
@@ -98,12 +96,20 @@ def _overlaps(call: Call, step: int) -> bool:
 
 
 def _check_properties(sides: Sides, report: Report) -> None:
-    properties, actual = sides.expected.last_result.properties, sides.actual
+    properties = sides.expected.last_result.properties
     assert properties is not None
-    outputs = [output for index, output in enumerate(actual.outputs) if actual.is_last_result(index)]
-    for statement, holds in properties(outputs).items():
+    statements = properties(sides.actual.last_outputs())
+    for statement, holds in statements.items():
         if not np.all(holds):
             report.add("value", Subject(Part.INVARIANT, statement, statement), "does not hold")
+    for index in range(len(sides.expected.outputs)):
+        if _is_open(sides.expected, index):
+            count_open_output(sides, report, sides.output(index), is_judged=bool(statements))
+
+
+def _is_open(expected: Outcome, index: int) -> bool:
+    """Whether an output has several right values."""
+    return expected.last_result.leaves_open(index) and expected.is_last_result(index)
 
 
 def _kind(observed: Observed, usual: str) -> str:

@@ -47,6 +47,9 @@ class Outcome:
         observed = self.observed[index]
         return observed.source is Source.RESULT and observed.step == self.observed[0].step
 
+    def last_outputs(self) -> list[Array]:
+        return [output for index, output in enumerate(self.outputs) if self.is_last_result(index)]
+
 
 class Part(Enum):
     OUTPUT = "output"

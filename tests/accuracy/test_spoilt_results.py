@@ -50,6 +50,17 @@ def test_each_spoiling_is_caught(harness, call):
     assert fates(harness, case_of(call)) == [Fate.CAUGHT] * 4
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        'paddle.nn.functional.fractional_max_pool2d(Tensor([1, 2, 0, 6],"float64"), 2, return_mask=True)',
+        'paddle.nn.AdaptiveMaxPool2D(1, return_mask=True)(Tensor([1, 2, 0, 5],"float32"))',
+    ],
+)
+def test_properties_that_say_nothing_of_a_call_do_not_pass_it(harness, call):
+    assert fates(harness, case_of(call))[0] is Fate.INCONCLUSIVE
+
+
 def test_a_lax_comparison_is_listed(harness):
     lax = replace(case_of('paddle.exp(Tensor([40],"float32"))'), tolerance=Tolerance(atol=1e9))
     assert fates(harness, lax) == [Fate.PASSED] * 4
