@@ -2,13 +2,16 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
 from conformance.cases.identity import digest
 from conformance.cases.line import GREP_PREFIX, MAX_LINE, LineError, parse_line
-from conformance.cases.text import GREPPED_FILE, UNDECODED, encodable, read_blocks, read_lines
-from conformance.cases.yaml_cases import read_yaml
+from conformance.cases.spool import Spool
+from conformance.cases.text import GREPPED_FILE, UNDECODED, encodable, read_blocks, read_lines, read_yaml_blocks
+from conformance.cases.yaml_cases import MAX_FILE_BYTES, YamlReader
 from conformance.model.case import BadLine, Case
 from conformance.model.errors import UsageError
 
@@ -24,15 +27,21 @@ _NO_CALL = re.compile(rf"\n(?:{GREPPED_FILE})?[ \t\ufeff]*(?=[#\n])")
 class CaseSource:
     """The cases of some files, folders and single calls, in order and with repeats.
 
-    YAML is read at once, so that a bad file stops a run before it starts. Lists are streamed on each iteration.
+    YAML is read at once, so that a bad file stops a run before it starts, and its cases wait on disk.
+    Lists are streamed on each iteration.
     With `keep_going`, errors are left in `errors` and the sound cases can still be read.
     """
 
     def __init__(self, paths: Iterable[str | Path] = (), calls: Iterable[str] = (), keep_going: bool = False) -> None:
         self.errors: list[str] = []
         self.files = self._find(map(Path, paths))
-        self._parts: list[Path | list[Case | BadLine]] = [self._load(path) for path in self.files]
-        self._parts.append([read_call(call, f"--call {number}") for number, call in enumerate(calls, 1)])
+        self._lists: set[Path] = set()
+        self._yaml_cases: Spool[Case] = Spool()
+        self._yaml_counts: Counter[Path] = Counter()  # how many of those each file gave
+        self._yaml_frameworks: set[str] = set()
+        for path in self.files:
+            self._load(path)
+        self._calls = [read_call(call, f"--call {number}") for number, call in enumerate(calls, 1)]
         if keep_going or not self.errors:
             return
         if len(self.errors) == 1:
@@ -40,35 +49,29 @@ class CaseSource:
         raise UsageError("\n".join([f"{len(self.errors)} errors in the case files", *self.errors]))
 
     def __iter__(self) -> Iterator[Case | BadLine]:
-        for part in self._parts:
-            if isinstance(part, Path):
-                shown = encodable(str(part))
-                for number, text in read_lines(part):
-                    yield read_call(text, f"{shown}:{number}")
+        yaml_cases = iter(self._yaml_cases)
+        for path in self.files:
+            if path in self._lists:
+                yield from _read_list(path)
             else:
-                yield from part
+                yield from islice(yaml_cases, self._yaml_counts[path])
+        yield from self._calls
 
     def estimate(self) -> int:
         """How many items iteration yields, found without parsing lists."""
-        total = 0
-        for part in self._parts:
-            if isinstance(part, Path):
-                for block in read_blocks(part):
-                    lines = "\n" + block.removesuffix("\n") + "\n"
-                    total += lines.count("\n") - 1 - len(_NO_CALL.findall(lines))
-            else:
-                total += len(part)
+        total = len(self._yaml_cases) + len(self._calls)
+        for path in self._lists:
+            for block in read_blocks(path):
+                lines = "\n" + block.removesuffix("\n") + "\n"
+                total += lines.count("\n") - 1 - len(_NO_CALL.findall(lines))
         return total
 
     def frameworks(self) -> set[str]:
         """The first components of the APIs' names. Lists are not parsed, so their bad lines may add to it."""
-        found: set[str] = set()
-        for part in self._parts:
-            if isinstance(part, Path):
-                for block in read_blocks(part):
-                    found.update(_FRAMEWORK.findall("\n" + block))
-            else:
-                found.update(case.api.partition(".")[0] for case in part if isinstance(case, Case))
+        found = self._yaml_frameworks | {_framework_of(call) for call in self._calls if isinstance(call, Case)}
+        for path in self._lists:
+            for block in read_blocks(path):
+                found.update(_FRAMEWORK.findall("\n" + block))
         return found
 
     def _find(self, paths: Iterable[Path]) -> list[Path]:
@@ -107,21 +110,41 @@ class CaseSource:
             self.errors.append(f"{folder}: cannot be read: {error.strerror}")
         return found
 
-    def _load(self, path: Path) -> Path | list[Case | BadLine]:
-        """A YAML file's cases. For a list, its path, once it is known to open."""
+    def _load(self, path: Path) -> None:
         if not path.is_file():
             self.errors.append(f"{path}: not a regular file; a case file is read more than once")
-            return []
+            return
         try:
             if path.suffix.lower() == ".txt":
                 path.open("rb").close()
-                return path
-            cases, errors = read_yaml(path)
+                self._lists.add(path)
+            else:
+                self._load_yaml(path)
         except OSError as error:
             self.errors.append(f"{path}: cannot be read: {error.strerror}")
-            return []
-        self.errors += errors
-        return list(cases)
+
+    def _load_yaml(self, path: Path) -> None:
+        shown = encodable(str(path))
+        if path.stat().st_size > MAX_FILE_BYTES:
+            cause = f"the file is past the size limit of {MAX_FILE_BYTES >> 20} MiB"
+            self.errors.append(f"{shown}:1: {cause}; split it, or use a .txt list of calls")
+            return
+        reader = YamlReader(lambda: read_yaml_blocks(path), shown)
+        for case in reader.cases():
+            self._yaml_cases.append(case)
+            self._yaml_counts[path] += 1
+            self._yaml_frameworks.add(_framework_of(case))
+        self.errors += reader.errors()
+
+
+def _framework_of(case: Case) -> str:
+    return case.api.partition(".")[0]
+
+
+def _read_list(path: Path) -> Iterator[Case | BadLine]:
+    shown = encodable(str(path))
+    for number, text in read_lines(path):
+        yield read_call(text, f"{shown}:{number}")
 
 
 def is_case_file_name(path: str | Path) -> bool:

@@ -4,7 +4,7 @@ import codecs
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TextIO
 
@@ -12,8 +12,12 @@ from conformance.cases.line import MAX_LINE
 
 UNDECODED = re.compile("[\ud800-\udfff]")
 _BLOCK_LENGTH = 1 << 20
+_YAML_BLOCK_LENGTH = 1 << 16
 GREPPED_FILE = r'[^"(#:\n]*\.\w+:(?:[0-9]+:)?'
 _GREPPED_COMMENT = re.compile(rf"{GREPPED_FILE}\s*(?:#|$)")
+
+# A text that can be read several times, in pieces that end at line ends.
+Blocks = Callable[[], Iterable[str]]
 
 
 def _mark_undecoded(error: UnicodeError) -> tuple[str, int]:
@@ -71,6 +75,14 @@ def read_blocks(path: str | Path) -> Iterator[str]:
     with open_text(path) as file:
         while block := file.read(_BLOCK_LENGTH):
             yield block + file.readline(MAX_LINE)
+
+
+def read_yaml_blocks(path: str | Path) -> Iterator[str]:
+    """A YAML file in pieces that end at line ends, without the BOMs that joining files leaves in the middle."""
+    with open_text(path) as file:
+        yield file.readline()
+        while lines := file.readlines(_YAML_BLOCK_LENGTH):
+            yield "".join([line.removeprefix("\ufeff") for line in lines])
 
 
 def encodable(text: str) -> str:

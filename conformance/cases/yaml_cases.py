@@ -2,18 +2,18 @@
 
 import contextlib
 import difflib
-from collections.abc import Collection, Iterator
-from pathlib import Path
+from collections.abc import Collection, Iterable, Iterator
 from typing import Annotated
 
 from msgspec import Meta, field
 
-from conformance.cases.text import encodable, open_text
+from conformance.cases.spool import Spool
+from conformance.cases.text import Blocks
 from conformance.cases.yaml_decoder import AlreadyReported, Decoder, Section, keys_of
 from conformance.cases.yaml_entry import Entry
 from conformance.cases.yaml_matrix import Matrix
 from conformance.cases.yaml_mistakes import Mistake, Mistakes
-from conformance.cases.yaml_tree import Node, documents
+from conformance.cases.yaml_tree import Node, documents, items_of
 from conformance.model.case import Case
 from conformance.model.values import Value
 
@@ -32,43 +32,37 @@ class Document(Section):
     schema: str = field(default="", name="$schema")
 
 
-def read_yaml(path: Path) -> tuple[list[Case], list[str]]:
-    """A file's cases, and its errors as `path:line: cause; suggestion`."""
-    shown = encodable(str(path))
-    if path.stat().st_size > MAX_FILE_BYTES:
-        limit = f"{MAX_FILE_BYTES >> 20} MiB"
-        return [], [f"{shown}:1: the file is past the size limit of {limit}; split it, or use a .txt list of calls"]
-    with open_text(path) as file:
-        return parse_yaml(file.read(), shown)
-
-
 def parse_yaml(text: str, path: str) -> tuple[list[Case], list[str]]:
-    reader = _FileReader(text.replace("\n\ufeff", "\n"), path)  # joining files leaves BOMs in the middle
-    cases = reader.cases()
-    return cases, [f"{path}:{line}: {cause}" for line, cause in sorted(reader.mistakes.found)]
+    """The cases and the errors of a file's text."""
+    reader = YamlReader(lambda: [text], path)
+    return list(reader.cases()), reader.errors()
 
 
-class _FileReader:
-    def __init__(self, text: str, path: str) -> None:
-        self.text = text
+class YamlReader:
+    """Reads one file. It holds only a few entries in memory at a time."""
+
+    def __init__(self, blocks: Blocks, path: str) -> None:
+        self.blocks = blocks
         self.path = path
-        self.mistakes = Mistakes(text)
+        self.mistakes = Mistakes(blocks)
         self.decoder = Decoder(self.mistakes)
 
-    def cases(self) -> list[Case]:
-        cases: list[Case] = []
+    def errors(self) -> list[str]:
+        """Each as `path:line: cause; suggestion`. They are complete once `cases` has ended."""
+        return [f"{self.path}:{line}: {cause}" for line, cause in sorted(self.mistakes.found)]
+
+    def cases(self) -> Iterator[Case]:
         for matrix in self.matrices():
             try:
                 for node in matrix:
                     with contextlib.suppress(AlreadyReported):
-                        cases += self.decoder.section(node, Entry, "a case").cases(f"{self.path}:{node.line}")
+                        yield from self.decoder.section(node, Entry, "a case").cases(f"{self.path}:{node.line}")
             except Mistake as error:
                 self.mistakes.add(error.line, error.cause)
-        return cases
 
-    def matrices(self) -> list[Matrix]:
+    def matrices(self) -> Iterable[Matrix]:
         """Every entry, measured, so that a file past a limit is refused before any work is done."""
-        found = []
+        found: Spool[Matrix] = Spool()
         cases = values = 0
         for entry in self.entries():
             matrix = self.matrix(entry)
@@ -108,9 +102,9 @@ class _FileReader:
         return self.decoder.fields(part, Entry, "a case")
 
     def entries(self) -> Iterator[Node]:
-        for document in documents(self.text, self.mistakes):
+        for document in documents(self.blocks, self.mistakes):
             if type(document.value) is list:
-                yield from document.value
+                yield from items_of(document)
             elif _is_entry(document) and "cases" not in document.value:
                 yield document
             elif type(document.value) is dict:
@@ -119,7 +113,7 @@ class _FileReader:
                 cause = f"expected `cases:` or a list of cases, found {document.describe()}"
                 self.report(document, f"{cause}; a list with one call a line must be named .txt")
 
-    def entries_under_cases(self, document: Node) -> list[Node]:
+    def entries_under_cases(self, document: Node) -> Iterable[Node]:
         # A newer version may have keys that this one does not know, so nothing more is said about it.
         if "version" in document.value and not self.check_version(document.value["version"]):
             return []
@@ -133,7 +127,7 @@ class _FileReader:
         if type(cases.value) is not list:
             self.report(cases, f"`cases` is {cases.describe()}, not a list; start each case with '- '")
             return []
-        return cases.value
+        return items_of(cases)
 
     def check_version(self, version: Node) -> bool:
         if version.text in ("1", "1.0"):

@@ -17,34 +17,39 @@ class Matrix:
     def __init__(self, entry: Node, choices: dict[str, list[Node]], mistakes: Mistakes) -> None:
         self._body = entry.with_value({key: node for key, node in entry.value.items() if key != "matrix"})
         self._choices = choices
-        self._mistakes = mistakes
-        self._sizes: dict[str, int | None] = {}  # None while a variable is being measured
         self.cases = math.prod(map(len, choices.values()))
         if "api" in entry.value:
             self.cases *= len(one_or_more(entry.value["api"]))
         if self.cases > MAX_ENTRY_CASES:
             cause = f"this matrix expands past the limit of {MAX_ENTRY_CASES:,} cases; split it or drop values"
             raise Mistake(entry.key("matrix").line, cause)
-        self.values = self.cases * self._size(self._body, 0)
+        self.values = self.cases * _Measurer(choices, mistakes).size(self._body, 0)
 
     def __iter__(self) -> Iterator[Node]:
         for combination in itertools.product(*self._choices.values()):
             yield _substitute(self._body, dict(zip(self._choices, combination)), 0)
 
-    def _size(self, node: Node, depth: int) -> int:
+
+class _Measurer:
+    def __init__(self, choices: dict[str, list[Node]], mistakes: Mistakes) -> None:
+        self._choices = choices
+        self._mistakes = mistakes
+        self._sizes: dict[str, int | None] = {}  # None while a variable is being measured
+
+    def size(self, node: Node, depth: int) -> int:
         """The mean number of values under a node once variables are filled in. Reports undefined ones."""
         if not node.has_variable or (node.text or "").startswith("$$"):
             return node.size
         check_depth(depth, node.line)
         if node.text is None:
-            return 1 + sum(self._size(child, depth + 1) for child in node.children())
+            return 1 + sum(self.size(child, depth + 1) for child in node.children())
         name = _variable_name(node.text)
         if name not in self._choices:
             self._report_undefined(node.text, node.line)
             return 1
         if name not in self._sizes:
             self._sizes[name] = None
-            sizes = [self._size(choice, depth + 1) for choice in self._choices[name]]
+            sizes = [self.size(choice, depth + 1) for choice in self._choices[name]]
             self._sizes[name] = 1 + sum(sizes) // len(sizes)
         if (size := self._sizes[name]) is None:
             raise Mistake(node.line, f"variable {brief(node.text)} is defined by itself; give it plain values")

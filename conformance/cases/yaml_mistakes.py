@@ -7,6 +7,7 @@ import yaml
 
 from conformance.cases import lookalikes
 from conformance.cases.rules import MAX_NESTING
+from conformance.cases.text import Blocks
 
 TOO_DEEP = f"nesting is past the limit of {MAX_NESTING} levels; flatten it"
 _LINE_BREAK = re.compile("\r\n|[\n\r\x85\u2028\u2029]")  # as the YAML parser counts lines
@@ -25,14 +26,15 @@ class Mistake(Exception):
 class Mistakes:
     """All that is wrong with one file. A matrix meets the same mistake many times, and it is kept once."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, blocks: Blocks) -> None:
+        self._blocks = blocks
         self.found: set[tuple[int, str]] = set()
         self.count = 0  # with repeats, so that a reader can tell whether its own part had a mistake
 
     @functools.cached_property
     def lines(self) -> list[str]:
-        return _LINE_BREAK.split(self.text.rstrip("\n"))
+        """Only a few mistakes need these, so a sound file is never held whole."""
+        return _LINE_BREAK.split("".join(self._blocks()).rstrip("\n"))
 
     def add(self, line: int, cause: str) -> None:
         self.found.add((line, cause))

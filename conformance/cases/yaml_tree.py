@@ -5,14 +5,15 @@ overflows the stack on deep nesting.
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 import yaml
 
 from conformance.cases import yaml_scalars
 from conformance.cases.rules import MAX_NESTING, Invalid, brief
-from conformance.cases.text import UNDECODED
+from conformance.cases.spool import Spool
+from conformance.cases.text import UNDECODED, Blocks
 from conformance.cases.yaml_mistakes import TOO_DEEP, Mistake, Mistakes
 from conformance.model.values import Value
 
@@ -57,8 +58,10 @@ class Node:
         self.depth += 1
 
     def children(self) -> "Collection[Node]":
-        children: Collection[Node] = self.value.values() if type(self.value) is dict else self.value
-        return children
+        if type(self.value) is dict:
+            return self.value.values()
+        items: list[Node] = self.value
+        return items
 
     def with_value(self, value: "list[Node] | dict[str, Node]") -> "Node":
         copy = Node(value, self.line)
@@ -79,10 +82,27 @@ class Node:
         return brief(self.text)
 
 
-def documents(text: str, mistakes: Mistakes) -> Iterator[Node]:
+class _SpooledList(Node):
+    """A file's list of cases, which may be too long for memory. Only `items_of` sees its items."""
+
+    __slots__ = ("items",)
+
+    def __init__(self, items: Spool[Node], line: int) -> None:
+        super().__init__([], line)
+        self.items = items
+
+
+def items_of(cases: Node) -> Iterable[Node]:
+    """Of a list that is a whole document, or stands under its key `cases`."""
+    if isinstance(cases, _SpooledList):
+        return cases.items
+    return cases.children()
+
+
+def documents(blocks: Blocks, mistakes: Mistakes) -> Iterator[Node]:
     try:
-        _check_characters(text)
-        yield from _Composer(text, mistakes).documents()
+        _check_characters(blocks)
+        yield from _Composer(blocks, mistakes).documents()
     except yaml.MarkedYAMLError as error:
         mistakes.add_syntax_error(error)
     except Mistake as error:
@@ -94,20 +114,34 @@ def check_depth(depth: int, line: int) -> None:
         raise Mistake(line, TOO_DEEP)
 
 
-def _check_characters(text: str) -> None:
-    found = _UNPRINTABLE.search(text)
-    if found is None:
-        return
-    line = text.count("\n", 0, found.start()) + 1
+def _check_characters(blocks: Blocks) -> None:
+    line = 1
+    for block in blocks():
+        if found := _UNPRINTABLE.search(block):
+            raise Mistake(line + block.count("\n", 0, found.start()), _why_unprintable(found[0]))
+        line += block.count("\n")
+
+
+def _why_unprintable(character: str) -> str:
     advice = "save the file as plain UTF-8 text"
-    if UNDECODED.match(found[0]):
-        raise Mistake(line, f"this line is not valid UTF-8; {advice}")
-    raise Mistake(line, f"control character {found[0]!r}; {advice}")
+    if UNDECODED.match(character):
+        return f"this line is not valid UTF-8; {advice}"
+    return f"control character {character!r}; {advice}"
+
+
+class _Stream:
+    """What PyYAML needs of a file. It keeps what it gets beyond `size` for later."""
+
+    def __init__(self, blocks: Blocks) -> None:
+        self._blocks = iter(blocks())
+
+    def read(self, size: int) -> str:
+        return next(self._blocks, "")
 
 
 class _Composer:
-    def __init__(self, text: str, mistakes: Mistakes) -> None:
-        self.next_event = _LOADER(text).get_event
+    def __init__(self, blocks: Blocks, mistakes: Mistakes) -> None:
+        self.next_event = _LOADER(_Stream(blocks)).get_event
         self.mistakes = mistakes
         self.anchors: dict[str, Node] = {}
         self.aliased_values = 0
@@ -115,13 +149,41 @@ class _Composer:
     def documents(self) -> Iterator[Node]:
         while type(event := self.next_event()) is not yaml.StreamEndEvent:
             if type(event) is yaml.DocumentStartEvent:
-                yield self.node(self.next_event(), 0)
+                yield self.document(self.next_event())
+
+    def document(self, event: Event) -> Node:
+        if not _is_bare(event, yaml.MappingStartEvent):
+            return self.cases(event, 0)
+        children: list[Node] = []
+        for child in self.events_inside():
+            follows_cases = len(children) % 2 == 1 and children[-1].text == "cases"
+            if follows_cases:
+                children.append(self.cases(child, 1))
+            else:
+                children.append(self.node(child, 1))
+        return self.mapping(children, event.start_mark.line + 1)
+
+    def cases(self, event: Event, depth: int) -> Node:
+        if not _is_bare(event, yaml.SequenceStartEvent):
+            return self.node(event, depth)
+        items: Spool[Node] = Spool()
+        for child in self.events_inside():
+            items.append(self.node(child, depth + 1))
+        return _SpooledList(items, event.start_mark.line + 1)
+
+    def events_inside(self) -> Iterator[Event]:
+        """The first event of each child of a collection. The caller reads the rest of that child."""
+        while not isinstance(event := self.next_event(), yaml.CollectionEndEvent):
+            yield event
 
     def node(self, event: Event, depth: int) -> Node:
         line = event.start_mark.line + 1
         if type(event) is yaml.AliasEvent:
             return self.alias(event, line, depth)
-        node = self.scalar(event, line) if type(event) is yaml.ScalarEvent else self.collection(event, line, depth)
+        if type(event) is yaml.ScalarEvent:
+            node = self.scalar(event, line)
+        else:
+            node = self.collection(event, line, depth)
         if event.anchor is not None:
             self.anchors[event.anchor] = node
             node.has_anchor = True
@@ -155,9 +217,7 @@ class _Composer:
         if event.tag not in _COLLECTION_TAGS:
             self.mistakes.add(line, yaml_scalars.refused_tag(event.tag))
         self.anchors.pop(event.anchor, None)  # inside the collection, its name must not mean an earlier anchor
-        children = []
-        while not isinstance(child := self.next_event(), yaml.CollectionEndEvent):
-            children.append(self.node(child, depth + 1))
+        children = [self.node(child, depth + 1) for child in self.events_inside()]
         if type(event) is yaml.SequenceStartEvent:
             return Node(children, line)
         # In `[shape: [2], dtype: int32]` each pair is an item, so the dtype would become an argument.
@@ -196,6 +256,11 @@ class _Composer:
             for name, value in base.value.items():
                 entries.setdefault(name, value)
                 keys.setdefault(name, base.key(name))
+
+
+def _is_bare(event: Event, kind: type[Event]) -> bool:
+    """Whether it starts a collection of this kind with no tag and no anchor. An alias needs its anchor in memory."""
+    return type(event) is kind and event.anchor is None and event.tag is None
 
 
 def one_or_more(node: Node) -> list[Node]:

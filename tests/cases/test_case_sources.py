@@ -1,6 +1,8 @@
+import tracemalloc
+
 import pytest
 
-from conformance.cases import text
+from conformance.cases import spool, text
 from conformance.cases.identity import make_case
 from conformance.cases.selection import selects
 from conformance.cases.sources import CaseSource
@@ -103,3 +105,36 @@ def test_selection(pattern, selected):
 def test_bad_selection(pattern):
     with pytest.raises(UsageError, match="-k"):
         selects(pattern, CASE)
+
+
+def _entries(count):
+    return "".join(f"- {{api: p.f, args: [{number % 7}], name: n{number}}}\n" for number in range(count))
+
+
+def test_long_yaml_files_keep_their_order_and_places(tmp_path):
+    (tmp_path / "a.yaml").write_text("cases:\n" + _entries(300))
+    (tmp_path / "b.txt").write_text("p.g()")
+    (tmp_path / "c.yaml").write_text(_entries(300) + "- {api: p.f, arg: []}\n")
+    source = CaseSource([tmp_path], keep_going=True)
+    places = [*(f"a.yaml:{n}" for n in range(2, 302)), "b.txt:1", *(f"c.yaml:{n}" for n in range(1, 301))]
+    for one, other, place in zip(source, source, places, strict=True):
+        assert one == other and one.source == str(tmp_path / place)
+    (error,) = source.errors
+    assert "c.yaml:301: unknown key 'arg'" in error
+
+
+@pytest.mark.parametrize("head", ["", "cases:\n"])
+def test_memory_does_not_grow_with_a_yaml_file(tmp_path, monkeypatch, head):
+    monkeypatch.setattr(spool, "_BATCH", 16)
+    monkeypatch.setattr(text, "_YAML_BLOCK_LENGTH", 1000)
+
+    def peak(count):
+        (tmp_path / "a.yaml").write_text(head + "- {api: p.f, args: [1]}\n" * count)
+        tracemalloc.start()
+        try:
+            assert sum(1 for _ in CaseSource([tmp_path])) == count
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    assert peak(1000) < 2 * peak(100)

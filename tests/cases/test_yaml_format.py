@@ -10,8 +10,8 @@ from conformance.cases import yaml_cases, yaml_tree
 from conformance.cases.identity import make_case
 from conformance.cases.line import parse_line
 from conformance.cases.schema import case_file_schema
-from conformance.cases.sources import bundled_suite
-from conformance.cases.yaml_cases import parse_yaml, read_yaml
+from conformance.cases.sources import CaseSource, bundled_suite
+from conformance.cases.yaml_cases import parse_yaml
 from conformance.model import dtypes
 from conformance.model.case import Expect, Tolerance
 from conformance.model.values import FILLS, LAYOUTS
@@ -239,7 +239,7 @@ def test_refused_past_a_limit(text):
 def test_file_size_limit(tmp_path):
     with (tmp_path / "big.yaml").open("wb") as file:
         file.truncate(yaml_cases.MAX_FILE_BYTES + 1)
-    assert "size limit of 64 MiB" in read_yaml(tmp_path / "big.yaml")[1][0]
+    assert "size limit of 64 MiB" in CaseSource([tmp_path / "big.yaml"], keep_going=True).errors[0]
 
 
 def test_pyyaml_without_its_c_parser(monkeypatch):
