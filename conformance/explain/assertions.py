@@ -8,7 +8,8 @@ from conformance.checks.check import Fault
 from conformance.checks.wrong import Wrong
 from conformance.execute.trial import Trial
 from conformance.explain.expressions import Expressions
-from conformance.explain.literals import array_source, is_narrow, scalar
+from conformance.explain.literals import array_source, indented, is_narrow, scalar
+from conformance.frameworks.dialect import Dialect
 from conformance.model.arrays import Array, dtype_name, inexact, largest_finite, limits, rounded, widen
 from conformance.model.outcome import Outcome, Part, Subject
 
@@ -24,8 +25,9 @@ class Assertions:
     def lines(self) -> list[str]:
         faults = [fault for fault in self._trial.judgement.faults if fault.finding.phase in ("forward", "backward")]
         # An error needs no assertion: the script raises it too.
-        if faults := [fault for fault in faults if fault.finding.kind != "error"]:
-            return list(dict.fromkeys(line for fault in faults[:_MOST_FAULTS] for line in self._of_fault(fault)))
+        faults = [fault for fault in faults if fault.finding.kind != "error"]
+        if faults:
+            return _without_repeats([self._of_fault(fault) for fault in faults[:_MOST_FAULTS]])
         if self._expected is None:
             return []
         return self._of_outputs(self._expected)
@@ -58,29 +60,33 @@ class Assertions:
             return self._not_the_same_answer(zip(paths, found.values()))
         assert want is not None
         if kind == "structure":
-            return [f"assert {self._dialect.gradient(self._write.names[subject.key])} is not None, 'no gradient'"]
+            return [f"assert {self._gradient(subject)} is not None, 'no gradient'"]
         path = self._path(subject, self._actual)
         if subject.part is Part.OUTPUT and subject.key in self._actual.python:
             return [_same_python_value(path, want, fault.wrong)]
         got = want if fault.actual is None else fault.actual
         if kind == "dtype" or (kind == "mutation" and got.dtype != want.dtype):
-            return [f"assert {path}.dtype == {self._dialect.dtype(dtype_name(want.dtype))}, {path}.dtype"]
+            return [same_dtype(self._dialect, path, want)]
         if fault.wrong is None:
             return [same_shape(path, want)]
         if self._write.huge:
             why = "the inputs are too large to write out; to check, rerun the case with conformance"
             return [f"raise SystemExit({why!r})"]
-        return [
-            same_shape(path, want),
-            worst_is_right(self._dialect.to_numpy(path, is_narrow(got)), got, fault.wrong),
-        ]
+        array = self._dialect.to_numpy(path, is_narrow(got))
+        checks = [same_shape(path, want), worst_is_right(array, got, fault.wrong)]
+        if subject.part is Part.GRADIENT and is_all_zero(want) and worst_may_be_zero(fault.wrong):
+            return unless_missing(self._gradient(subject), checks)
+        return checks
+
+    def _gradient(self, subject: Subject) -> str:
+        return self._dialect.gradient(self._write.names[subject.key])
 
     def _path(self, subject: Subject, actual: Outcome) -> str:
         write = self._write
         if subject.part is Part.OUTPUT:
             return write.outputs(actual)[int(subject.key)]
         if subject.part is Part.GRADIENT:
-            return write.dense(self._dialect.gradient(write.names[subject.key]))
+            return write.dense(self._gradient(subject))
         return write.dense(write.operand(subject.key))
 
     def _not_the_same_answer(self, seen: Iterable[tuple[str, Array]]) -> list[str]:
@@ -92,6 +98,34 @@ class Assertions:
             "# Several answers are right, so this looks for the wrong one that was seen.",
             f"assert not ({' and '.join(tests)}), 'the same wrong answer'",
         ]
+
+
+def _without_repeats(blocks: list[list[str]]) -> list[str]:
+    """Faults of one output share lines. A compound statement must stay whole."""
+    lines: list[str] = []
+    for block in blocks:
+        has_body = any(line.startswith(" ") for line in block)
+        lines += [line for line in block if has_body or line not in lines]
+    return lines
+
+
+def is_all_zero(gradient: Array) -> bool:
+    """A target may give None for such a gradient. An empty input must still get its empty one."""
+    return bool(gradient.size) and not np.nan_to_num(widen(gradient)).any()
+
+
+def worst_may_be_zero(wrong: Wrong) -> bool:
+    """Whether 0 is within the allowance of the worst element. Finite differences seldom give an exact zero."""
+    worst = wrong.worst_first[0]
+    return bool(abs(wrong.right[worst]) <= wrong.allowed[worst])
+
+
+def unless_missing(gradient: str, checks: list[str]) -> list[str]:
+    return [f"if {gradient} is not None:  # no gradient is as good as zeros", *indented(checks)]
+
+
+def same_dtype(dialect: Dialect, path: str, want: Array) -> str:
+    return f"assert {path}.dtype == {dialect.dtype(dtype_name(want.dtype))}, {path}.dtype"
 
 
 def same_shape(path: str, want: Array) -> str:

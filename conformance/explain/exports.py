@@ -2,9 +2,12 @@
 
 import re
 
+from conformance.explain.literals import indented
 from conformance.model.records import Result
 from conformance.model.run import RunInfo
 from conformance.model.text import escaped
+
+UNITTEST_MAIN = 'if __name__ == "__main__":\n    unittest.main()\n'
 
 
 def as_unittest(script: str, result: Result) -> str:
@@ -13,12 +16,11 @@ def as_unittest(script: str, result: Result) -> str:
     lines = body.splitlines()
     if any("dump_traceback_later" in line for line in lines):
         lines.insert(0, "self.addCleanup(faulthandler.cancel_dump_traceback_later)")
-    test = "\n".join(f"        {line}" for line in lines)
     title = "".join(word.title() for word in name.split("_"))
-    return (
-        f"{head}\nimport unittest\n\n\nclass Test{title}(unittest.TestCase):\n    def test_{name}(self):\n{test}\n\n\n"
-        'if __name__ == "__main__":\n    unittest.main()\n'
-    )
+    method = [f"def test_{name}(self):", *indented(lines)]
+    test_class = [f"class Test{title}(unittest.TestCase):", *indented(method)]
+    blocks = [f"{head}\nimport unittest", "\n".join(test_class), UNITTEST_MAIN]
+    return "\n\n\n".join(blocks)
 
 
 def as_markdown(script: str, result: Result, info: RunInfo, needs: str) -> str:

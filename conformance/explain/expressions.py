@@ -2,7 +2,6 @@
 
 import keyword
 import re
-from typing import Any
 
 from conformance.execute.trial import Trial
 from conformance.explain.literals import array_source, is_narrow, scalar
@@ -10,10 +9,12 @@ from conformance.frameworks.dialect import Dialect
 from conformance.generate.tensors import Input
 from conformance.model.arrays import Array, dtype_name
 from conformance.model.outcome import Outcome
-from conformance.model.values import DTypeName, Place, TypeName
+from conformance.model.values import DTypeName, Place, TypeName, Value
+from conformance.oracles.oracle import shared_cotangents
 from conformance.spec.params import Tensor
 
 INLINE_BYTES = 1 << 22  # larger inputs are not written out
+_REPEATED_ELEMENTS = 251  # fill such an input; a prime, so that its rows differ
 
 # The names that a script uses for other things.
 _TAKEN = {"np", "out", "call", "pairs", "structure", "self", "base64", "zlib", "ctypes", "faulthandler", "sys"}
@@ -35,7 +36,7 @@ class Expressions:
         self.dialect = dialect
         self.tracked = tracked
         self.huge = call.nbytes > INLINE_BYTES
-        self.sparse = any(sparse_form(tensor) for tensor in call.inputs)
+        self.sparse = any(_sparse_form(tensor) for tensor in call.inputs)
         self.names = [self._name(tensor.position) for tensor in call.inputs]
 
     def _name(self, position: int) -> str:
@@ -50,13 +51,50 @@ class Expressions:
             return f"{self.names[position]}_copy"
         return self.names[position]
 
+    def copying(self, position: int) -> list[str]:
+        """The line that makes the operand, if that is a copy."""
+        name, operand = self.names[position], self.operand(position)
+        if operand == name:
+            return []
+        return [f"{operand} = {self.dialect.writable(name)}"]
+
+    def in_place_result(self) -> list[str]:
+        """A call such as `__setitem__` returns None, and its result is the tensor that it wrote to."""
+        if not self._call.written:
+            return []
+        return [f"out = {self.operand(self._call.written[0])} if out is None else out"]
+
+    def input(self, tensor: Input) -> str:
+        """With its strides, or in its sparse form."""
+        if tensor.strides:
+            source = self.dialect.strided(self.tensor(tensor.storage), tensor.spec.shape, tensor.strides)
+        else:
+            source = self.tensor(tensor.array)
+        if form := _sparse_form(tensor):
+            return self.dialect.sparse(source, form, tensor.spec.ndim)
+        return source
+
+    def cotangents(self, outcome: Outcome) -> tuple[list[str], list[str]]:
+        """The outputs that are differentiated, and the cotangent of each."""
+        outputs, cotangents = [], []
+        for path, array in zip(self.outputs(outcome), shared_cotangents(self._call, outcome)):
+            if array is None:
+                continue
+            outputs.append(path)
+            if self._call.declaration.gradients.gauge:
+                # A real multiple of the output gives the same gradient whichever sign the target chose.
+                cotangents.append(f"{self.tensor(array.real.astype(array.dtype))} * {path}")
+            else:
+                cotangents.append(self.tensor(array))
+        return outputs, cotangents
+
     def tensor(self, array: Array) -> str:
         source = array_source(array)
         if self.huge and array.nbytes > INLINE_BYTES // 8:
-            source = f"np.resize({array_source(array.flat[:251])}, {list(array.shape)})"
+            source = f"np.resize({array_source(array.flat[:_REPEATED_ELEMENTS])}, {list(array.shape)})"
         return self.dialect.tensor(source, dtype_name(array.dtype), is_narrow(array))
 
-    def value(self, value: Any) -> str:
+    def value(self, value: Value) -> str:
         if isinstance(value, Input):
             return self.operand(value.position)
         if isinstance(value, list):
@@ -81,11 +119,7 @@ class Expressions:
         for key in call.case.kwargs:  # in the order of the case
             if key not in call.kwargs:
                 continue  # the receiver, which has moved to the front
-            value = self.value(call.kwargs[key])
-            if key.isidentifier() and not keyword.iskeyword(key):
-                parts.append(f"{key}={value}")
-            else:
-                parts.append(f"**{{{key!r}: {value}}}")
+            parts.append(keyword_argument(key, self.value(call.kwargs[key])))
         if ".Tensor." in api and call.args and isinstance(call.args[0], Input):
             return f"{parts[0]}.{api.rpartition('.')[2]}({', '.join(parts[1:])})"
         return f"{api}({', '.join(parts)})"
@@ -112,5 +146,11 @@ class Expressions:
         return self.dialect.dense(tensor) if self.sparse else tensor
 
 
-def sparse_form(tensor: Input) -> str:
+def keyword_argument(name: str, value: str) -> str:
+    if name.isidentifier() and not keyword.iskeyword(name):
+        return f"{name}={value}"
+    return f"**{{{name!r}: {value}}}"
+
+
+def _sparse_form(tensor: Input) -> str:
     return tensor.param.form if isinstance(tensor.param, Tensor) else ""

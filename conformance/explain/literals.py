@@ -2,7 +2,6 @@
 
 import base64
 import zlib
-from typing import Any
 
 import numpy as np
 
@@ -31,7 +30,7 @@ def is_narrow(array: Array) -> bool:
     return dtype_name(array.dtype) in STORAGE
 
 
-def scalar(value: Any) -> str:
+def scalar(value: object) -> str:
     if isinstance(value, complex | np.complexfloating):
         return f"complex({scalar(value.real)}, {scalar(value.imag)})"
     if isinstance(value, float | np.floating):

@@ -1,11 +1,9 @@
 """What a script calls each tensor, object and observation of a program."""
 
-import keyword
 import re
-from typing import Any
 
 from conformance.execute.trial import Trial
-from conformance.explain.expressions import Expressions
+from conformance.explain.expressions import Expressions, keyword_argument
 from conformance.explain.literals import array_source
 from conformance.frameworks.dialect import Dialect
 from conformance.frameworks.paddle.objects import MASTER_WEIGHTS
@@ -13,6 +11,7 @@ from conformance.generate.lowering import Operation
 from conformance.generate.tensors import Input
 from conformance.model.outcome import Outcome
 from conformance.model.program import CALLED
+from conformance.model.values import Value
 from conformance.wire.steps import AS_ARRAY, Action, Observed, Slot, Source
 
 
@@ -44,7 +43,9 @@ class ProgramExpressions(Expressions):
             return None
         tensor = operation.args[0]
         is_rebound = sum(operation.binds[0] in other.binds for other in self.program.operations) > 1
-        return None if is_rebound or self._is_copied(tensor.position) else tensor
+        if is_rebound or self._is_copied(tensor.position):
+            return None
+        return tensor
 
     def _is_copied(self, position: int) -> bool:
         return position in self.tracked and position in (*self._call.written, *self.program.wire.overwritten)
@@ -65,7 +66,7 @@ class ProgramExpressions(Expressions):
             return f"paddle.base.framework.EagerParamBase.from_tensor({self.tensor(tensor.array)})"
         return self.tensor(tensor.array)
 
-    def value(self, value: Any) -> str:
+    def value(self, value: Value) -> str:
         if type(value) is Slot:
             return value.name
         if type(value) is dict:
@@ -74,10 +75,7 @@ class ProgramExpressions(Expressions):
 
     def of_operation(self, operation: Operation) -> str:
         words = [self.value(value) for value in operation.args]
-        for key, value in operation.kwargs.items():
-            words.append(
-                f"**{{{key!r}: {self.value(value)}}}" if keyword.iskeyword(key) else f"{key}={self.value(value)}"
-            )
+        words += [keyword_argument(key, self.value(value)) for key, value in operation.kwargs.items()]
         name = operation.api
         if operation.action is Action.VALUE:
             return words[0]
@@ -85,9 +83,8 @@ class ProgramExpressions(Expressions):
             return f"{words[0]}.{name}"
         if name == CALLED:
             return f"{words[0]}({', '.join(words[1:])})"
-        if operation.action is Action.BUILD or (operation.action is Action.CALL and ".Tensor." not in name):
-            return f"{name}({', '.join(words)})"
-        if not operation.args:
+        is_function = operation.action is Action.CALL and ".Tensor." not in name
+        if is_function or operation.action is Action.BUILD or not operation.args:
             return f"{name}({', '.join(words)})"
         return f"{words[0]}.{name.rpartition('.')[2]}({', '.join(words[1:])})"
 

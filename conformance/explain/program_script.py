@@ -1,7 +1,7 @@
 """The statements of a repro script for a case that is more than one call. Programs run only on Paddle."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from msgspec import structs
 
@@ -10,13 +10,13 @@ from conformance.execute.trial import Trial
 from conformance.explain.assertions import Assertions
 from conformance.explain.literals import array_source, indented, is_narrow
 from conformance.explain.program_expressions import ProgramExpressions
-from conformance.explain.statements import HANG_SECONDS, Statements, catching
+from conformance.explain.statements import HANG_SECONDS, Statements
 from conformance.frameworks.dialect import Dialect
 from conformance.generate.lowering import Operation
 from conformance.generate.tensors import Input
 from conformance.model.dtypes import is_float
 from conformance.model.outcome import Outcome, Part, outcome_of
-from conformance.model.values import map_leaves
+from conformance.model.values import Value, map_leaves
 from conformance.oracles.oracle import shared_cotangents
 from conformance.spec.instances import Layer
 from conformance.wire.steps import Action, Slot, Source, Watch
@@ -40,7 +40,10 @@ class _ObservedAssertions(Assertions):
         if fault.actual is None:
             return [f"assert {self._write.outputs(self._expected)[subject.key]} is not None"]
         assert fault.expected is not None
-        kind = "dtype" if fault.wrong is None and fault.actual.dtype != fault.expected.dtype else "value"
+        # The finding's own kind may be `state` or `aliasing`, which does not say what to assert.
+        kind = "value"
+        if fault.wrong is None and fault.actual.dtype != fault.expected.dtype:
+            kind = "dtype"
         return super()._of_fault(replace(fault, finding=structs.replace(fault.finding, kind=kind)))
 
 
@@ -65,29 +68,23 @@ class ProgramStatements(Statements):
             lines.insert(0, f"paddle.set_default_dtype({dtype!r})")
         if self._call.random:
             lines += self._dialect.seed(self._call.cotangent_seed)
-        if self._trial.judgement.verdict == "timeout":
-            lines.append(f"faulthandler.dump_traceback_later({HANG_SECONDS}, exit=True)  # it hangs")
+        lines += self._watchdog(HANG_SECONDS)
         steps = [line for operation in self._operations for line in self._of_operation(operation)]
         if self._is_one_function:
             steps = self._in_mode(steps)
-        if self._must_raise():
-            answered = ["else:", "    raise AssertionError('an invalid call was answered')"]
-            return lines + catching(steps, "refused, as it should be:") + answered
-        if self._may_raise():
-            return lines + catching(steps, "a clean error is fine:")
+        if guarded := self._guarded(steps):
+            return lines + guarded
         return lines + steps + self._result() + self._backward() + self._assertions()
 
     def _inputs(self) -> list[str]:
         """An input gets a line of its own only if the script names it again, or a compiler must get it."""
         call, write, wire = self._call, self._expressions, self._program.wire
-        used: list[Any] = []
-        map_leaves([[item.args, item.kwargs] for item in self._operations], used.append)
         named = {tensor.position for item in self._operations if (tensor := write.named_by(item))}
         subjects = [fault.subject for fault in self._trial.judgement.faults]
         changed = {subject.key for subject in subjects if subject and subject.part is Part.INPUT}
         needed = {*named, *call.tracked, *wire.leaves, *wire.parameters, *call.written, *changed}
         lines = []
-        for tensor in (leaf for leaf in used if type(leaf) is Input):
+        for tensor in _inputs_of(self._operations):
             position, name = tensor.position, write.names[tensor.position]
             if position not in needed and self._dialect.mode != "compiled":
                 write.inline.add(position)
@@ -104,13 +101,14 @@ class ProgramStatements(Statements):
             return []
         text, receiver = write.of_operation(operation), next(iter(operation.args), None)
         if operation.action is Action.MODE:
-            renamed = self._is_used(operation) and names != write.value(receiver)
-            return [text, *[f"{names} = {write.value(receiver)}"][:renamed]]
-        kind = operation.owner.kind if operation.owner else None
-        is_layer_call = operation.action is Action.METHOD and kind is not None and issubclass(kind.oracle, Layer)
-        if is_layer_call and self._dialect.mode != "eager":
+            if self._is_used(operation) and names != write.value(receiver):
+                return [text, f"{names} = {write.value(receiver)}"]
+            return [text]
+        if _calls_a_layer(operation) and self._dialect.mode != "eager":
             lines = self._dialect.forward(text, self._tensor_names(operation), [])
-            return lines if names == "out" else [*lines, f"{names} = out"]
+            if names != "out":
+                lines.append(f"{names} = out")
+            return lines
         if self._is_used(operation):
             text = f"{names} = {text}"
         if operation.api == "step" and self._loads_moments():
@@ -120,14 +118,11 @@ class ProgramStatements(Statements):
     def _is_used(self, operation: Operation) -> bool:
         is_last = operation is self._operations[-1] and operation.watch is not Watch.NEVER
         later = self._operations[self._operations.index(operation) + 1 :]
-        leaves: list[Any] = []
-        map_leaves([[item.args, item.kwargs] for item in later], leaves.append)
-        is_named = any(type(leaf) is Slot and leaf.name in operation.binds for leaf in leaves)
+        is_named = any(type(leaf) is Slot and leaf.name in operation.binds for leaf in _arguments_of(later))
         return is_last or is_named or operation.watch is Watch.ALWAYS or operation.action is Action.BUILD
 
     def _tensor_names(self, operation: Operation) -> list[str]:
-        leaves: list[Any] = []
-        map_leaves([operation.args[1:], operation.kwargs], leaves.append)
+        leaves = _leaves([operation.args[1:], operation.kwargs])
         return list(dict.fromkeys(self._write.value(leaf) for leaf in leaves if type(leaf) in (Input, Slot)))
 
     def _loads_moments(self) -> bool:
@@ -135,10 +130,7 @@ class ProgramStatements(Statements):
 
     def _loading(self, operation: Operation) -> list[str]:
         write, call = self._write, self._call
-        values = {
-            key: write.tensor(tensor.array) if is_narrow(tensor.array) else array_source(tensor.array)
-            for key, tensor in operation.state.items()
-        }
+        values = {key: self._state_value(tensor) for key, tensor in operation.state.items()}
         lines = [f"{write.names[operation.state[key].position]}.set_value({text})" for key, text in values.items()]
         if len(lines) > _MOST_STATE_LINES:
             items = ", ".join(f"{key!r}: {text}" for key, text in values.items())
@@ -153,14 +145,18 @@ class ProgramStatements(Statements):
             lines.append(" = ".join([*frozen, "True"]))
         return lines
 
+    def _state_value(self, tensor: Input) -> str:
+        """`set_value` takes a NumPy array, where NumPy has the dtype."""
+        if is_narrow(tensor.array):
+            return self._write.tensor(tensor.array)
+        return array_source(tensor.array)
+
     def _in_mode(self, steps: list[str]) -> list[str]:
         """All the steps in one function, which returns what they bind."""
         if self._dialect.mode == "amp":
             return ["with paddle.amp.auto_cast():", *indented(steps)]
         write = self._expressions
-        leaves: list[Any] = []
-        map_leaves([[item.args, item.kwargs] for item in self._operations], leaves.append)
-        inputs = ", ".join(write.names[leaf.position] for leaf in leaves if type(leaf) is Input)
+        inputs = ", ".join(write.names[tensor.position] for tensor in _inputs_of(self._operations))
         watched = [item for item in self._operations if item.watch is Watch.ALWAYS or item is self._operations[-1]]
         names = list(dict.fromkeys(name for item in watched for name in item.binds))
         leaf_names = {write.names[position] for position in write.tracked}
@@ -175,19 +171,23 @@ class ProgramStatements(Statements):
         if self._call.written:
             return [f"out = {self._write.names[self._call.written[0]]}"]
         name = self._operations[-1].binds[0]
-        return [] if name == "out" else [f"out = {name}"]
+        if name == "out":
+            return []
+        return [f"out = {name}"]
 
     def _backward(self) -> list[str]:
-        outcome = self._actual or self._expected
+        outcome = self._outcome
         if not self._tracked or outcome is None or not self._call.observes:
             return super()._backward()
-        ends, weights = [], []
+        outputs, cotangents = [], []
         for observed, cotangent in zip(outcome.observed, shared_cotangents(self._call, outcome)):
             is_last_result = observed.source is Source.RESULT and observed.step == self._operations[-1].number
             if is_last_result and cotangent is not None:
-                ends.append(self._expressions.of_observed(observed))
-                weights.append(self._write.tensor(cotangent))
-        return self._dialect.backward(ends, weights, self._tracked) if ends else []
+                outputs.append(self._expressions.of_observed(observed))
+                cotangents.append(self._write.tensor(cotangent))
+        if not outputs:
+            return []
+        return self._dialect.backward(outputs, cotangents, self._tracked)
 
     def _assertions(self) -> list[str]:
         """About the first finding alone, since building the objects has already taken lines."""
@@ -196,11 +196,34 @@ class ProgramStatements(Statements):
         trial = replace(self._trial, judgement=replace(judgement, faults=faults))
         if not self._call.observes:
             lines = Assertions(trial, self._write, self._actual, self._expected).lines()
-            return lines if faults else lines[:2]  # after an error, the first output's shape and values
+            if faults:
+                return lines
+            return lines[:2]  # after an error, the first output's shape and values
         actual = self._expected  # findings count the observations as the oracle does
         if any(fault.subject and fault.subject.part is Part.INVARIANT for fault in faults):
             actual = _last_result(outcome_of(self._trial.response.reply))
         return _ObservedAssertions(trial, self._write, actual, self._expected).lines()
+
+
+def _leaves(value: Value) -> list[Value]:
+    leaves: list[Value] = []
+    map_leaves(value, leaves.append)
+    return leaves
+
+
+def _arguments_of(operations: Sequence[Operation]) -> list[Value]:
+    return _leaves([[operation.args, operation.kwargs] for operation in operations])
+
+
+def _inputs_of(operations: Sequence[Operation]) -> list[Input]:
+    return [leaf for leaf in _arguments_of(operations) if type(leaf) is Input]
+
+
+def _calls_a_layer(operation: Operation) -> bool:
+    if operation.action is not Action.METHOD or operation.owner is None:
+        return False
+    kind = operation.owner.kind
+    return kind is not None and issubclass(kind.oracle, Layer)
 
 
 def _last_result(outcome: Outcome) -> Outcome:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from conformance.explain.exports import UNITTEST_MAIN
 from conformance.explain.literals import comment, indented
 from conformance.explain.regression import Method, Regression
 from conformance.model.records import Result
@@ -55,7 +56,7 @@ def regression_file(api: str, info: RunInfo, classes: Sequence[tuple[Group, Regr
         blocks.insert(0, _IN_OWN_PROCESS)
     if any(line.strip() == "assert_close(" for method in methods for line in method.body):
         blocks.insert(0, _ASSERT_CLOSE)
-    blocks.append('if __name__ == "__main__":\n    unittest.main()\n')
+    blocks.append(UNITTEST_MAIN)
 
     imports = dict.fromkeys(statement for _, regression in classes for statement in regression.imports)
     text = "\n".join([*imports, *blocks])

@@ -10,19 +10,18 @@ from conformance.checks.check import Fault, Sides
 from conformance.execute.judge import Judge
 from conformance.execute.trial import Trial
 from conformance.explain import explainer
+from conformance.explain.assertions import is_all_zero, unless_missing
 from conformance.explain.expectations import Expectation, expectation_of
-from conformance.explain.expressions import Expressions, sparse_form
+from conformance.explain.expressions import Expressions
 from conformance.explain.literals import array_source, indented, is_narrow
 from conformance.explain.regression import Method, Regression, RegressionTask
 from conformance.frameworks.dialect import Dialect
 from conformance.frameworks.registry import DEFAULT, framework_named, framework_of
-from conformance.generate.tensors import Input
 from conformance.generate.usage import why_refusable
 from conformance.model.arrays import Array, dtype_name, inexact
 from conformance.model.case import Case
 from conformance.model.outcome import Part, Subject
 from conformance.model.settings import devices_of
-from conformance.oracles.oracle import shared_cotangents
 from conformance.spec.params import Tensor
 
 _HANG_SECONDS = 1.0
@@ -65,7 +64,11 @@ def _trial_for(judge: Judge, case: Case, task: RegressionTask) -> Trial | None:
     wider = probe(revise(case, grad=True))
     if wider is None or wider.judgement.verdict != plain.judgement.verdict:
         return plain
-    return wider if plain.judgement.signature[1] <= wider.judgement.signature[1] else plain
+    _, plain_faults = plain.judgement.signature
+    _, wider_faults = wider.judgement.signature
+    if plain_faults <= wider_faults:
+        return wider
+    return plain
 
 
 def _has_plain_answer(judge: Judge, trial: Trial) -> bool:
@@ -100,9 +103,8 @@ class _Writer:
 
     def methods(self, more_set_up: list[str]) -> list[Method]:
         set_up = [*self._eager.set_up(), *more_set_up]
-        set_up += [
-            f"self.{name} = {self._source(tensor)}" for name, tensor in zip(self._write.names, self._call.inputs)
-        ]
+        for name, tensor in zip(self._write.names, self._call.inputs):
+            set_up.append(f"self.{name} = {self._write.input(tensor)}")
         if self._call.declaration.choices.random:
             set_up += self._eager.seed(self._call.cotangent_seed)
         methods = [Method("setUp", set_up)] if set_up else []
@@ -144,47 +146,26 @@ class _Writer:
     def _in_each_mode(self, what: str, eager: list[str], compiled: list[str]) -> list[Method]:
         return [Method(f"test_{what}_eager", eager), Method(f"test_{what}_static", compiled, compiled=True)]
 
-    def _source(self, tensor: Input) -> str:
-        if tensor.strides:
-            source = self._eager.strided(self._write.tensor(tensor.storage), tensor.spec.shape, tensor.strides)
-        else:
-            source = self._write.tensor(tensor.array)
-        if form := sparse_form(tensor):
-            return self._eager.sparse(source, form, tensor.spec.ndim)
-        return source
-
     def _forward(self, dialect: Dialect, tracked: list[int]) -> list[str]:
         write = Expressions(self._trial, dialect, tracked)
         lines = [f"{name} = self.{name}" for name in write.names]
         for position in tracked:
-            name = write.names[position]
-            lines += dialect.track(name)
-            if write.operand(position) != name:
-                lines.append(f"{write.operand(position)} = {dialect.writable(name)}")
+            lines += dialect.track(write.names[position])
+            lines += write.copying(position)
         operands = [write.operand(position) for position in range(len(write.names))]
         lines += dialect.forward(write.call(), operands, [write.names[position] for position in tracked])
-        if self._call.written:
-            lines.append(f"out = {write.operand(self._call.written[0])} if out is None else out")
-        return lines
+        return lines + write.in_place_result()
 
     def _refusal(self, dialect: Dialect) -> list[str]:
         return ["with self.assertRaises(Exception):", *indented(self._forward(dialect, []))]
 
     def _backward(self, dialect: Dialect, sides: Sides, positions: list[int]) -> list[str]:
         write, tracked = self._write, self._call.tracked
-        ends, weights = [], []
-        for path, cotangent in zip(write.outputs(sides.expected), shared_cotangents(self._call, sides.expected)):
-            if cotangent is None:
-                continue
-            ends.append(path)
-            if self._call.declaration.gradients.gauge:
-                weights.append(f"{write.tensor(cotangent.real.astype(cotangent.dtype))} * {path}")
-            else:
-                weights.append(write.tensor(cotangent))
+        outputs, cotangents = write.cotangents(sides.expected)
         gradients = ", ".join(dialect.gradient(write.names[position]) for position in positions)
         return [
             *self._forward(dialect, tracked),
-            *dialect.backward(ends, weights, [write.names[position] for position in tracked]),
+            *dialect.backward(outputs, cotangents, [write.names[position] for position in tracked]),
             f"self.check_gradients({gradients})",
         ]
 
@@ -201,10 +182,10 @@ class _Writer:
         """The inputs whose gradient has one right value, if the target has a backward pass."""
         judgement = self._trial.judgement
         has_no_backward = judgement.actual is not None and judgement.actual.gradients is None
-        fails_in_backward = "backward" in (each.phase for each in self._trial.result().findings) or (
-            judgement.error is not None and judgement.error.phase == "backward"
-        )
-        if self._call.random or (has_no_backward and not fails_in_backward):
+        failed_phases = {fault.finding.phase for fault in judgement.faults}
+        if judgement.error is not None:
+            failed_phases.add(judgement.error.phase)
+        if self._call.random or (has_no_backward and "backward" not in failed_phases):
             return []
         positions = []
         for position, want in (sides.expected.gradients or {}).items():
@@ -223,8 +204,8 @@ class _Writer:
             name, want = self._gradient_name(position), (sides.expected.gradients or {})[position]
             assert want is not None
             checks = self._checks(sides, sides.gradient(position), self._write.dense(name), want)
-            if want.size and not np.nan_to_num(want.astype(complex)).any():
-                lines += [f"if {name} is not None:  # no gradient is as good as zeros", *indented(checks)]
+            if is_all_zero(want):
+                lines += unless_missing(name, checks)
             else:
                 lines += [f"self.assertIsNotNone({name})", *checks]
         return lines

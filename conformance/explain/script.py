@@ -32,9 +32,10 @@ class ScriptWriter:
         if needs:
             title += f", {needs}"
         dialect = self._dialect(trial)
-        statements = _statements(trial, dialect)
         if _died_of_earlier_damage(trial):
             statements = _repeated([trial], dialect)
+        else:
+            statements = _statements(trial, dialect)
         if poisoned_heap:
             statements = [_POISON_HEAP, *statements]
         return self._assembled([title, judgement.reason], [trial], dialect, statements)
@@ -101,7 +102,11 @@ def _statements(trial: Tried, dialect: Dialect) -> list[str]:
 
 
 def _repeated(trials: Sequence[Tried], dialect: Dialect) -> list[str]:
-    statements = [line for trial in trials for line in _statements(trial, dialect)]
+    statements = []
+    for trial in trials:
+        statements += _statements(trial, dialect)
+        if isinstance(trial, Trial) and trial.call.program is None:
+            statements += Statements(trial, dialect).later_phases()
     too_slow = any(trial.call is not None and trial.call.nbytes > _MOST_REPEATED_BYTES for trial in trials)
     if too_slow or dialect.mode == "compiled":
         return statements

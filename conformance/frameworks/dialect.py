@@ -94,6 +94,10 @@ class Dialect:
         """Lines that set `out` without running a kernel. `inputs` has the type of each name in the call."""
         return ["raise SystemExit('the dialect of this framework cannot write an inference')"]
 
+    def end_inference(self) -> list[str]:
+        """Lines after which calls run eagerly again."""
+        return []
+
     def dtype_name(self, tensor: str) -> str:
         """Of an output of `infer`."""
         return f"str({tensor}.dtype).rpartition('.')[2]"

@@ -100,6 +100,9 @@ class PaddleDialect(Dialect):
             f"    out = {call}",
         ]
 
+    def end_inference(self) -> list[str]:
+        return ["paddle.disable_static()"]
+
     def dtype_name(self, tensor: str) -> str:
         """Older static programs say fp32 and bf16."""
         return f"paddle.base.data_feeder.convert_dtype({tensor}.dtype).replace('uint16', 'bfloat16')"
