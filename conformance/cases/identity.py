@@ -19,6 +19,7 @@ from conformance.wire.steps import AS_ARRAY
 
 TESTING = "testing"  # the last word of steps, before the API under test where that is not the usual one
 
+_OPTIONS = [field for field in Case.__struct_fields__ if field not in ("id", "call", "program")]
 _INFINITIES = {math.inf: "math.inf", -math.inf: "-math.inf"}
 _NAMED_FORMS = {DTypeName: "Dtype", TypeName: "type", Place: "Place"}
 
@@ -100,7 +101,7 @@ def program_case(program: Program, **options: Any) -> Case:
 
 def revise(case: Case, **changes: Any) -> Case:
     """A copy of a case with its `program` or some of `make_case`'s arguments changed, and an id to match."""
-    options = {field: getattr(case, field) for field in Case.__struct_fields__[3:]}  # after id, call and program
+    options = {field: getattr(case, field) for field in _OPTIONS}
     if "program" in changes or not case.program.is_single_call:
         return program_case(**({"program": case.program} | options | changes))
     call: dict[str, Any] = {"api": case.api, "args": case.args, "kwargs": case.kwargs}

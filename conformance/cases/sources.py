@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -162,6 +162,18 @@ def read_call(text: str, source: str) -> Case | BadLine:
         if len(text) > MAX_LINE:
             shown = text[:_SHOWN_OF_OVERLONG_LINE] + "..."
         return BadLine(digest(f"bad line {text.strip()}"), encodable(shown), source, str(error))
+
+
+def in_batches(cases: Iterator[Case], size: int = 32) -> Iterator[list[Case]]:
+    while batch := list(islice(cases, size)):
+        yield batch
+
+
+def cases_or_suite(paths: Sequence[str | Path], calls: Sequence[str]) -> CaseSource:
+    """The bundled suite, if there are neither paths nor calls."""
+    if not paths and not calls:
+        return CaseSource([bundled_suite()])
+    return CaseSource(paths, calls)
 
 
 def bundled_suite() -> Path:

@@ -1,11 +1,10 @@
 """Running cases from Python. Import these names from `conformance` itself."""
 
-import itertools
 import os
 from collections.abc import Iterable, Iterator
 
 from conformance.cases.selection import selects
-from conformance.cases.sources import CaseSource, bundled_suite
+from conformance.cases.sources import CaseSource, cases_or_suite, in_batches
 from conformance.cases.stored import result_for_unreadable
 from conformance.execute.tasks import JudgeTask
 from conformance.frontends.options.kinds import Offered
@@ -18,8 +17,6 @@ from conformance.model.records import Finding, Result
 from conformance.session.coordinator import is_for_another, start_engine
 
 __all__ = ["Finding", "Result", "UsageError", "run_cases"]
-
-_BATCH = 32
 
 StrPath = str | os.PathLike[str]
 
@@ -73,7 +70,8 @@ def run_cases(
                 yield case
 
     with start_engine(plan, source.estimate()) as engine:
-        for _, answers in engine.map(_tasks(wanted(engine.ready().framework))):
+        batches = in_batches(wanted(engine.ready().framework))
+        for _, answers in engine.map(map(JudgeTask, batches)):
             results.update((result.id, result) for result in answers)
     return [result for result in results.values() if result is not None]
 
@@ -92,13 +90,4 @@ def _source(paths: StrPath | Iterable[StrPath], calls: str | Iterable[str]) -> C
         paths = [paths]
     if isinstance(calls, str):
         calls = [calls]
-    files = [os.fspath(path) for path in paths]
-    lines = list(calls)
-    if not files and not lines:
-        return CaseSource([bundled_suite()])
-    return CaseSource(files, lines)
-
-
-def _tasks(cases: Iterator[Case]) -> Iterator[JudgeTask]:
-    while batch := list(itertools.islice(cases, _BATCH)):
-        yield JudgeTask(batch)
+    return cases_or_suite([os.fspath(path) for path in paths], list(calls))

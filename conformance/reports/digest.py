@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Hashable
 
-from conformance.model.ranking import in_order, severity_rank
+from conformance.model.ranking import LEAST_SEVERITY, in_order, severity_rank
 from conformance.model.records import SEVERITIES, UNJUDGED, VERDICTS, Result
 from conformance.model.run import Group, Standing
 from conformance.model.text import gist
@@ -92,10 +92,12 @@ class Digest:
     def _add_to_group(self, result: Result) -> None:
         if result.group not in self._stored:
             self._improvise_group(result)
-        self.severities[result.severity] += result.failed
+        if result.failed:
+            self.severities[result.severity] += 1
         if breaks_gate(result):
             self.new += 1
-            rank = severity_rank(result.severity) if result.failed else -1
+            # A slip to `unsupported` breaks the gate too, and is listed with the mildest failures.
+            rank = severity_rank(result.severity if result.failed else LEAST_SEVERITY)
             self._new_by_source[rank].add(result.source, result)
         elif result.standing == Standing.TOLERATED:
             self.tolerated += 1
@@ -117,8 +119,10 @@ class Digest:
             self._improvised[key] = group
         group = self._improvised[key]
         group.count += 1
-        group.new += breaks_gate(result)
-        group.tolerated += result.standing == Standing.TOLERATED
+        if breaks_gate(result):
+            group.new += 1
+        if result.standing == Standing.TOLERATED:
+            group.tolerated += 1
         group.severity = min(group.severity, result.severity, key=severity_rank)
         result.group = key
 

@@ -66,8 +66,10 @@ def group_size(group: Group, info: RunInfo) -> str:
     cases = counted(group.count, "case")
     if not group.new:
         return cases
+    if not info.gate.baseline and group.tolerated:
+        return f"{cases}, {group.tolerated:,} of them milder"
     if not info.gate.baseline:
-        return f"{cases}, {group.tolerated:,} of them milder" if group.tolerated else cases
+        return cases
     if group.new == group.count:
         return counted(group.new, "new case")
     return f"{cases}, {group.new:,} new"

@@ -1,12 +1,12 @@
 """Running the same cases on several builds."""
 
-import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import msgspec
 
 from conformance.cases.selection import selects
+from conformance.cases.sources import in_batches
 from conformance.cases.stored import result_for_unreadable
 from conformance.execute.tasks import JudgeTask
 from conformance.model.case import BadLine, Case
@@ -17,8 +17,6 @@ from conformance.results.history import History
 from conformance.session.builds import Tell, interpreter_of, release_of
 from conformance.session.coordinator import is_for_another, start_engine
 from conformance.session.plan import Plan
-
-_BATCH = 32
 
 
 def bisect(plan: Plan, source: Iterable[Case | BadLine], builds: Sequence[str], tell: Tell) -> list[History]:
@@ -52,7 +50,6 @@ def _results(plan: Plan, cases: list[Case | BadLine]) -> list[Result]:
     with start_engine(plan, len(cases)) as engine:
         engine.ready()
         own = (case for case in cases if isinstance(case, Case) and not is_for_another(case, engine.framework))
-        batches = iter(lambda: list(itertools.islice(own, _BATCH)), [])
-        for _, answers in engine.map(map(JudgeTask, batches)):
+        for _, answers in engine.map(map(JudgeTask, in_batches(own))):
             results += answers
     return results

@@ -22,11 +22,11 @@ Tell = Callable[[str], None]
 def release_of(build: str) -> str:
     """The release number that a build names, or "" if it is an interpreter."""
     match = _RELEASE.fullmatch(build)
-    if match is None:
-        if shutil.which(os.path.expanduser(build)) is None:
-            raise UsageError(f"--build {build}: this is neither a program that can be run nor a release, such as 3.2.0")
-        return ""
-    return match[1]
+    if match is not None:
+        return match[1]
+    if shutil.which(os.path.expanduser(build)) is None:
+        raise UsageError(f"--build {build}: this is neither a program that can be run nor a release, such as 3.2.0")
+    return ""
 
 
 def cache_folder() -> Path:

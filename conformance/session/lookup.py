@@ -37,6 +37,14 @@ def find_result(folder: RunFolder, wanted: str) -> Result:
     raise UsageError(problem)
 
 
+def shrunk_form(folder: RunFolder, result: Result) -> Result:
+    """The result itself, if the run did not shrink its case."""
+    for group in folder.groups():
+        if group.example.id == result.id and group.shrunk is not None:
+            return group.shrunk
+    return result
+
+
 def explanation_of(folder: RunFolder, result: Result, original: bool, target_python: str | None) -> Explanation:
     """The stored script if the case has one. Otherwise the case runs again, as the run ran it."""
     if result.verdict == "invalid":

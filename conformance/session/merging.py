@@ -27,7 +27,10 @@ def rebuild(folders: Sequence[RunFolder], out: RunFolder, gate: Gatekeeper | Non
     for folder in folders:
         folder.info()  # a mistyped path is refused before anything is created or changed
     with journal.owning(out):
-        digest = _rebuild_in_place(out, gate, fail_on) if in_place else _merge(folders, out, gate, fail_on)
+        if in_place:
+            digest = _rebuild_in_place(out, gate, fail_on)
+        else:
+            digest = _merge(folders, out, gate, fail_on)
     print_summary(digest)
     if not digest.info.complete:
         return ExitStatus.UNDECIDED.value
@@ -74,9 +77,8 @@ class _StoredScripts:
             with_script = [part for part in parts if part.example.id in self._scripts]
             if not with_script:
                 continue
-            best = min(
-                with_script, key=lambda part: (part.example.id != bucket.example.id, severity_rank(part.severity))
-            )
+            own = [part for part in with_script if part.example.id == bucket.example.id]
+            best = min(own or with_script, key=lambda part: severity_rank(part.severity))
             # What one shard's cases have in common need not be true of another's.
             needs = best.needs if all(part.needs == best.needs for part in parts) else ""
             script = self._scripts[best.example.id]

@@ -77,10 +77,12 @@ def _drop_needless_compiled_tests(regressions: Sequence[Regression], settings: S
     if settings.mode == "compiled":
         return
     candidates = [each for each in regressions if any(method.compiled for method in each.methods)]
-    # To try a hang again would take the whole of compiled mode's timeout.
-    tried = [each for each in candidates if each.result.verdict != "timeout" and api.startswith(_COMPILES_QUICKLY)]
+    tried = []
     for regression in candidates:
-        if regression not in tried:
+        # To try a hang again would take the whole of compiled mode's timeout.
+        if regression.result.verdict != "timeout" and api.startswith(_COMPILES_QUICKLY):
+            tried.append(regression)
+        else:
             _drop_compiled_tests(regression)
     if not tried:
         return

@@ -1,6 +1,7 @@
 """Whether some runs make up one run, and what that run holds."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -82,20 +83,27 @@ def _joined_selection(infos: Sequence[RunInfo]) -> str | None:
     return next(iter(patterns), None)
 
 
+class _Failure(NamedTuple):
+    """The worst sorts first."""
+
+    badness: tuple[int, int]
+    folder: int  # its index
+
+
 def merged_results(folders: Sequence[RunFolder]) -> Iterator[Result]:
     """One result for each case. Where runs overlap, the worst counts, so that their order cannot hide a failure."""
-    worst: dict[int, tuple[tuple[int, int], int]] = {}  # by a failure's id: how bad it is, and its folder's index
+    worst: dict[int, _Failure] = {}  # by the case's id, as a number
     for index, folder in enumerate(folders):
         for result in folder.results():
             if result.failed:
                 number = int(result.id, 16)
-                found = (badness(result.severity, result.verdict), index)
+                found = _Failure(badness(result.severity, result.verdict), index)
                 worst[number] = min(found, worst.get(number, found))
     seen: set[int] = set()
     for index, folder in enumerate(folders):
         for result in folder.results():
             number = int(result.id, 16)
-            if number in seen or (number in worst and worst[number][1] != index):
-                continue
-            seen.add(number)
-            yield result
+            is_worse_elsewhere = number in worst and worst[number].folder != index
+            if number not in seen and not is_worse_elsewhere:
+                seen.add(number)
+                yield result

@@ -61,7 +61,9 @@ def command(paths: tuple[str, ...], show_cases: bool, options: Options) -> int:
     say(f"{found}: {_count(errors, 'error')}, {_count(len(warnings), 'warning')}")
     if source.errors:
         return 2
-    return 1 if counts.bad_lines else 0
+    if counts.bad_lines:
+        return 1
+    return 0
 
 
 class _Counts:

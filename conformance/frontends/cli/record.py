@@ -26,15 +26,12 @@ def command(file: Path, options: Options) -> int:
 
     `conformance run FILE.bundle` then judges a target against them, with no oracle and no torch.
     """
-    from conformance.cases.sources import CaseSource, bundled_suite
+    from conformance.cases.sources import cases_or_suite
     from conformance.frontends.options.plan import make_plan
     from conformance.model.memory import readable_size
     from conformance.session.recording import record
 
-    paths = options.paths
-    if not (paths or options.calls):
-        paths = (bundled_suite(),)
-    source = CaseSource(paths, options.calls)
+    source = cases_or_suite(options.paths, options.calls)
     recording = record(make_plan(options, source.frameworks), source, source.estimate(), file)
     if recording.unanswered:
         warn(f"note: the oracle has no answer for {counted(recording.unanswered, 'case')}, such as")

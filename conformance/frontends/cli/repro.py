@@ -25,7 +25,7 @@ def command(folder: Path, wanted: str, form: str, original: bool, target_python:
     from conformance.cases.writer import write_cases
     from conformance.explain.exports import as_markdown, as_unittest
     from conformance.results.folder import RunFolder
-    from conformance.session.lookup import explanation_of, find_result
+    from conformance.session.lookup import explanation_of, find_result, shrunk_form
     from conformance.session.regressions import failures_of, unittest_file
 
     run = RunFolder(folder)
@@ -34,10 +34,8 @@ def command(folder: Path, wanted: str, form: str, original: bool, target_python:
         return 0
     result = find_result(run, wanted)
     if form == "yaml" and result.api:
-        for group in run.groups():
-            if group.example.id == result.id and group.shrunk is not None and not original:
-                result = group.shrunk
-                break
+        if not original:
+            result = shrunk_form(run, result)
         write_cases([case_of(result)], sys.stdout)
         return 0
     explanation = explanation_of(run, result, original, target_python)

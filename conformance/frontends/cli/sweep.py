@@ -14,7 +14,8 @@ from conformance.model.errors import UsageError
 
 _SMALL_TIMEOUT = 5.0  # shorter than a run's, since a sweep may meet one hang many times
 
-_EPILOG = f"""The aspects are {", ".join(SHARES)}.
+# The last two are written out, since importing the sweeps of programs would slow `--help`.
+_EPILOG = f"""The aspects are {", ".join(SHARES)}, aliasing and state.
 
 The usual budget for an API is {DEFAULT_BUDGET} cases or more, by the number of its arguments
 ({COMPILING_BUDGET} in JAX). For a call it is {VARIANT_BUDGET}."""

@@ -39,9 +39,13 @@ class Examples:
     def arguments(self, tensors: Sequence[object]) -> tuple[object, ...]:
         """The example arguments, with other tensors."""
         remaining = iter(tensors)
-        return tuple(
-            map_leaves(self._arguments, lambda leaf: next(remaining) if self._attached.recognises(leaf) else leaf)
-        )
+
+        def replaced(leaf: object) -> object:
+            if self._attached.recognises(leaf):
+                return next(remaining)
+            return leaf
+
+        return tuple(map_leaves(self._arguments, replaced))
 
     def target(self, function: Function) -> AttachedTarget:
         return self._attached(lambda *tensors: function(*self.arguments(tensors)), self._tensors[0])
@@ -71,7 +75,7 @@ class Examples:
 
         kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
         answer.__signature__ = inspect.Signature([inspect.Parameter(name, kind) for name in names])  # type: ignore[attr-defined]
-        return Declaration("function", answer, params)
+        return Declaration(API, answer, params)
 
 
 def is_positive(array: Array) -> bool:

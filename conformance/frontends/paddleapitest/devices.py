@@ -34,8 +34,7 @@ def named_ids(gpu_ids: str, num_gpus: int) -> list[int]:
         return list(range(num_gpus))
     ids: set[int] = set()
     for part in gpu_ids.split(","):
-        ends = _ID_OR_RANGE.fullmatch(part)
-        numbers = range(int(ends[1]), int(ends[2] or ends[1]) + 1) if ends else ()
+        numbers = _ids_in(part)
         if not numbers:
             raise UsageError(f"--gpu_ids {gpu_ids!r}: write numbers and ranges, such as 0,2,4-7, or -1")
         ids.update(numbers)
@@ -44,6 +43,15 @@ def named_ids(gpu_ids: str, num_gpus: int) -> list[int]:
     if num_gpus > 0:
         return sorted(ids)[:num_gpus]
     return sorted(ids)
+
+
+def _ids_in(text: str) -> range:
+    """Empty if the text is neither a number nor a rising range."""
+    found = _ID_OR_RANGE.fullmatch(text)
+    if found is None:
+        return range(0)
+    first, last = found[1], found[2] or found[1]
+    return range(int(first), int(last) + 1)
 
 
 def choose_devices(target_python: str | None, wanted: list[int], custom: bool) -> str:

@@ -76,7 +76,9 @@ class LogDir(ExitStack):
     def prepare(self, done: set[int], coming: Iterable[bytes]) -> None:
         """Open the files. The lines that are about to run leave the class files, so that each ends in only one."""
         unfinished = {key_of(line) for path in self.class_files.values() for line in lines_of(path)} - done
-        again = unfinished.intersection(map(key_of, coming)) if unfinished else set()
+        again: set[int] = set()
+        if unfinished:  # otherwise the lists need not be read
+            again = unfinished.intersection(map(key_of, coming))
         for path in self.files:
             if again:
                 _remove(path, again)

@@ -60,7 +60,7 @@ def read_recording(path: Path) -> Recording:
     refused = set()  # several processes may have made one call
     for record in records.values():
         try:
-            case = _object_case(record) if "call" in record or "parameter" in record else _case(record)
+            case = _case(record)
             recording.cases.setdefault(case.id, case)
         except (rules.Invalid, LineError) as error:
             refused.add((record["api"], str(error), json.dumps([record["args"], record["kwargs"]])))
@@ -69,13 +69,19 @@ def read_recording(path: Path) -> Recording:
 
 
 def _case(record: Record) -> Case:
+    if "call" in record or "parameter" in record:
+        return _object_case(record)
+    return _function_case(record)
+
+
+def _function_case(record: Record) -> Case:
     if not is_listed(record["api"]):
         raise rules.Invalid("a layer calls this kernel, which no public function matches")
-    kwargs = {name: _value(value) for name, value in record["kwargs"].items()}
-    if any(map(is_new, [*_value(record["args"]), *kwargs.values()])):
+    args, kwargs = _value(record["args"]), _keywords(record["kwargs"])
+    if any(map(is_new, [*args, *kwargs.values()])):
         raise rules.Invalid("an argument that is an object")
     # Read back, so that whatever is written is known to be a valid case with this id.
-    read = parse_line(make_case(record["api"], _value(record["args"]), kwargs).call)
+    read = parse_line(make_case(record["api"], args, kwargs).call)
     return make_case(read.api, read.args, read.kwargs, name=record["site"], tags=(TRACED,))
 
 
@@ -105,8 +111,7 @@ def _write_optimizer_steps(writer: StepWriter, api: str, record: Record) -> None
     parameter = replace(_value(record["parameter"]), strides=None)
     parameters: Value = [Name("p")]
     if record["group"]:
-        settings = {key: _value(value) for key, value in record["group"].items()}
-        parameters = [{"params": parameters, **settings}]
+        parameters = [{"params": parameters, **_keywords(record["group"])}]
     writer.add("p = {}", parameter)
     writer.lines.append(f"optimizer = {api}({_spelled(writer, record, parameters=parameters)})")
     for step in range(_OPTIMIZER_STEPS):
@@ -119,8 +124,12 @@ def _write_optimizer_steps(writer: StepWriter, api: str, record: Record) -> None
 def _spelled(writer: StepWriter, call: Mapping[str, Any], **more: Value) -> str:
     """The arguments of a call. The objects among them are built by earlier steps."""
     words = [render(writer.named("part", value)) for value in _value(call["args"])]
-    named = {name: _value(value) for name, value in call["kwargs"].items()} | more
+    named = _keywords(call["kwargs"]) | more
     return ", ".join(words + [f"{name}={render(writer.named(name, value))}" for name, value in named.items()])
+
+
+def _keywords(written: Mapping[str, object]) -> dict[str, Value]:
+    return {name: _value(value) for name, value in written.items()}
 
 
 def _value(value: Any) -> Value:
@@ -146,8 +155,8 @@ def _value(value: Any) -> Value:
         case "type":
             return rules.type_name(content)
         case "object":
-            kwargs = {name: _value(item) for name, item in content["kwargs"].items()}
-            return new(content["api"].removeprefix("paddle."), *_value(content["args"]), **kwargs)
+            api = content["api"].removeprefix("paddle.")
+            return new(api, *_value(content["args"]), **_keywords(content["kwargs"]))
         case "place":
             return rules.place(content)
     raise rules.Invalid(content)  # the form "other", which says what the value was

@@ -110,7 +110,9 @@ class ObjectRecorder:
         for group in self._groups.get(optimizer) or [{"params": optimizer._parameter_list or ()}]:
             settings = {key: describe(value, []) for key, value in group.items() if key != "params"}
             parameters = group["params"]
-            for parameter in parameters if isinstance(parameters, (list, tuple)) else ():
+            if not isinstance(parameters, (list, tuple)):
+                continue  # reading an iterator would take its items from the program
+            for parameter in parameters:
                 kind = id(group), tuple(parameter.shape), parameter.dtype
                 if kind not in kinds and not parameter.stop_gradient and parameter.grad is not None:
                     kinds.add(kind)
@@ -141,7 +143,9 @@ def _key(record: Any) -> str:
     def without_values(value: Any) -> Any:
         if isinstance(value, dict):
             return {key: without_values(item) for key, item in value.items() if key != "values"}
-        return [without_values(item) for item in value] if isinstance(value, list) else value
+        if isinstance(value, list):
+            return [without_values(item) for item in value]
+        return value
 
     return json.dumps(without_values(record))
 

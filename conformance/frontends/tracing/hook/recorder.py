@@ -73,7 +73,8 @@ class Recorder:
 
     @contextlib.contextmanager
     def within_one_operation(self) -> Iterator[None]:
-        before, self._thread.inside = getattr(self._thread, "inside", False), True
+        before = getattr(self._thread, "inside", False)
+        self._thread.inside = True
         try:
             yield
         finally:
