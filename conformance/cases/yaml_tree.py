@@ -135,7 +135,7 @@ class _Stream:
     def __init__(self, blocks: Blocks) -> None:
         self._blocks = iter(blocks())
 
-    def read(self, size: int) -> str:
+    def read(self, size: int = -1) -> str:
         return next(self._blocks, "")
 
 

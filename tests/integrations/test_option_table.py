@@ -9,6 +9,8 @@ from conformance.frontends.cli.main import COMMANDS
 from conformance.frontends.options.kinds import Offered
 from conformance.frontends.options.plan import make_plan
 from conformance.frontends.options.table import OPTIONS, Options, offered_to
+from conformance.generate.aspects import SHARES
+from conformance.generate.program_sweep import PROGRAM_ASPECTS
 from conformance.model.case import Tolerance
 from conformance.model.records import SEVERITIES
 from conformance.model.settings import Settings
@@ -57,3 +59,7 @@ def test_every_option_of_the_judge_is_a_setting():
 def test_help_imports_no_engine():
     modules = ", ".join(f"conformance.frontends.cli.{name}" for name in ("main", *COMMANDS))
     assert not {"numpy", "msgspec", "rich", "yaml"} & modules_loaded_by(f"import {modules}")
+
+
+def test_the_help_of_sweep_names_every_aspect():
+    assert [aspect for aspect in (*SHARES, *PROGRAM_ASPECTS) if aspect not in sweep.command.epilog] == []
