@@ -2,9 +2,11 @@
 
 import sys
 
+from msgspec.structs import asdict
+
 from conformance.cases.identity import revise
 from conformance.cases.line import parse_line
-from conformance.model.case import BadLine, Case
+from conformance.model.case import BadLine, Case, CaseOptions
 from conformance.model.reason import Reason
 from conformance.model.records import Result
 
@@ -44,6 +46,17 @@ def result_for_unreadable(line: BadLine) -> Result:
         severity="major",
         reason_code=Reason.UNREADABLE,
     )
+
+
+def options_of(case: Case) -> CaseOptions:
+    return CaseOptions(**{name: getattr(case, name) for name in CaseOptions.__struct_fields__})
+
+
+def culprit_of(result: Result) -> Case | None:
+    """The earlier case after which a flaky one fails. An older release stored only its call."""
+    if not result.culprit:
+        return None
+    return revise(parse_line(result.culprit), **asdict(result.culprit_options or CaseOptions()))
 
 
 def case_of(result: Result) -> Case:

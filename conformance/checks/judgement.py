@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from conformance.checks.check import Fault
+from conformance.model.case import Case
 from conformance.model.outcome import Outcome
 from conformance.model.reason import Reason
 from conformance.model.records import Error
@@ -21,7 +22,7 @@ class Judgement:
     severity: str = ""
     compared: dict[str, tuple[int, int]] = field(default_factory=dict)  # as in a result
     broken_rule: str = ""  # of a `missing_error`
-    culprit: str = ""  # of a `flaky` case: the earlier call after which it fails
+    culprit: Case | None = None  # of a `flaky` case: the earlier one after which it fails
 
     @property
     def signature(self) -> tuple[str, frozenset[tuple[str, str]]]:

@@ -7,6 +7,7 @@ from conformance.execute.client import Response
 from conformance.execute.limits import Job
 from conformance.execute.runner import Runner
 from conformance.execute.trial import Trial
+from conformance.model.case import Case
 from conformance.model.settings import Settings
 
 _DEATHS = ("crash", "timeout")
@@ -48,7 +49,7 @@ def _confirm_alone(runner: Runner, trial: Trial) -> None:
         trial.response, trial.judgement = second.response, second.judgement
         return
     first.culprit = _culprit(runner, trial)
-    after = f" after {first.culprit}" if first.culprit else ""
+    after = f" after {first.culprit.call}" if first.culprit else ""
     first.reason = f"{first.verdict}{after} ({first.reason}), but {second.judgement.verdict} in a fresh process"
     first.verdict = "flaky"
 
@@ -66,15 +67,15 @@ def _fails_alike(runner: Runner, trial: Trial, response: Response) -> bool:
     return runner.rejudged(trial, response).judgement.signature == trial.judgement.signature
 
 
-def _culprit(runner: Runner, trial: Trial) -> str:
-    """The earlier call after which this one fails, found by replaying halves of what the process had run."""
+def _culprit(runner: Runner, trial: Trial) -> Case | None:
+    """The earlier case after which this one fails, found by replaying halves of what the process had run."""
     suspects = [job for job in trial.response.earlier if not job.files]
 
     def fails_after(jobs: list[Job]) -> bool:
         return _fails_alike(runner, trial, runner.spare.run_afresh([*jobs, trial.job])[-1])
 
     if not suspects or trial.job.files or not fails_after(suspects):
-        return ""
+        return None
     low, high = 0, len(suspects) - 1  # the last start from which it still fails lies between these
     while low < high:
         middle = (low + high + 1) // 2
@@ -84,8 +85,8 @@ def _culprit(runner: Runner, trial: Trial) -> str:
             high = middle - 1
     # A failure that comes and goes by itself would lead the search anywhere, so the finding must hold twice more.
     if fails_after(suspects[low:]) and not fails_after(suspects[low + 1 :]) and not fails_after([]):
-        return suspects[low].call
-    return ""
+        return suspects[low].case
+    return None
 
 
 def check_stability(runner: Runner, trials: Sequence[Trial], settings: Settings) -> None:

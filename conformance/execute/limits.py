@@ -8,6 +8,7 @@ from conformance.execute.causes import root_name
 from conformance.execute.processes import WRAPPER_SLOWDOWN
 from conformance.generate.call import Call
 from conformance.generate.tensors import SHARED_BYTES
+from conformance.model.case import Case
 from conformance.oracles.requests import request_for
 from conformance.wire.messages import Request
 
@@ -24,7 +25,7 @@ class Job:
     """A request, with its limits."""
 
     request: Request
-    call: str  # in the one-line format
+    case: Case
     timeout: float
     memory: int  # the most that the process may hold
     nbytes: int  # of the inputs
@@ -58,7 +59,7 @@ class Limits:
         memory = assignment.max_memory
         if call.nbytes < SHARED_BYTES:  # small cases run in every lane at once
             memory //= assignment.lanes
-        return Job(request, call.case.call, timeout, memory, call.nbytes, files)
+        return Job(request, call.case, timeout, memory, call.nbytes, files)
 
     def _usual_timeout(self, call: Call, hurry: float | None) -> float:
         settings, slow = self._assignment.settings, self._assignment.slow

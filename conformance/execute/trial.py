@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from conformance.cases.stored import result_for
+from conformance.cases.stored import options_of, result_for
 from conformance.checks.judgement import Judgement
 from conformance.execute.client import Response
 from conformance.execute.limits import Job
@@ -66,7 +66,9 @@ def _result(case: Case, judgement: Judgement, call: Call | None) -> Result:
         result.findings = [fault.finding for fault in judgement.faults]
         result.error = judgement.error
         result.second_opinion = judgement.second_opinion
-        result.culprit = judgement.culprit
+    if judgement.culprit is not None:
+        result.culprit = judgement.culprit.call
+        result.culprit_options = options_of(judgement.culprit)
     if call is not None and TRACED in case.tags:
         result.conventions = _conventions(call)
     if call is not None and call.inputs:

@@ -7,7 +7,6 @@ from functools import partial
 import msgspec
 import numpy as np
 
-from conformance.cases.line import parse_line
 from conformance.checks.evidence import Effort
 from conformance.checks.judgement import Judgement
 from conformance.execute.diagnosis import diagnosed
@@ -51,8 +50,8 @@ def explain(
     return Explanation(result, script, needs, shrunk=bool(seconds))
 
 
-def explain_flaky(judge: Judge, case: Case, culprit: str) -> Explanation:
-    cases = [parse_line(culprit), case] if culprit else [case]
+def explain_flaky(judge: Judge, case: Case, culprit: Case | None) -> Explanation:
+    cases = [culprit, case] if culprit else [case]
     trials = [_probe_afresh(judge, each) for each in cases]
     judge.runner.spare.restart()
     return Explanation(trials[-1].result(), ScriptWriter(judge.assignment).repeating_script(trials))

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from conformance.execute.tasks import Task
+from conformance.model.case import Case
 from conformance.model.records import Result
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ class RegressionTask(Task[Regression]):
     seconds: float = 0.0  # that shrinking may take
     hangs: bool = False
     flaky: bool = False
-    culprit: str = ""
+    culprit: Case | None = None
     with_gradients: bool = False  # also where shrinking has found that the failure needs none
 
     def run(self, judge: "Judge") -> list[Regression]:

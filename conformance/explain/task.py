@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from conformance.cases.stored import case_of
+from conformance.cases.stored import case_of, culprit_of
 from conformance.execute.tasks import Task
 from conformance.explain.traits import Trait
+from conformance.model.case import Case
 from conformance.model.records import Result
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ class ExplainTask(Task[Explanation]):
     seconds: float = 0.0  # that shrinking may take
     hangs: bool = False  # the case is known to hang, so it gets a short timeout
     flaky: bool = False  # a failure that comes and goes cannot be shrunk
-    culprit: str = ""  # the earlier call that makes a flaky case fail, if one is known
+    culprit: Case | None = None  # the earlier case that makes a flaky case fail, if one is known
     traits: frozenset[Trait] | None = None  # those that every case of its group has
 
     def run(self, judge: "Judge") -> list[Explanation]:
@@ -37,4 +38,4 @@ class ExplainTask(Task[Explanation]):
 
 def explaining(result: Result, seconds: float = 0.0, traits: frozenset[Trait] | None = None) -> ExplainTask:
     hangs = result.verdict == "timeout"
-    return ExplainTask([case_of(result)], seconds, hangs, result.verdict == "flaky", result.culprit, traits)
+    return ExplainTask([case_of(result)], seconds, hangs, result.verdict == "flaky", culprit_of(result), traits)

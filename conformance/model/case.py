@@ -61,6 +61,17 @@ class Case(Struct, frozen=True):
         return self.program.tensors()
 
 
+class CaseOptions(Struct, frozen=True, omit_defaults=True):
+    """What a case's id depends on, beside its call."""
+
+    grad: bool | tuple[int, ...] = True
+    expect: Expect | None = None
+    tolerance: Tolerance | None = None
+    order: int = 1
+    cotangent: str = "random"
+    infer: bool = False
+
+
 class BadLine(Struct, frozen=True):
     """A line of a list that cannot be read. It becomes one `invalid` result."""
 

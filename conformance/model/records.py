@@ -5,7 +5,7 @@ These are a stored format. Add fields with defaults; to change one, raise RUN_FO
 
 from msgspec import Struct
 
-from conformance.model.case import Expect, Tolerance
+from conformance.model.case import CaseOptions, Expect, Tolerance
 from conformance.model.cause import Cause
 from conformance.model.reason import Reason
 
@@ -101,6 +101,7 @@ class Result(Struct, omit_defaults=True):
     reason_code: Reason | None = None  # why the target was not judged, for programs to read
     seconds: dict[str, float] = {}  # with --time: of "target" and "oracle"
     seconds_range: tuple[float, float] | None = None  # the target's best and worst round
+    culprit_options: CaseOptions | None = None  # of the case that made the call in `culprit`
 
     @property
     def failed(self) -> bool:

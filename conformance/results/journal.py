@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 
-from conformance.model.errors import UsageError
+from conformance.model.errors import FolderError, Remedy, UsageError
 from conformance.model.records import Result
 from conformance.model.run import Gate, RunInfo
 from conformance.results.folder import RunFolder, replacing
@@ -28,7 +28,7 @@ def owning(folder: RunFolder) -> Iterator[None]:
         try:
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise UsageError(f"{folder.path}: another run is using this folder; give this one its own --out") from None
+            raise FolderError(f"{folder.path}: another run is using this folder", Remedy.OWN_FOLDER) from None
         yield
     finally:
         os.close(descriptor)
@@ -41,7 +41,7 @@ def check_ours(folder: RunFolder) -> None:
         return
     for path in (*folder.report_files, folder.journal_file, folder.groups_file):
         if path.exists():
-            raise UsageError(f"{path} was not written by conformance; use another --out")
+            raise FolderError(f"{path} was not written by conformance", Remedy.OTHER_FOLDER)
 
 
 def supersede(folder: RunFolder) -> None:

@@ -65,7 +65,7 @@ def execute(plan: Plan, cases: CaseStream, estimate: int) -> int:
             raise
         info = _open(folder, plan, describe(plan, engine), continues)
         clock = RunClock(folder, info, began)
-        with _advice_to_resume(folder), clock, Progress(0) as progress:
+        with _advice_to_resume(folder, plan.how_to_resume), clock, Progress(0) as progress:
             observe = _observer(plan, progress, clock)
             if plan.retest:
                 retested = cases_to_retest(folder, plan.retest)
@@ -127,8 +127,8 @@ def _observer(plan: Plan, progress: Progress, clock: RunClock) -> Callable[[Resu
 
 
 @contextmanager
-def _advice_to_resume(folder: RunFolder) -> Iterator[None]:
-    advice = f"The results so far are in {folder.path}; add --resume to go on"
+def _advice_to_resume(folder: RunFolder, how: str) -> Iterator[None]:
+    advice = f"The results so far are in {folder.path}; {how} to go on"
     try:
         yield
     except KeyboardInterrupt:

@@ -38,6 +38,7 @@ class Plan:
     sources: Sequence[Path] = ()  # the case files
     accumulates: bool = False  # a resumed run's stream holds only further cases, so every earlier result stays
     siblings: Sequence[str] = ()  # other names of the swept APIs, which the run leaves out
+    how_to_resume: str = "add --resume"  # in the terms of the front end
 
     def seconds_to_shrink(self, run_seconds: float) -> float:
         if self.shrink_seconds is not None:

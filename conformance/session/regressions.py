@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from conformance.cases.stored import case_of
+from conformance.cases.stored import case_of, culprit_of
 from conformance.execute.local import LocalExecutor
 from conformance.explain.regression import CompiledRun, CompiledTask, Regression, RegressionTask
 from conformance.explain.regression_file import regression_file
@@ -67,7 +67,7 @@ def _task_for(failure: Failure, original: bool) -> RegressionTask:
         seconds,
         hangs=member.verdict == "timeout",
         flaky=member.verdict == "flaky",
-        culprit=member.culprit,
+        culprit=culprit_of(member),
         with_gradients=bool(member.grad),
     )
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from conformance.cases.stored import result_for, result_for_unreadable
 from conformance.model.case import BadLine, Case
-from conformance.model.errors import UsageError
+from conformance.model.errors import FolderError, Remedy, UsageError
 from conformance.model.records import Result
 from conformance.model.run import RunInfo
 from conformance.model.text import counted
@@ -39,7 +39,7 @@ def retested_info(folder: RunFolder, plan: Plan, now: RunInfo) -> RunInfo:
 
 def _check_same_run(folder: RunFolder, changes: list[str]) -> None:
     if changes:
-        raise UsageError(f"{folder.path} cannot be continued: {'; '.join(changes)}. Start afresh, or in another --out")
+        raise FolderError(f"{folder.path} cannot be continued: {'; '.join(changes)}", Remedy.START_AFRESH)
 
 
 class _Labels(NamedTuple):

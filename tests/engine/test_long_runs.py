@@ -1,10 +1,15 @@
 import functools
+import json
 import resource
 import signal
 import time
 
+import msgspec
 import psutil
 import pytest
+
+from conformance.cases.stored import culprit_of
+from conformance.model.records import Result
 
 
 def line(size, fault="none"):
@@ -140,6 +145,15 @@ def test_the_case_that_corrupted_the_process_is_named(tool):
     script = (tool.folder / "reports" / "latest" / flaky["repro"]).read_text()
     compile(script, "script", "exec")
     assert script.index("for _ in range(") < script.index("name='corrupts'") < script.index("name='suffers'")
+
+
+def test_the_script_keeps_the_options_of_the_culprit(tool):
+    culprit = {"call": line(2, "corrupts"), "grad": {"order": 2}}
+    tool.write("calls.yaml", json.dumps([culprit, {"call": line(5, "suffers")}]))
+    tool.quick("calls.yaml", "--jobs", 1, status=1)
+    (flaky,) = [result for result in tool.results() if result["verdict"] == "flaky"]
+    assert flaky["culprit_options"]["order"] == 2
+    assert culprit_of(msgspec.convert(flaky, Result)).id == tool.results()[0]["id"]
 
 
 def test_an_exploding_output_costs_one_case(tool):

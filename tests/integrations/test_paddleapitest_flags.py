@@ -212,3 +212,13 @@ def test_the_sanitizer_is_the_wrapper_and_its_report_is_a_cuda_error():
     assert wrapper("--sanitizer_command=valgrind") is None
     error = Error(REPORTED, "the wrapper reported: Invalid __global__ read of size 4 bytes", "forward", died=True)
     assert class_of(Result("0" * 16, "", "", "", "", [], "crash", [], error=error)) == "paddle_cuda"
+
+
+def test_advice_names_its_own_flag_and_leaves_the_path_alone(tmp_path):
+    folder = tmp_path / "run--out"
+    folder.mkdir()
+    (folder / "report.html").touch()
+    words = ["--accuracy", "--test_cpu", "--api_config=paddle.abs(1)", f"--log_dir={folder}"]
+    with pytest.raises(UsageError) as caught:
+        command(words, standalone_mode=False)
+    assert str(caught.value) == f"{folder}/report.html was not written by conformance; use another --log_dir"

@@ -101,7 +101,7 @@ class Search:
         request, _ = request_for(call, call.arrays if is_large else None)
         reply = execute_in_mode(self._target, request, lambda phase: None)
         judgement = self._comparator.judge(call, opinion, reply)
-        return Trial(call, Job(request, case.call, 0.0, 0, call.nbytes), opinion, Response(reply, [], 0), judgement)
+        return Trial(call, Job(request, case, 0.0, 0, call.nbytes), opinion, Response(reply, [], 0), judgement)
 
     def _shrunk(self, trial: Trial, declaration: Declaration) -> Trial:
         dtypes = [tensor.dtype for tensor in trial.case.tensors()]

@@ -13,7 +13,7 @@ from conformance.frontends.paddleapitest.gate import AloneGate
 from conformance.frontends.paddleapitest.lines import GivenLines
 from conformance.frontends.paddleapitest.log_dir import LogDir
 from conformance.frontends.paddleapitest.progress import LineProgress, read_line
-from conformance.model.errors import UsageError
+from conformance.model.errors import FolderError, Remedy, UsageError
 from conformance.model.records import Result
 from conformance.model.run import Standing
 from conformance.model.text import counted
@@ -23,11 +23,10 @@ from conformance.results.gate import Gatekeeper
 from conformance.session.coordinator import Plan, execute
 from conformance.session.recording import record
 
-# The run's advice names the options of `conformance run`.
-_IN_ITS_TERMS = {
-    "Start afresh, or in another --out": "Use another --log_dir, or delete its checkpoint.txt to start afresh",
-    "add --resume to go on": "run the same command to go on",
-    "--out": "--log_dir",
+_REMEDIES = {
+    Remedy.OWN_FOLDER: "; give this one its own --log_dir",
+    Remedy.OTHER_FOLDER: "; use another --log_dir",
+    Remedy.START_AFRESH: ". Use another --log_dir, or delete its checkpoint.txt to start afresh",
 }
 
 
@@ -48,11 +47,8 @@ def run(flags: Flags) -> int:
             _dump_folder(flags).mkdir(parents=True, exist_ok=True)
         try:
             status = _run_lines(flags, plan, log, given)
-        except UsageError as error:
-            message = str(error)
-            for ours, theirs in _IN_ITS_TERMS.items():
-                message = message.replace(ours, theirs)
-            raise UsageError(message) from None
+        except FolderError as error:
+            raise UsageError(error.problem + _REMEDIES[error.remedy]) from None
         _export(flags, plan, given)
         counts = ", ".join(f"{count:,} {name}" for name, count in log.counts().items() if count)
         say(f"Lines by class: {counts or 'none'}")
@@ -78,6 +74,7 @@ def _plan(flags: Flags) -> Plan:
         gate=AloneGate() if flags.paddle_only else Gatekeeper(),
         jobs=flags.jobs(settings),
         accumulates=True,
+        how_to_resume="run the same command",
         # Scripts go on with other GPUs, with more time for the calls that are left, or with more APIs allowed.
         may_change=("device", "timeout", "allow"),
         fingerprint={"test_cpu": flags.test_cpu},
