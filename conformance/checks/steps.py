@@ -78,9 +78,8 @@ def _compare(sides: Sides, report: Report, index: int, is_there: bool) -> None:
     typed = index not in actual.python and index not in expected.python
     if not is_there:
         report.add("structure", subject, "missing", None, want)
-    elif compare_form(sides, report, subject, got, want, typed):
-        if not _is_open(expected, index):
-            compare_values(sides, report, subject, got, want)
+    elif compare_form(sides, report, subject, got, want, typed) and not _is_open(expected, index):
+        compare_values(sides, report, subject, got, want)
     for fault in report.faults[earlier:]:
         fault.finding.severity = severity_of(fault, sides.call)  # by what is wrong, which the new kind does not say
         fault.finding.kind = _kind(observed, fault.finding.kind)
