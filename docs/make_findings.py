@@ -1,6 +1,7 @@
 """Writes docs/findings.md and docs/findings-jax.md from conformance/explain/findings/.
 
 With --refresh it first runs the findings' cases, and stores the causes and severities that they have now.
+That needs a CPU with AVX-512: on any other, Paddle's fused norms die before they show their other faults.
 """
 
 import argparse
@@ -64,7 +65,9 @@ def tables(faults: list[KnownFault]) -> Iterator[str]:
         yield row(["---"] * 5)
         members = [fault for fault in faults if fault.section == section]
         for fault in sorted(members, key=lambda fault: severity_rank(fault.severity)):
-            name = ", ".join(fault.names) or f"(no case: {fault.no_case})"
+            name = ", ".join(fault.names)
+            if fault.no_case:
+                name = f"{name} (no case: {fault.no_case})".lstrip()
             yield row([name, fault.severity, fault.call, fault.came_back, fault.right])
 
 

@@ -53,7 +53,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_each_finding_is_listed_once_and_is_a_known_failure():
-    listed = [name for fault in known_faults("paddle") for name in fault.names]
+    listed = [name for fault in known_faults("paddle") if not fault.no_case for name in fault.names]
     cases, baseline = list(CaseSource([ROOT / "cases/findings"])), read_baseline(ROOT / "reports/baseline.json")
     not_gated = list(CaseSource([ROOT / "findings"]))
     assert sorted(listed) == sorted({case.name for case in cases + not_gated})
