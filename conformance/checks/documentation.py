@@ -6,17 +6,23 @@ from conformance.checks.check import Check, Report, Sides
 from conformance.checks.gradients import GRADIENTS, check_gradients
 from conformance.checks.outputs import check_outputs
 from conformance.checks.severity import MINOR
+from conformance.generate.call import Call
 from conformance.oracles.oracle import Refusal
+from conformance.spec.options import TorchVariant
+
+
+def as_torch_does(call: Call, variant: TorchVariant) -> Call:
+    """The same call, which the oracle answers as torch does and not as the documentation says."""
+    declaration = call.declaration.copy(call.declaration.name)
+    declaration.torch_answer = variant.answer
+    return replace(call, declaration=declaration)
 
 
 def compare_with_torch_variant(sides: Sides, report: Report) -> None:
-    declaration = sides.call.declaration
-    variant = declaration.torch_variant
+    variant = sides.call.declaration.torch_variant
     if variant is None or not report.faults:
         return
-    as_torch_does = declaration.copy(declaration.name)
-    as_torch_does.torch_answer = variant.answer
-    call = replace(sides.call, declaration=as_torch_does)
+    call = as_torch_does(sides.call, variant)
     try:
         other = replace(sides, call=call, oracle_answer=sides.answer.oracle.evaluate(call))
     except Refusal:

@@ -11,6 +11,7 @@ import numpy as np
 
 from conformance.checks.arrays import compare_values
 from conformance.checks.check import Report, Sides
+from conformance.checks.documentation import as_torch_does
 from conformance.checks.evidence import Effort
 from conformance.checks.inferred import values_decide
 from conformance.checks.outputs import check_outputs
@@ -156,9 +157,7 @@ def _ask_for_variant(sides: Sides) -> None:
     declaration, oracle = sides.call.declaration, sides.answer.oracle
     if declaration.torch_variant is None or oracle.name != "torch":
         return
-    as_torch_does = declaration.copy(declaration.name)
-    as_torch_does.torch_answer = declaration.torch_variant.answer
-    call = replace(sides.call, declaration=as_torch_does)
+    call = as_torch_does(sides.call, declaration.torch_variant)
     with contextlib.suppress(Refusal):
         answer = oracle.evaluate(call)
         _ask_as_the_checks_do(Sides(call, answer.outcome, answer, None, sides.memory, effort=Effort.RECORD))
