@@ -60,7 +60,20 @@ def test_cases_keep_their_inputs(monkeypatch):
     # The recorder declines every case, so nothing is judged.
     tool("run", "inputs.txt", "cases.yaml", *OPTIONS, "--target", "own_target.py:Recorder", status=2)
     given = set(Path("inputs.log").read_text().splitlines())
-    assert set(Path("input_hashes.log").read_text().splitlines()) - given == set()
+    stored = {line for line in Path("input_hashes.log").read_text().splitlines() if "cholesky" not in line}
+    assert stored - given == set()
+
+
+def test_cases_keep_their_matrices(monkeypatch):
+    """LAPACK makes these, and its last bits depend on the CPU, so no hash can stand for them."""
+    monkeypatch.setenv("INPUTS_LOG", str(Path("inputs.log").absolute()))
+    tool("run", "inputs.txt", "-k", "cholesky", *OPTIONS, "--target", "matrix_target.py:Recorder", status=2)
+    given = dict(map(json.loads, Path("inputs.log").read_text().splitlines()))
+    stored = dict(map(json.loads, Path("matrices.log").read_text().splitlines()))
+    assert given.keys() == stored.keys()
+    for name, values in stored.items():
+        roundoff = np.finfo(name.partition("(")[0]).eps * np.abs(values).max(initial=0)
+        np.testing.assert_allclose(given[name], values, rtol=0, atol=32 * roundoff, err_msg=name)
 
 
 def test_the_target_gives_the_same_verdicts_and_the_baseline_holds():
