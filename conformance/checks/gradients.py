@@ -134,8 +134,19 @@ def same_shapes(sides: Sides) -> bool:
     return all(got.shape == want.shape for got, want in zip(actual.outputs, expected.outputs))
 
 
+def count_without_derivative(sides: Sides, report: Report) -> None:
+    """Such a call has no backward pass. Its result must not look as if all had been compared."""
+    call = sides.call
+    for position in call.without_derivative:
+        size = call.arrays[position].size
+        report.count(sides.gradient(position), size, unjudged=size)
+    reason = call.declaration.exemptions()["differentiable"] or "these values have no derivative"
+    report.note(f"the gradients were not compared, since {reason}")
+
+
 def _applies(sides: Sides) -> bool:
     return sides.actual.gradients is not None and same_shapes(sides)
 
 
 GRADIENTS = Check(check_gradients, _applies, needs_oracle=True)
+NO_DERIVATIVE = Check(count_without_derivative, lambda sides: bool(sides.call.without_derivative), needs_oracle=False)

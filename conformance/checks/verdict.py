@@ -8,7 +8,7 @@ from conformance.checks.documentation import DOCUMENTATION
 from conformance.checks.errors import judge_failure
 from conformance.checks.evidence import Effort
 from conformance.checks.expect import EXPECT
-from conformance.checks.gradients import GRADIENTS
+from conformance.checks.gradients import GRADIENTS, NO_DERIVATIVE
 from conformance.checks.inferred import INFERRED
 from conformance.checks.judgement import Judgement
 from conformance.checks.mutation import MUTATION
@@ -26,7 +26,18 @@ from conformance.model.records import FAILING, Finding
 from conformance.oracles.opinion import Opinion
 from conformance.wire.messages import Failure, Phase, Reply
 
-CHECKS = (OUTPUTS, STEPS, SECOND_OPINION, GRADIENTS, DOCUMENTATION, MUTATION, EXPECT, SECOND_ORDER, INFERRED)
+CHECKS = (
+    OUTPUTS,
+    STEPS,
+    SECOND_OPINION,
+    GRADIENTS,
+    NO_DERIVATIVE,
+    DOCUMENTATION,
+    MUTATION,
+    EXPECT,
+    SECOND_ORDER,
+    INFERRED,
+)
 
 
 @dataclass

@@ -46,7 +46,7 @@ def circumstance_of(trial: Trial, prober: Prober) -> tuple[Circumstance, Trial]:
         return Circumstance.ORDINARY, plain
     for step in steps:
         for attempt in step(trial, prober):
-            if _shows_nothing(attempt):
+            if _shows_nothing(attempt, trial):
                 continue
             if attempt.trial is None or not fails_alike(trial, attempt.trial):
                 return attempt.circumstance, trial
@@ -54,11 +54,16 @@ def circumstance_of(trial: Trial, prober: Prober) -> tuple[Circumstance, Trial]:
     return Circumstance.ORDINARY, trial
 
 
-def _shows_nothing(attempt: _Attempt) -> bool:
+def _shows_nothing(attempt: _Attempt, failed: Trial) -> bool:
     """The change left no result to judge. An empty tensor still matters then, since no other call has that shape."""
     if attempt.circumstance is Circumstance.EMPTY or attempt.trial is None:
         return False
-    return attempt.trial.opinion.invalid or attempt.trial.judgement.verdict in ("target_error", "unsupported")
+    judgement = attempt.trial.judgement
+    if passes(attempt.trial) and failed.judgement.faults:
+        # A pass may leave a phase out, such as the gradient at a repeated eigenvalue.
+        judged, _ = judgement.compared.get(failed.judgement.faults[0].finding.phase, (1, 1))
+        return judged == 0
+    return attempt.trial.opinion.invalid or judgement.verdict in ("target_error", "unsupported")
 
 
 def _failure_on_plain_input(trial: Trial, prober: Prober) -> Trial | None:

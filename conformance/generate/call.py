@@ -46,6 +46,7 @@ class Call:
     tracked: list[int]  # the inputs whose gradients are compared
     nbytes: int
     arrays: Sequence[Array] = ()
+    without_derivative: Sequence[int] = ()  # the inputs that would be tracked, if these values had a derivative
     infer: bool = False  # the inferred shapes and dtypes are compared too
     random: bool = False  # every output is a draw
     unfit: str = ""  # why the values may not be valid

@@ -39,6 +39,7 @@ def _keep_to_derivatives(call: Call) -> None:
         return  # an invalid call, which the oracles will refuse
     call.through = both(call.through, outputs if isinstance(outputs, tuple) else bool(outputs))
     if not call.through:
+        call.without_derivative = call.tracked
         call.through, call.tracked = False, []
 
 

@@ -72,6 +72,12 @@ def test_the_forward_verdict_stands_where_only_the_backward_kernel_is_missing(ju
     assert (result.verdict, result.compared) == ("pass", {"forward": (3, 3), "backward": (0, 3)})
 
 
+def test_a_call_without_a_derivative_says_that_its_gradient_was_not_compared(judge):
+    result = judge('paddle.linalg.eigvalsh(Tensor([2, 2],"float32",values=[1,0,0,1]))')
+    assert (result.verdict, result.compared) == ("pass", {"forward": (2, 2), "backward": (0, 4)})
+    assert result.notes == ["the gradients were not compared, since a repeated eigenvalue has no derivative"]
+
+
 def test_one_fault_does_not_hide_another(judge):
     both = judge('paddle.tanh(Tensor([3],"float32"), name="float64 and doubled")')
     assert phases(both) == [("dtype", "forward"), ("value", "forward"), ("value", "backward")]
