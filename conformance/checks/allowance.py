@@ -59,6 +59,7 @@ class _Assessor:
         self.subject, self.at, self.evidence = subject, at, evidence
         call = evidence.call
         self.rounding = call.declaration.rounding
+        self.batch = _batch_of(evidence) if self.rounding.by_matrix else ()
         self.roundoff, self.smallest, self.largest = limits(dtype)
         # Unless the API converts, a result is no better than the coarsest of its operands.
         converts = call.declaration.calling.promotes or names_a_dtype(call)
@@ -256,7 +257,7 @@ class _Assessor:
         if large.any():
             evidence = self.evidence
             inputs = max((largest_finite(evidence.wide[position]) for position in evidence.movable), default=1.0)
-            scale = max(largest_finite(self.whole_truth), min(inputs, 1.0))
+            scale = np.maximum(self._largest(np.abs(self.whole_truth)), min(inputs, 1.0))
             self.doubtful |= large & (self.error > share * scale)
 
     def _response(self, up: Array, down: Array) -> Array:
@@ -266,8 +267,15 @@ class _Assessor:
     def _here(self, sizes: Array) -> Array:
         """Sizes over the whole array, at the elements in question. Normwise, the largest stands for each."""
         if self.rounding.normwise:
-            return np.full(self.at.shape, largest_finite(sizes))
+            return self._largest(sizes)
         return finite_or_zero(sizes.take(self.at))
+
+    def _largest(self, sizes: Array) -> Array:
+        """In a batch, that of the element's own matrix. One ill-conditioned matrix must not excuse the others."""
+        if not self.batch or not sizes.size or sizes.shape[: len(self.batch)] != self.batch:
+            return np.full(self.at.shape, largest_finite(sizes))
+        matrices = finite_or_zero(sizes).reshape(math.prod(self.batch), -1)
+        return matrices.max(1)[self.at // matrices.shape[1]]
 
     def _explained_by(self, allowed: Array) -> bool:
         self.allowed = allowed
@@ -277,6 +285,12 @@ class _Assessor:
     def _unexplained(self) -> bool:
         """No allowance explains an error that is not finite."""
         return bool((self.wrong & np.isfinite(self.error)).any())
+
+
+def _batch_of(evidence: Evidence) -> tuple[int, ...]:
+    """The leading axes of the operands, unless one is broadcast: its gradient then sums over the matrices."""
+    batches = {evidence.call.arrays[position].shape[:-2] for position in evidence.movable}
+    return batches.pop() if len(batches) == 1 else ()
 
 
 def _same_parts(one: Array, other: Array, roundoff: float) -> Array:

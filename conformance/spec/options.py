@@ -22,6 +22,7 @@ class Rounding:
     exact: bool = False  # data movement and step functions: no rounding is allowed in the outputs
     elementwise: bool = False  # each output element depends on one element of each broadcast input
     normwise: bool = False  # factorisations and transforms: errors scale with the largest element, not with each
+    by_matrix: bool = False  # with `normwise`: the matrices of a batch are independent, so each has its own largest
     signed_zeros: bool = False  # the sign of a zero is part of the answer
     terms: Hook | None = None  # how many terms an output accumulates; by default, estimated from the shapes
     formula_scale: Hook | None = None  # the size of the terms that cancel in the formula, or a list by output

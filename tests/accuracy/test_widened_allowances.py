@@ -105,6 +105,16 @@ def test_the_input_of_a_cell_does_not_get_the_allowance_of_its_weights():
     assert faults(call, answer, gradients=gradients | {position: one_element_off(gradients[position], 5e-5)})
 
 
+def test_an_ill_conditioned_matrix_does_not_excuse_the_others_of_its_batch():
+    matrices = floats(2, 2, 2, more=",values=[1,1,1,1.001,2,1,1,3]")
+    call, answer = answered(f"paddle.linalg.inv({matrices})")
+    (inverse,), (gradient,) = answer.outcome.outputs, answer.outcome.gradients.values()
+    second_is_off = np.float32([1, 1.001])[:, None, None]
+    assert faults(call, answer) == []
+    assert faults(call, answer, outputs=[inverse * second_is_off]) == ["output"]
+    assert faults(call, answer, gradients={0: gradient * second_is_off}) == ["gradient of x"]
+
+
 def test_an_output_too_many_does_not_hide_a_wrong_one():
     call, answer = answered(f"paddle.sin({floats(9)})")
     (right,) = answer.outcome.outputs

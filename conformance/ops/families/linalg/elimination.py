@@ -18,6 +18,7 @@ from conformance.declare import (
 )
 from conformance.ops.families.dependent import capped
 from conformance.ops.families.linalg.matrices import (
+    EACH_MATRIX,
     LAPACK,
     adjoint,
     alike,
@@ -67,7 +68,7 @@ def _eliminated(x: Array) -> Array:
 @op(
     "linalg.lu",
     x=matrix("... m n", lambda v: (well_conditioned if v.args.pivot else structured(dominant_diagonal))(v)),
-    normwise=True,
+    **EACH_MATRIX,
     loose=(0, 1),
     invariants=_lu_invariants,
     properties=_lu_properties,

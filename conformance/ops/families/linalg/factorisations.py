@@ -16,6 +16,7 @@ from conformance.declare import (
 )
 from conformance.ops.families.linalg.matrices import (
     DEGENERATE,
+    EACH_MATRIX,
     SCALES,
     SMALLEST_GAP,
     adjoint,
@@ -56,7 +57,7 @@ def _svd_invariants(out: list[Array], a: Any) -> dict[str, Array]:
 @op(
     "linalg.svd",
     x=matrix("... m n", fills=ANY_RANK),
-    normwise=True,
+    **EACH_MATRIX,
     loose=(0, 2),
     invariants=_svd_invariants,
     gauge=True,
@@ -82,7 +83,7 @@ def _(x: Array, full_matrices: bool) -> tuple[Array, ...]:
 @op(
     "linalg.svdvals",
     x=matrix("... m n", dtypes=WIDE, fills=ANY_RANK),
-    normwise=True,
+    **EACH_MATRIX,
     differentiable=because(
         "a repeated or zero singular value has no derivative", lambda a: apart(np.linalg.svdvals(a.x))
     ),
@@ -114,7 +115,7 @@ def _qr_invariants(out: list[Array], a: Any) -> dict[str, Array]:
     "linalg.qr",
     x=matrix("... m n", fills=ANY_RANK),
     mode=Choice("reduced", "complete", "r", invalid=["full"]),
-    normwise=True,
+    **EACH_MATRIX,
     loose=(0, 1),
     invariants=_qr_invariants,
     properties=lambda out, a: {"R is upper triangular": not np.tril(out[-1], -1).any()},
@@ -143,7 +144,7 @@ def _(x: Array, mode: Any) -> Any:
 @op(
     "linalg.cholesky",
     x=matrix("... n n", positive_definite, WIDE, tangent=lambda gradient, a: folded(gradient, upper=False)),
-    normwise=True,
+    **EACH_MATRIX,
 )
 def cholesky(x: Array, upper: bool = False) -> Array:
     require_square(x)
@@ -179,7 +180,7 @@ _SELF_ADJOINT: dict[str, Any] = {
         "a repeated eigenvalue has no derivative", lambda a: apart(np.linalg.eigvalsh(a.x, a.UPLO), from_zero=False)
     ),
     "UPLO": Choice("L", "U", invalid=["X"]),
-    "normwise": True,
+    **EACH_MATRIX,
     "terms": rotations,
 }
 
@@ -250,7 +251,7 @@ def _has_simple_eigenvalues(a: Any) -> bool:
 @op(
     "linalg.eig",
     x=matrix("... n n", _diagonalisable, longest=33),  # its gradient is slow to judge
-    normwise=True,
+    **EACH_MATRIX,
     loose=(0, 1),
     invariants=_eig_invariants,
     terms=rotations,
@@ -271,7 +272,7 @@ eig.numpy(lambda x: tuple(output.astype(complex) for output in np.linalg.eig(x))
 @op(
     "linalg.eigvals",
     x=matrix("... n n", _diagonalisable),
-    normwise=True,
+    **EACH_MATRIX,
     loose=(0,),
     invariants=lambda out, a: {"sorted eigenvalues": _in_order(out[0])},
     terms=rotations,

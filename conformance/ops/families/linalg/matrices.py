@@ -14,6 +14,7 @@ from conformance.spec.params import Maker
 LAPACK = (*WIDE, *COMPLEX)
 SCALES = ("huge", "tiny")
 DEGENERATE = ("ties", "constant")
+EACH_MATRIX: dict[str, Any] = {"normwise": True, "by_matrix": True}
 SMALLEST_GAP = 1e-4  # relative to the largest value
 
 

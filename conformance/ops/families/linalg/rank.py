@@ -22,6 +22,7 @@ from conformance.declare import (
 )
 from conformance.ops.families.dependent import capped
 from conformance.ops.families.linalg.matrices import (
+    EACH_MATRIX,
     LAPACK,
     SCALES,
     SMALLEST_GAP,
@@ -93,7 +94,7 @@ def _pinv_has_derivative(a: Any) -> bool:
     hermitian=lambda d: d.pick("hermitian", (False, True)) or d.dtype_from(LAPACK, "x") not in WIDE,
     rcond=Choice(1e-6, 0.45, tensor=True, values=lambda v: 1e-6),
     terms=rotations,
-    normwise=True,
+    **EACH_MATRIX,
 )
 def pinv(x: Array, rcond: Any = 1e-15, hermitian: bool = False) -> Array:
     """Singular values up to rcond times the largest count as zero."""

@@ -18,6 +18,7 @@ from conformance.declare import (
 )
 from conformance.ops.families.dependent import capped
 from conformance.ops.families.linalg.matrices import (
+    EACH_MATRIX,
     LAPACK,
     SCALES,
     adjoint,
@@ -45,7 +46,7 @@ def _require_system(a: Array, b: Array) -> tuple[int, ...]:
     return require_broadcast(a.shape[:-2], b.shape[:-2])
 
 
-@op("linalg.inv inverse", x=matrix("... n n"), normwise=True)
+@op("linalg.inv inverse", x=matrix("... n n"), **EACH_MATRIX)
 def inv(x: Array) -> Array:
     require_square(x)
     inverse, singular = torch.linalg.inv_ex(x)
@@ -56,7 +57,7 @@ def inv(x: Array) -> Array:
 inv.numpy(np.linalg.inv)
 
 
-@op("linalg.det", x=matrix("... n n", fills=("ties",)), normwise=True, terms=lambda a: a.x.shape[-1] ** 2)
+@op("linalg.det", x=matrix("... n n", fills=("ties",)), **EACH_MATRIX, terms=lambda a: a.x.shape[-1] ** 2)
 def det(x: Array) -> Array:
     require_square(x)
     determinant = torch.linalg.det(x)
@@ -87,7 +88,7 @@ slogdet.numpy(lambda x: np.stack(np.linalg.slogdet(x)))
     "linalg.matrix_power",
     x=matrix("... m m", dtypes=WIDE, fills=()),
     n=[2, 0, 1, 3, 4, 5, 8, -1, -2, -3],
-    normwise=True,
+    **EACH_MATRIX,
 )
 def matrix_power(x: Array, n: int) -> Array:
     require_square(x)
@@ -100,7 +101,7 @@ matrix_power.numpy(np.linalg.matrix_power)
 @op(
     "linalg.matrix_exp",
     x=matrix("... n n", structured(lambda v: well_conditioned(v) * v.rng.choice([0.003, 0.1, 1, 3])), WIDE, ("ties",)),
-    normwise=True,
+    **EACH_MATRIX,
     terms=lambda a: 16 * a.x.shape[-1] ** 2,  # a polynomial of high degree, and then squarings
 )
 def matrix_exp(x: Array) -> Array:
@@ -123,7 +124,7 @@ def _is_vectors(x: Array, y: Array) -> bool:
     return bool(y.ndim == 1 or tuple(y.shape) == tuple(x.shape[:-1]))
 
 
-@op("linalg.solve", x=matrix("* m m", dtypes=WIDE), y=Tensor(WIDE, _solve_sides, fills=SCALES), normwise=True,
+@op("linalg.solve", x=matrix("* m m", dtypes=WIDE), y=Tensor(WIDE, _solve_sides, fills=SCALES), **EACH_MATRIX,
     aliases={"A": "x", "B": "y"})  # fmt: skip
 def solve(x: Array, y: Array, left: bool = True) -> Array:
     """y is a batch of vectors if its shape is that of x less the last dimension."""
@@ -149,7 +150,7 @@ def _(x: Array, y: Array, left: bool) -> Array:
     "linalg.triangular_solve",
     x=matrix("* m m", triangular, fills=(), tangent=_within_triangle),
     y=sides("* m k", LAPACK),
-    normwise=True,
+    **EACH_MATRIX,
 )
 def triangular_solve(
     x: Array, y: Array, upper: bool = True, transpose: bool = False, unitriangular: bool = False
@@ -177,7 +178,7 @@ def _from_factor(factor: Array, upper: bool) -> Array:
     "linalg.cholesky_solve",
     x=sides("* m k"),
     y=matrix("* m m", triangular, WIDE, tangent=_within_triangle),
-    normwise=True,
+    **EACH_MATRIX,
 )
 def cholesky_solve(x: Array, y: Array, upper: bool = False) -> Array:
     """x holds the right-hand sides, and y the factor."""
