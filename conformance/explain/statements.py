@@ -38,7 +38,7 @@ class Statements:
         faults = self._trial.judgement.faults
         phase = faults[0].finding.phase if faults else ""  # the earliest, whose fault the script shows
         if phase == "inferred":
-            return inference_lines(self._trial, write, self._outcome, faults[0])
+            return self._watchdog(HANG_SECONDS) + inference_lines(self._trial, write, self._outcome, faults[0])
         lines = [line for tensor in call.inputs for line in _making(write, tensor)]
         if call.declaration.choices.random:
             lines += self._dialect.seed(call.cotangent_seed)

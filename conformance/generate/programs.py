@@ -17,6 +17,7 @@ from conformance.model.values import map_leaves
 from conformance.spec.binding import Binding
 from conformance.spec.declaration import Declaration
 from conformance.spec.instances import Trained
+from conformance.spec.options import TorchVariant
 from conformance.spec.params import ALL, Tensor
 from conformance.wire.arrays import is_differentiable
 from conformance.wire.steps import Action, Slot, Watch, WireProgram
@@ -96,7 +97,18 @@ def _declaration_of(case: Case, operations: list[Operation]) -> Declaration:
     declaration.rounding = replace(declaration.rounding, normwise=any(rounding.normwise for rounding in roundings))
     if (last := function_of(operations[-1])) is not None:
         declaration.set_options(grad=last.gradients.grad)
+    if documented := dict.fromkeys(filter(None, map(_documented_unlike_torch, operations))):
+        # The answer stays, since it is the steps that follow torch.
+        declaration.torch_variant = TorchVariant("; ".join(documented), declaration.torch_answer)
     return declaration
+
+
+def _documented_unlike_torch(operation: Operation) -> str:
+    if operation.kind is not None:
+        return operation.kind.oracle.documented_unlike_torch
+    if operation.action is Action.CALL and operation.declaration and operation.declaration.torch_variant:
+        return operation.declaration.torch_variant.documented
+    return ""
 
 
 def function_of(operation: Operation) -> Declaration | None:

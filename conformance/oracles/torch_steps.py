@@ -34,6 +34,7 @@ class TorchSteps:
         assert call.program is not None
         self._program = call.program
         self._to_dtype = to_dtype
+        self._follows_torch = call.declaration.follows_torch
         self._memory = Memory()
         self._steps = wire_steps(call)
         self._operations = {id(step): item for step, item in zip(self._steps, call.program.operations)}
@@ -84,10 +85,13 @@ class TorchSteps:
         declaration = operation.declaration
         assert declaration is not None
         self._note_freedom(operation, declaration, given)
+        function = declaration.torch_answer
+        if self._follows_torch and declaration.torch_variant is not None:
+            function = declaration.torch_variant.answer
 
         def answer(args: dict[str, Any]) -> Any:
             plain = self._plain(declaration, args)
-            result, updated = apply_answer(declaration, declaration.torch_answer, plain)
+            result, updated = apply_answer(declaration, function, plain)
             for tensor, new in updated_tensors(declaration, given, updated):
                 self._memory.write(tensor, new)
             return result
@@ -101,6 +105,7 @@ class TorchSteps:
             self.tensors[tensor.position] = self._copies[tensor.position]
         state = {key: self.tensors[tensor.position] for key, tensor in operation.state.items()}
         instance = build(kind.oracle, kind.constructor, self._plain(kind.constructor, given), state)
+        instance.follows_torch = self._follows_torch
         self._built[id(instance)] = given
         self._states.append((instance, {key: tensor.position for key, tensor in operation.state.items()}))
         return instance

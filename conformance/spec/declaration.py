@@ -62,6 +62,7 @@ class Declaration(metaclass=_TakesOptions):
     effects: Effects = field(default_factory=Effects)
     calling: Calling = field(default_factory=Calling)
     derived: list["Declaration"] = field(default_factory=list)  # its other names, methods and in-place forms
+    follows_torch: bool = False  # it is the copy that answers as torch does, and not as the documentation says
 
     def numpy(self, answer: Answer) -> Answer:
         """Decorates the independent NumPy answer. It is called with the torch answer's parameters, in order."""

@@ -106,6 +106,9 @@ class Instance:
     declaration: ClassVar["ClassDeclaration"]
     # Set before `__init__` runs. To change a buffer, assign another tensor to its key.
     state: dict[str, Array]
+    # What the documentation says, where torch's class does otherwise. With `follows_torch`, do as torch does.
+    documented_unlike_torch: ClassVar[str] = ""
+    follows_torch = False
 
     def __init__(self) -> None:
         pass

@@ -96,6 +96,13 @@ def test_only_the_elements_with_no_answer_are_left_open(name, args, kwargs, mask
     assert np.asarray(found).tolist() == mask
 
 
+@pytest.mark.parametrize(("q", "has_derivative"), [(0.3, False), (0.35, True), (0.5, True)])
+def test_a_quantile_has_no_derivative_where_rounding_picks_the_element(q, has_derivative):
+    declaration = find_declaration("paddle.nanquantile")
+    given = arguments(declaration, np.append(np.arange(11.0), NAN), q, interpolation="midpoint")
+    assert declaration.gradients.differentiable(SimpleNamespace(**given)) == has_derivative
+
+
 RIGHT_GRADIENTS = [
     ("nansum", [1, NAN, 3], lambda function, x: function(x), [1, 0, 1]),
     ("nanmean", [[1, NAN, 3], [NAN] * 3], lambda function, x: function(x, 1), [[0.5, 0, 0.5], [0, 0, 0]]),

@@ -112,3 +112,21 @@ def test_wrong_late_digits_do_not_hide_a_later_fault(engine, choice):
     choice.write_text("loads_no_moments")
     result = judged(engine, line)
     assert result.severity != "minor" and {finding.step for finding in result.findings} == {7}
+
+
+@pytest.mark.parametrize(
+    ("line", "documented"),
+    [
+        (RESUMED.replace("beta2=0.75", "beta2=0.75, epsilon=0.125"), "epsilon is added before"),
+        ('x = Tensor([3],"int32"); y = paddle.floor(x); y.abs()', "integer types are cast"),
+    ],
+)
+def test_a_step_that_does_as_torch_does_is_a_minor_finding(engine, line, documented):
+    result = judged(engine, line)
+    assert result.severity == "minor" and f"not with the documentation: {documented}" in result.reason
+
+
+def test_a_step_that_does_as_torch_does_hides_no_later_fault(engine, choice):
+    choice.write_text("loads_no_moments")
+    result = judged(engine, RESUMED.replace("beta2=0.75", "beta2=0.75, epsilon=0.125"))
+    assert result.severity != "minor" and {finding.step for finding in result.findings} == {7}

@@ -1,5 +1,7 @@
 """Each framework with a fault in a second derivative, and one in an inferred shape. A script can plant them too."""
 
+import time
+
 from conformance.frameworks.jax.target import JaxTarget
 from conformance.frameworks.paddle.target import PaddleTarget
 from conformance.frameworks.torch.target import TorchTarget
@@ -16,6 +18,8 @@ def plant_in_paddle():
     paddle.sin = flat_sine(paddle.sin, paddle.cos, paddle.Tensor.detach)
     tanh = paddle.tanh
     paddle.tanh = lambda x: tanh(x) if paddle.in_dynamic_mode() else tanh(x)[1:]
+    cosh = paddle.cosh
+    paddle.cosh = lambda x: cosh(x) if paddle.in_dynamic_mode() else time.sleep(600)
 
 
 def plant_in_torch():

@@ -62,6 +62,14 @@ def test_a_wrong_inferred_shape_is_found_and_shown(framework):
     fails_only_with_the_fault(script, f"plant_in_{framework.name}", "later_faults")
 
 
+@needs("paddle")
+def test_the_script_of_a_hang_in_shape_inference_ends_itself():
+    with session(target="later_faults:Paddle", timeout=2) as started:
+        explanation = Framework("paddle", started.engine).explain('cosh(Tensor([1],"float32"))', infer=True)
+    assert "while inferring shapes" in explanation.result.reason
+    assert explanation.script.index("dump_traceback_later") < explanation.script.index("paddle.cosh(")
+
+
 def test_a_size_that_values_decide_may_be_unknown(framework):
     result = framework.judge('nonzero(Tensor([5],"float32"))', infer=True)
     assert result.verdict == "pass", result.reason

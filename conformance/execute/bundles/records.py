@@ -78,9 +78,7 @@ class Evaluations:
 
 
 def inputs_key(call: Call, query: Query) -> str:
-    variant = call.declaration.torch_variant
-    as_torch_does = variant is not None and call.declaration.torch_answer is variant.answer
-    return f"{query.wide:d}{as_torch_does:d}{digest(query.arrays or call.arrays)}"
+    return f"{query.wide:d}{call.declaration.follows_torch:d}{digest(query.arrays or call.arrays)}"
 
 
 def cotangents_key(call: Call, query: Query) -> str:

@@ -80,6 +80,8 @@ def _class_details(kind: "ClassDeclaration") -> Iterator[str]:
     if kind.members:
         yield f"members: {', '.join(kind.members)}"
     yield from _exemptions(kind.constructor)
+    if kind.oracle.documented_unlike_torch:
+        yield f"documented, unlike torch: {kind.oracle.documented_unlike_torch}"
     for name, member in kind.members.items():
         yield from (f"{name}: {line}" for line in _exemptions(member.whole))
 

@@ -274,6 +274,10 @@ def _declare_quantile(name: str, x: Tensor) -> Declaration:
             "the rank is within rounding of a jump between two elements",
             lambda a: _rounding_decides(a, skip_nan=name == "nanquantile"),
         ),
+        differentiable=because(
+            "at a jump between two elements, rounding decides which gets the gradient",
+            lambda a: not np.any(_rounding_decides(a, skip_nan=name == "nanquantile")),
+        ),
         formula_scale=because("two elements of either sign are blended by a rounded rank", _blended_size),
     )(answer)
     declaration.numpy(by_numpy)

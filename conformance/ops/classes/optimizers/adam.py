@@ -38,6 +38,8 @@ def _averages(gradient: Array, moments: Moments, s: Step) -> tuple[Array, Array]
 class Adam(Optimizer):
     """As documented, epsilon is added before the second moment's bias is corrected. torch adds it afterwards."""
 
+    documented_unlike_torch = "epsilon is added before the second moment's bias is corrected"
+
     def __init__(
         self,
         learning_rate: Any = 0.001,
@@ -71,8 +73,9 @@ class Adam(Optimizer):
         first, second = _averages(gradient, moments, s)
         if s.amsgrad:
             second = moments["moment2_max"] = torch.maximum(second, moments.get("moment2_max", second))
-        correction = (1 - s.beta2**s.count) ** 0.5 / (1 - s.beta1**s.count)
-        return correction * first / (second.sqrt() + s.epsilon)
+        root_bias = (1 - s.beta2**s.count) ** 0.5
+        epsilon = s.epsilon * root_bias if self.follows_torch else s.epsilon
+        return root_bias / (1 - s.beta1**s.count) * first / (second.sqrt() + epsilon)
 
 
 @declared_class("optimizer.AdamW", weight_decay=Setting(0.125, 0.0, 1), **_adam())
