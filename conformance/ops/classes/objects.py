@@ -1,8 +1,9 @@
-"""The argument of a function that takes an object."""
+"""Arguments that only steps can give: objects, and the parameters that they train."""
 
 from typing import Any
 
 from conformance.declare import OMIT, Draw, Drawn
+from conformance.spec.instances import Trained
 
 IN_STEPS = "state"  # the aspect whose cases build objects first
 _NO_OBJECT = 0.5
@@ -22,3 +23,10 @@ class Object(Drawn):
         if d.aspect == "invalid":
             return _NO_OBJECT
         raise ValueError(f"a single call has no valid {name}")
+
+
+class NamedBySteps(Trained):
+    """Parameters that earlier steps make, so a draw leaves them out."""
+
+    def draw(self, d: Draw, name: str) -> Any:
+        return OMIT

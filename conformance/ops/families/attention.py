@@ -25,8 +25,6 @@ from conformance.ops.families.attention_dropout import OPERANDS, DroppedAttentio
 from conformance.ops.families.dependent import MILD_FILLS, Dependent, require_rank, require_shape, size_of
 from conformance.ops.families.laws import limits_of, rounding
 
-HALF = ("float16", "bfloat16")
-
 
 def _score_scale(query: Array, scale: float | None) -> float:
     return max(query.shape[3], 1) ** -0.5 if scale is None else scale

@@ -25,12 +25,11 @@ from conformance.declare import (
     require,
     torch,
 )
+from conformance.ops.families.common import FINITE_FILLS
 from conformance.spec.aspects import INVALID
 
 NORMS = ("backward", "forward", "ortho")
 FROM_REAL, TO_REAL = ("rfft", "ihfft"), ("irfft", "hfft")
-# Which outputs a NaN or an infinity reaches depends on the algorithm.
-FINITE = ("huge", "tiny", "ties", "constant")
 ALIASES = {"input": "x", "dim": "axes"}
 
 
@@ -113,8 +112,15 @@ def _draw_axes(d: Draw) -> Any:
     return d.pick("axes", [OMIT, *pairs, *([[0], [-1], list(range(d.x.ndim))] if d.default("axes") is None else [])])
 
 
+def _input_dtypes(kind: str) -> tuple[str, ...]:
+    if kind in FROM_REAL:
+        return WIDE
+    return COMPLEX if kind in TO_REAL else (*COMPLEX, *WIDE)
+
+
 def _declare_transforms(kind: str) -> None:
-    dtypes = WIDE if kind in FROM_REAL else COMPLEX if kind in TO_REAL else (*COMPLEX, *WIDE)
+    """The fills are finite, since which outputs a NaN or an infinity reaches depends on the algorithm."""
+    dtypes = _input_dtypes(kind)
     common: dict[str, Any] = {
         "norm": Choice(*NORMS, invalid=["none"]),
         "normwise": True,
@@ -128,7 +134,7 @@ def _declare_transforms(kind: str) -> None:
 
     @op(
         f"fft.{kind}",
-        x=Tensor(dtypes, "... length", fills=FINITE),
+        x=Tensor(dtypes, "... length", fills=FINITE_FILLS),
         n=Drawn(_draw_n, invalid=[0, -1]),
         axis=Axis("x"),
         aliases={"input": "x", "dim": "axis"},
@@ -137,12 +143,12 @@ def _declare_transforms(kind: str) -> None:
     def one(x: Array, n: int | None = None, axis: int = -1, norm: str = "backward") -> Array:
         return _torch_transform(kind, x, None if n is None else [n], [axis], norm)
 
-    @op(f"fft.{kind}2", x=Tensor(dtypes, "... rows columns", fills=FINITE), **common, **several)
+    @op(f"fft.{kind}2", x=Tensor(dtypes, "... rows columns", fills=FINITE_FILLS), **common, **several)
     def two(x: Array, s: Sequence[int] | None = None, axes: Any = (-2, -1), norm: str = "backward") -> Array:
         may_refuse(any(sizes is not None and len(sizes) != 2 for sizes in (s, axes)), "two axes are documented")
         return _torch_transform(kind, x, s, axes, norm)
 
-    @op(f"fft.{kind}n", x=Tensor(dtypes, "... length", fills=FINITE), **common, **several)
+    @op(f"fft.{kind}n", x=Tensor(dtypes, "... length", fills=FINITE_FILLS), **common, **several)
     def many(x: Array, s: Sequence[int] | None = None, axes: Any = None, norm: str = "backward") -> Array:
         return _torch_transform(kind, x, s, axes, norm)
 

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from conformance.declare import (
-    FLOAT,
     INDEX,
     OMIT,
     WIDE,
@@ -23,11 +22,11 @@ from conformance.declare import (
     torch,
     typed,
 )
+from conformance.ops.families.common import USUAL
 from conformance.ops.families.elementwise.forms import floating, with_nans, with_value
 from conformance.ops.families.no_gradient import VALUES_AND_INDICES
 from conformance.ops.families.reducing import Axes, rows_of, terms_reduced, with_nans_detached
 
-COMMON = (*FLOAT, *INDEX)
 MODE = Choice("avg", "min", invalid=["max"])
 BLENDING = ("linear", "midpoint")
 INTERPOLATIONS = (*BLENDING, "lower", "higher", "nearest")
@@ -119,7 +118,7 @@ def _spelled(x: Array, axis: Axes, mode: str | None, input: Array, dim: int | No
     return x if input is None else input, axis if dim is None else dim, mode or usual
 
 
-@op("median", x=Tensor(COMMON), axis=Axis("x"), input=Alias(COMMON), **MEDIAN)
+@op("median", x=Tensor(USUAL), axis=Axis("x"), input=Alias(USUAL), **MEDIAN)
 def median(
     x: Array = None,
     axis: Axes = None,
@@ -157,7 +156,7 @@ _NO_DTYPE_PROMISED = "the documentation names no dtype for the result of integer
 
 @op(
     "nanmedian",
-    x=with_nans(COMMON),
+    x=with_nans(USUAL),
     axis=Axis("x", many=True),
     also_dtypes=because(_NO_DTYPE_PROMISED, lambda a: _own_integer_dtype(a) if a.mode == "avg" else []),
     **MEDIAN,

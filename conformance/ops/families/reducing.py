@@ -10,8 +10,6 @@ from conformance.ops.families.elementwise.forms import adjusted, is_plain
 
 Axes = int | list[int] | tuple[int, ...] | None
 
-INPUT_DIM = {"input": "x", "dim": "axis"}
-
 
 def axes_of(x: Array, axis: Axes) -> tuple[int, ...]:
     """The axes to reduce, counted from the front. None and an empty list both mean all of them."""

@@ -24,6 +24,7 @@ from conformance.declare import (
     require,
     torch,
 )
+from conformance.ops.families.common import INPUT_DIM, NO_BFLOAT, USUAL
 from conformance.ops.families.elementwise.forms import (
     adjusted,
     floating,
@@ -43,7 +44,6 @@ from conformance.ops.families.overflow import (
     torch_running_products,
 )
 from conformance.ops.families.reducing import (
-    INPUT_DIM,
     NO_SUCH_INTEGER,
     PRODUCTS_LEAVE_FLOAT64,
     Axes,
@@ -60,8 +60,6 @@ from conformance.ops.families.reducing import (
     with_nans_detached,
 )
 
-COMMON = (*FLOAT, *INDEX)
-NO_BFLOAT = (*WIDE, "float16")
 AXES = Axis("x", many=True)
 SUMMED: dict[str, Any] = {"axis": AXES, "terms": terms_reduced}
 
@@ -117,7 +115,7 @@ def _(x: Array, axis: Axes, dtype: Any, keepdim: bool) -> Array:
 
 @op(
     "nansum",
-    x=with_nans(COMMON),
+    x=with_nans(USUAL),
     dtype=DType(),
     undefined=because(NO_SUCH_INTEGER, lambda a: _has_lost_element(np.where(np.isnan(a.x), 0, a.x), a)),
     **SUMMED,
@@ -147,7 +145,7 @@ def _truncated_mean(x: Array, axes: tuple[int, ...], keepdim: bool, count: int) 
 
 @op(
     "mean",
-    x=Tensor((*COMMON, *COMPLEX, *BOOL)),
+    x=Tensor((*USUAL, *COMPLEX, *BOOL)),
     dtype=DType(WIDE),
     aliases=INPUT_DIM,
     undefined=because("the mean of no elements is 0/0, and integers have no NaN", _is_integer_mean_of_nothing),
@@ -186,7 +184,7 @@ nanmean.numpy(lambda x, axis, keepdim: summed_in_range(lambda x: np.nanmean(x, a
 
 @op(
     "prod",
-    x=factors((*COMMON, *COMPLEX), "axis"),
+    x=factors((*USUAL, *COMPLEX), "axis"),
     dtype=DType(),
     aliases=INPUT_DIM,
     undefined=_LOST_IN_CAST,
@@ -272,7 +270,7 @@ def _declare_extreme(name: str, by_numpy: Any) -> None:
         require(count_of(x, axis), f"an empty axis has no {name}")
         return getattr(torch, f"a{name}")(x, axes_of(x, axis), keepdim)
 
-    for names, dtypes, answer in ((name, COMMON, copied), (f"a{name}", (*WIDE, *INDEX), shared)):
+    for names, dtypes, answer in ((name, USUAL, copied), (f"a{name}", (*WIDE, *INDEX), shared)):
         declaration = op(names, x=Tensor(dtypes), axis=AXES, exact=True, selects=True)(answer)
         declaration.numpy(lambda x, axis, keepdim: by_numpy(x, axes_of(x, axis), keepdims=keepdim))
 

@@ -30,7 +30,8 @@ from conformance.declare import (
     typed,
 )
 from conformance.model.values import TensorSpec
-from conformance.ops.families.elementwise.forms import INPUT, floating, in_place_forms
+from conformance.ops.families.common import INPUT, INPUT_DIM, NO_BFLOAT
+from conformance.ops.families.elementwise.forms import floating, in_place_forms
 from conformance.ops.families.no_gradient import VALUES_AND_INDICES
 from conformance.ops.families.overflow import (
     products_fit_float64,
@@ -40,7 +41,6 @@ from conformance.ops.families.overflow import (
     torch_running_products,
 )
 from conformance.ops.families.reducing import (
-    INPUT_DIM,
     NO_SUCH_INTEGER,
     PRODUCTS_LEAVE_FLOAT64,
     cast,
@@ -49,8 +49,6 @@ from conformance.ops.families.reducing import (
     lost_in_cast,
     terms_reduced,
 )
-
-NO_BFLOAT = (*WIDE, "float16")
 
 
 def _scanned(x: Array, axis: int | None) -> tuple[Array, int]:
@@ -254,9 +252,10 @@ def _check_samples(y: Array, x: Array, dx: Any, axis: int) -> None:
 def _strips(y: Array, x: Array, dx: Any, axis: int) -> Array:
     """The area of each trapezoid, along the last axis."""
     y = np.moveaxis(y, axis, -1)
-    widths = (
-        (1 if dx is None else dx) if x is None else np.diff(np.moveaxis(x, axis, -1) if x.ndim == y.ndim > 1 else x)
-    )
+    if x is None:
+        widths = 1 if dx is None else dx
+    else:
+        widths = np.diff(np.moveaxis(x, axis, -1) if x.ndim == y.ndim > 1 else x)
     return widths * (y[..., 1:] + y[..., :-1]) / 2
 
 

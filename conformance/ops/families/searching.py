@@ -25,8 +25,9 @@ from conformance.declare import (
     torch,
 )
 from conformance.model.values import FILLS
+from conformance.ops.families.common import INPUT_DIM
 from conformance.ops.families.no_gradient import BOOLEAN_RESULT, INDEX_RESULT
-from conformance.ops.families.sorting import ALIASES, SELECTABLE, index_dtype, same
+from conformance.ops.families.sorting import SELECTABLE, index_dtype, same
 
 COMPARABLE = (*FLOAT, *INDEX)
 FINITE_FILLS = ("huge", "tiny", "ties", "extremes", "constant")
@@ -39,7 +40,7 @@ def _with_zeros(v: Values) -> Array:
 SPARSE = Tensor(ALL, values=_with_zeros, fills=FILLS[1:])
 
 
-@op("nonzero", x=SPARSE, grad=INDEX_RESULT, aliases=ALIASES)
+@op("nonzero", x=SPARSE, grad=INDEX_RESULT, aliases=INPUT_DIM)
 def nonzero(x: Array, as_tuple: bool = False) -> Any:
     """The tuple holds one 1-D tensor for each dimension."""
     may_refuse(not x.ndim, "a 0-d tensor has no dimension to list indices for")
@@ -226,7 +227,7 @@ _DISTINCT: dict[str, Any] = {
     "dtype": DType(INDEX),
     "exact": True,
     "grad": because("the result changes its shape as soon as equal elements move apart", False),
-    "aliases": ALIASES,
+    "aliases": INPUT_DIM,
 }
 
 

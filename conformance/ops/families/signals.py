@@ -25,7 +25,7 @@ from conformance.declare import (
     torch,
     typed,
 )
-from conformance.ops.families.fourier import FINITE
+from conformance.ops.families.common import FINITE_FILLS
 
 END = Choice(0, -1, invalid=[1])
 
@@ -121,7 +121,7 @@ _SHORT_TIME: dict[str, Any] = {
 
 @op(
     "signal.stft",
-    x=Tensor((*WIDE, *COMPLEX), "n_fft+extra | b n_fft+extra", fills=FINITE),
+    x=Tensor((*WIDE, *COMPLEX), "n_fft+extra | b n_fft+extra", fills=FINITE_FILLS),
     win_length=Choice(5, 6, invalid=[40]),
     pad_mode=["constant", "reflect"],
     onesided=lambda d: d.pick("onesided", (OMIT, False, True) if d.x.dtype in WIDE else (OMIT, False)),
@@ -174,7 +174,7 @@ def _spectrum(d: Draw) -> Sequence[int]:
 
 @op(
     "signal.istft",
-    x=Tensor(COMPLEX, _spectrum, fills=FINITE),
+    x=Tensor(COMPLEX, _spectrum, fills=FINITE_FILLS),
     length=lambda d: d.pick("length", (OMIT, 1, 2)),
     return_complex=lambda d: OMIT if d.onesided else d.pick("return_complex", (OMIT, True)),
     win_length=lambda d: d.pick("win_length", (OMIT, 6)) if d.center else OMIT,

@@ -21,12 +21,12 @@ from conformance.declare import (
     torch,
 )
 from conformance.model.values import FILLS
+from conformance.ops.families.common import INPUT_DIM
 from conformance.ops.families.no_gradient import INDEX_RESULT, VALUES_AND_INDICES
 from conformance.spec.aspects import INVALID
 
 SELECTABLE = (*WIDE, *INDEX)
 SORTABLE = (*SELECTABLE, "int16", "uint8")
-ALIASES = {"input": "x", "dim": "axis"}
 
 
 def same(left: Array, right: Array) -> bool:
@@ -66,7 +66,7 @@ def _restored(lanes: Array, x: Array, axis: int | None) -> Array:
     axis=Axis("x"),
     exact=True,
     selects=True,
-    aliases=ALIASES,
+    aliases=INPUT_DIM,
 )
 def sort(x: Array, axis: int = -1, descending: bool = False, stable: bool = False) -> Array:
     """Returns the values alone. NaN is the largest value."""
@@ -98,7 +98,7 @@ def _argsort_facts(out: list[Array], a: Any) -> dict[str, Any]:
     loose=(0,),
     properties=_argsort_facts,
     grad=INDEX_RESULT,
-    aliases=ALIASES,
+    aliases=INPUT_DIM,
 )
 def argsort(x: Array, axis: int = -1, descending: bool = False, stable: bool = False) -> Array:
     """NaN is the largest value. Equal elements may come in any order unless `stable` is set."""
@@ -167,7 +167,7 @@ _SELECTS: dict[str, Any] = {
     "selects": True,
     "gradient": _selection_gradient,
     "grad": VALUES_AND_INDICES,
-    "aliases": ALIASES,
+    "aliases": INPUT_DIM,
 }
 
 
@@ -262,7 +262,7 @@ def _declare_extreme(name: str) -> None:
         axis=_FilledAxis(tensor=True),
         dtype=DType(INDEX, invalid=["float32"]),
         grad=INDEX_RESULT,
-        aliases=ALIASES,
+        aliases=INPUT_DIM,
     )
     def extreme(x: Array, axis: Any = None, keepdim: bool = False, dtype: Any = "int64") -> Array:
         """Without an axis the input is flattened. The first of a tie is named, and a NaN beats every number."""

@@ -25,20 +25,19 @@ from conformance.declare import (
     scipy_linalg,
     torch,
 )
+from conformance.ops.families.common import USUAL, with_size
 from conformance.ops.families.creation.constants import PLACEMENT, full, numpy_full, some_number
 from conformance.ops.families.elementwise.arithmetic import divide, numpy_divide
 from conformance.ops.families.indexing.along_axis import numpy_put_along_axis, put_along_axis
 from conformance.ops.families.indexing.indices import Indices, axis_length, count_for
 from conformance.ops.families.manipulation.common import (
     MOST,
-    USUAL,
     AxisBy,
     PaddleDType,
     Sizes,
     integers,
     moves,
     require_one_dtype,
-    with_size,
 )
 from conformance.ops.families.manipulation.repeating import some_repeats, tile
 

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import COMPLEX, OMIT, WIDE, Array, Tensor, Unspecified, because, may_refuse, torch
+from conformance.declare import OMIT, Array, Tensor, Unspecified, because, may_refuse, torch
+from conformance.ops.families.linalg.matrices import LAPACK
 from conformance.ops.jax_api.promotion import inexact, summed
 from conformance.ops.jax_api.reuse import reuse
 from conformance.spec.borrowing import family_of
 
-LAPACK = (*WIDE, *COMPLEX)
 _has_svd_derivative: Any = family_of("linalg.svd").gradients.differentiable
 # The operands' shapes, and axes that suit them. Paddle's forms differ from NumPy's.
 _CONTRACTIONS = (

@@ -55,11 +55,15 @@ def numeric(dtype: str) -> str:
 
 
 def inexact(dtype: str) -> str:
-    return dtype if is_inexact(dtype) else "float64" if ITEM_SIZE[dtype] == 8 else "float32"
+    if is_inexact(dtype):
+        return dtype
+    return "float64" if ITEM_SIZE[dtype] == 8 else "float32"
 
 
 def summed(dtype: str) -> str:
-    return dtype if is_inexact(dtype) else "uint64" if dtype.startswith("u") else "int64"
+    if is_inexact(dtype):
+        return dtype
+    return "uint64" if dtype.startswith("u") else "int64"
 
 
 def counted(dtype: str) -> str:

@@ -3,16 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from conformance.declare import OMIT, WIDE, Array, Draw, Tensor, Unspecified, because, require, torch
+from conformance.declare import WIDE, Array, Draw, Tensor, Unspecified, because, require, torch
 from conformance.model.values import Name, TensorSpec
+from conformance.ops.classes.objects import NamedBySteps
 from conformance.spec.classes import declared_class
-from conformance.spec.instances import Instance, Trained, method
+from conformance.spec.instances import Instance, method
 from conformance.spec.step_writer import StepWriter
-
-
-class _Named(Trained):
-    def draw(self, d: Draw, name: str) -> Any:
-        return OMIT  # a step names it
 
 
 def _of_a_network(summed: bool) -> Callable[[Draw, StepWriter], None]:
@@ -42,7 +38,7 @@ def _derivatives(ys: Array, xs: Array, is_batched: bool) -> Array:
 
 _OPTIONS: dict[str, Any] = {
     "ys": Tensor(WIDE, lambda d: []),
-    "xs": _Named(WIDE),
+    "xs": NamedBySteps(WIDE),
     "batch_axis": [0],
     "formula_scale": because("a derivative is a sum of terms of about 1, which may cancel", lambda a: 1.0),
 }

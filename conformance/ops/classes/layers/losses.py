@@ -4,8 +4,8 @@ from typing import Any
 
 from conformance.declare import OMIT, WIDE, Array, Draw, Tensor, Unspecified, because, functional, require
 from conformance.ops.classes.layers.common import MILD_FILLS
+from conformance.ops.families.common import LOG_NEAR_ONE
 from conformance.ops.families.dependent import require_indices, require_rank, require_shape
-from conformance.ops.families.losses.common import NEAR_ONE
 from conformance.spec.classes import declared_class
 from conformance.spec.function_layers import layer
 from conformance.spec.instances import Layer, States, method, parameter
@@ -93,7 +93,7 @@ def _features(d: Draw) -> int:
     n_classes=[8, 12],
     cutoffs=[[2], [3, 7]],
     div_value=[2.0],
-    formula_scale=because(NEAR_ONE, lambda a: 1.0),
+    formula_scale=because(LOG_NEAR_ONE, lambda a: 1.0),
 )
 class AdaptiveLogSoftmaxWithLoss(Layer):
     """The head's weight is [in, out], the transpose of torch's."""
@@ -114,7 +114,7 @@ class AdaptiveLogSoftmaxWithLoss(Layer):
         input=Tensor(WIDE, "batch in_features", fills=MILD_FILLS),
         label=Tensor(["int64"], "batch", values=lambda v: v.indices(min(v.args.cutoffs, default=1))),
         outputs=2,
-        formula_scale=because(NEAR_ONE, lambda a: 1.0),
+        formula_scale=because(LOG_NEAR_ONE, lambda a: 1.0),
     )
     def __call__(self, input: Array, label: Array) -> Any:
         require_rank(input, "input", 1, 2)

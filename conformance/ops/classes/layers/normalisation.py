@@ -7,8 +7,9 @@ import numpy as np
 
 from conformance.declare import OMIT, WIDE, Array, Choice, Draw, Tensor, Unspecified, dtype_of, may_refuse, require
 from conformance.ops.classes.layers.common import Ranked, adapted, attr_for, channels, switch_for
+from conformance.ops.families.common import FINITE_FILLS
 from conformance.ops.families.dependent import Dependent
-from conformance.ops.families.layers.common import FINITE_FILLS, FORMATS, drawn_in_format, one_of
+from conformance.ops.families.layers.common import FORMATS, drawn_in_format, one_of
 from conformance.ops.families.layers.normalisation import DATA_FILLS, at_least, batch_norm
 from conformance.spec.classes import declared_class
 from conformance.spec.function_layers import layer

@@ -4,7 +4,8 @@ from typing import Any
 
 from conformance.declare import OMIT, WIDE, Array, Declaration, Draw, Drawn, Tensor, require
 from conformance.ops.classes.layers.common import Ranked, adapted
-from conformance.ops.families.layers.common import FINITE_FILLS, FORMATS, drawn_in_format, one_of, spatial_shape
+from conformance.ops.families.common import FINITE_FILLS
+from conformance.ops.families.layers.common import FORMATS, drawn_in_format, one_of, spatial_shape
 from conformance.ops.families.layers.rearranging import pad
 from conformance.spec.function_layers import layer
 

@@ -4,10 +4,10 @@ from types import SimpleNamespace
 from typing import Any
 
 from conformance.declare import Array, Unspecified, dtype_of, may_refuse, require, torch
+from conformance.ops.families.common import HALF
 from conformance.spec.instances import Instance, action, method
 
 MASTER = "master_weights"
-HALF = ("float16", "bfloat16")
 
 Moments = dict[str, Any]
 Group = dict[str, Any]

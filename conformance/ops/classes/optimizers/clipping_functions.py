@@ -6,16 +6,12 @@ A single call has no gradients to clip. So each is declared like a class, which 
 import math
 from typing import Any
 
-from conformance.declare import OMIT, WIDE, Draw, torch
+from conformance.declare import WIDE, Draw, torch
 from conformance.model.values import Name, TensorSpec
+from conformance.ops.classes.objects import NamedBySteps
 from conformance.spec.classes import declared_class
-from conformance.spec.instances import Instance, Trained
+from conformance.spec.instances import Instance
 from conformance.spec.step_writer import StepWriter
-
-
-class _Parameters(Trained):
-    def draw(self, d: Draw, name: str) -> Any:
-        return OMIT  # the steps name them
 
 
 def _between_backward_passes(d: Draw, s: StepWriter) -> None:
@@ -33,7 +29,7 @@ def _between_backward_passes(d: Draw, s: StepWriter) -> None:
 
 @declared_class(
     "nn.utils.clip_grad_norm_",
-    parameters=_Parameters(WIDE),
+    parameters=NamedBySteps(WIDE),
     max_norm=[0.5, 2, 100.0],
     norm_type=[1, math.inf],
     attributes=("data",),
@@ -49,7 +45,7 @@ class ClipGradNorm(Instance):
 
 
 @declared_class(
-    "nn.utils.clip_grad_value_", parameters=_Parameters(WIDE), clip_value=[0.5, 2, 0], steps=_between_backward_passes
+    "nn.utils.clip_grad_value_", parameters=NamedBySteps(WIDE), clip_value=[0.5, 2, 0], steps=_between_backward_passes
 )
 class ClipGradValue(Instance):
     def __init__(self, parameters: Any, clip_value: float) -> None:

@@ -8,8 +8,10 @@ from typing import Any
 
 from conformance.declare import OMIT, WIDE, Choice, Draw, Drawn, Param
 from conformance.model.values import Name, TensorSpec, Value
-from conformance.ops.classes.optimizers.base import HALF, MASTER
-from conformance.spec.instances import Trained, new
+from conformance.ops.classes.objects import NamedBySteps
+from conformance.ops.classes.optimizers.base import MASTER
+from conformance.ops.families.common import HALF
+from conformance.spec.instances import new
 from conformance.spec.step_writer import StepWriter
 
 _FEATURES = (
@@ -41,11 +43,6 @@ class Setting(Choice):
         if d.has_default(name) and d.pick("settings", ("given", "given too", "given again", "defaults")) == "defaults":
             return OMIT
         return d.pick(name, self.options)
-
-
-class _Parameters(Trained):
-    def draw(self, d: Draw, name: str) -> Any:
-        return OMIT  # the steps name them
 
 
 class Training:
@@ -141,7 +138,7 @@ def optimizer(
         names = [*moments, MASTER]
         return [*names, "moment2_max"] if getattr(a, "amsgrad", False) else names
 
-    return {"steps": train, "moments": kept, "parameters": _Parameters(WIDE), "learning_rate": Setting(0.5, 0.125)}
+    return {"steps": train, "moments": kept, "parameters": NamedBySteps(WIDE), "learning_rate": Setting(0.5, 0.125)}
 
 
 def _decay(d: Draw) -> Value:

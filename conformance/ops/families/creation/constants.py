@@ -24,8 +24,8 @@ from conformance.declare import (
     torch,
 )
 from conformance.model.dtypes import is_integer
+from conformance.ops.families.common import INPUT
 from conformance.ops.families.manipulation.common import (
-    INPUT,
     MOST,
     PaddleDType,
     Sizes,

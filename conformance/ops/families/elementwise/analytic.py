@@ -24,9 +24,9 @@ from conformance.declare import (
     special,
     torch,
 )
+from conformance.ops.families.common import INPUT
 from conformance.ops.families.elementwise.derivatives import with_derivative
 from conformance.ops.families.elementwise.forms import (
-    INPUT,
     adjusted,
     analytic,
     expm1,

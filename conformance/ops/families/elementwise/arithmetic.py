@@ -10,7 +10,6 @@ from conformance.declare import (
     BOOL,
     COMPLEX,
     FLOAT,
-    INDEX,
     Array,
     Choice,
     Draw,
@@ -25,6 +24,7 @@ from conformance.declare import (
 )
 from conformance.model.dtypes import is_inexact
 from conformance.model.values import TensorSpec
+from conformance.ops.families.common import USUAL
 from conformance.ops.families.elementwise.forms import (
     INPUT_OTHER,
     adjusted,
@@ -38,11 +38,10 @@ from conformance.ops.families.elementwise.forms import (
 )
 from conformance.spec.values import TYPICAL_INTEGERS
 
-COMMON = (*FLOAT, *INDEX)
-SUBTRACTED = (*COMMON, "int16", *COMPLEX)
-MULTIPLIED = (*COMMON, *BOOL, *COMPLEX)
-FLOORED = (*COMMON, "int8", "uint8")
-RAISED = (*COMMON, *COMPLEX)
+SUBTRACTED = (*USUAL, "int16", *COMPLEX)
+MULTIPLIED = (*USUAL, *BOOL, *COMPLEX)
+FLOORED = (*USUAL, "int8", "uint8")
+RAISED = (*USUAL, *COMPLEX)
 BINARY: dict[str, Any] = {"elementwise": True, "promotes": True, "inplace": True}
 
 
@@ -179,9 +178,9 @@ def _remainder(x: Array, y: Array) -> Array:
 remainder = binary(
     "remainder mod floor_mod",
     np.remainder,
-    COMMON,
+    USUAL,
     _remainder,
-    y=divisor(COMMON),
+    y=divisor(USUAL),
     doc="The result has the divisor's sign.",
     aliases=INPUT_OTHER,
 )

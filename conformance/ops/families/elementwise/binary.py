@@ -26,7 +26,7 @@ from conformance.declare import (
     typed,
 )
 from conformance.model.dtypes import ITEM_SIZE, is_float
-from conformance.ops.families.elementwise.arithmetic import COMMON
+from conformance.ops.families.common import USUAL
 from conformance.ops.families.elementwise.forms import (
     binary,
     floating,
@@ -50,7 +50,7 @@ _MAY_WIDEN = because(
     _dtype_of_wider_0d_float,
 )
 for _name in ("maximum", "minimum", "fmax", "fmin"):
-    binary(_name, getattr(np, _name), COMMON, exact=True, also_dtypes=_MAY_WIDEN)
+    binary(_name, getattr(np, _name), USUAL, exact=True, also_dtypes=_MAY_WIDEN)
 
 
 def _numpy_hypot(x: Array, y: Array) -> Array:
@@ -74,7 +74,7 @@ keeps_dtype_in_place(hypot, FLOAT)
 binary(
     "logaddexp",
     lambda x, y: np.logaddexp(floating(x), floating(y)),
-    COMMON,
+    USUAL,
     lambda x, y: torch.logaddexp(floating(x), floating(y)),
     gradient_scale=because(
         "the derivative is exp(x - result), and the result is rounded",
@@ -173,7 +173,7 @@ def _step(x: Array, y: Array) -> Array:
 binary(
     "heaviside",
     lambda x, y: np.where(x == 0, y, np.heaviside(x, 0).astype(x.dtype)),
-    COMMON,
+    USUAL,
     _step,
     doc="NaN may give 0, as in torch, or NaN, as in NumPy.",
     exact=True,
@@ -378,7 +378,7 @@ def _(x: Array, y: Array, weight: Array) -> Any:
 
 @op(
     "add_n",
-    inputs=Tensors((*COMMON, *COMPLEX), counts=(2, 1, 3, 9)),
+    inputs=Tensors((*USUAL, *COMPLEX), counts=(2, 1, 3, 9)),
     elementwise=True,
     terms=lambda a: len(a.inputs) if isinstance(a.inputs, list | tuple) else 1,
 )

@@ -23,10 +23,10 @@ from conformance.declare import (
 from conformance.model.arrays import numpy_dtype
 from conformance.model.dtypes import ITEM_SIZE, is_complex, is_float, is_inexact
 from conformance.model.values import FILLS
+from conformance.ops.families.common import kind_rank
 
 Function = Callable[..., Any]
 
-INPUT = {"input": "x"}
 INPUT_OTHER = {"input": "x", "other": "y"}
 PROMOTION = "Tensors of different dtypes need only mix if both are floats or one is complex."
 
@@ -250,11 +250,11 @@ def rounded(operand: Array, dtype: str) -> Array:
 def promoted_dtype(x: Array, y: Array) -> str:
     """A number yields to a tensor, and a 0-d tensor to one with axes, unless it is of a higher kind."""
     (weak_rank, weak), (strong_rank, strong) = sorted((_strength(x), _strength(y)))
-    if weak == strong or (weak_rank < strong_rank and _kind(weak) <= _kind(strong)):
+    if weak == strong or (weak_rank < strong_rank and kind_rank(weak) <= kind_rank(strong)):
         return strong
     if weak_rank < strong_rank and is_complex(weak) and is_float(strong):
         return "complex128" if strong == "float64" else "complex64"
-    low, high = sorted((weak, strong), key=lambda dtype: (_kind(dtype), ITEM_SIZE[dtype]))
+    low, high = sorted((weak, strong), key=lambda dtype: (kind_rank(dtype), ITEM_SIZE[dtype]))
     if is_complex(high):
         return "complex128" if low == "float64" else high
     if is_float(high):
@@ -266,7 +266,3 @@ def _strength(operand: Array) -> tuple[int, str]:
     if type(operand) in _SCALAR_DTYPES:
         return 0, _SCALAR_DTYPES[type(operand)]
     return 2 if operand.ndim else 1, dtype_of(operand)
-
-
-def _kind(dtype: str) -> int:
-    return 3 if is_complex(dtype) else 2 if is_float(dtype) else int(dtype != "bool")

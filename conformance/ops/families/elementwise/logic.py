@@ -29,8 +29,8 @@ from conformance.declare import (
 from conformance.model.arrays import limits, numpy_dtype
 from conformance.model.dtypes import is_inexact
 from conformance.model.values import TensorSpec
+from conformance.ops.families.common import INPUT, NO_BFLOAT
 from conformance.ops.families.elementwise.forms import (
-    INPUT,
     INPUT_OTHER,
     adjusted,
     binary,
@@ -43,7 +43,6 @@ from conformance.ops.families.elementwise.forms import (
 )
 from conformance.ops.families.no_gradient import BOOLEAN_RESULT
 
-NO_BFLOAT = (*WIDE, "float16")
 BITS = (*INT, *BOOL)
 TRUTHS = (*BOOL, *FLOAT, *SIGNED, *COMPLEX)
 

@@ -21,8 +21,8 @@ from conformance.declare import (
     require_broadcast,
     torch,
 )
+from conformance.ops.families.common import INPUT
 from conformance.ops.families.elementwise.forms import (
-    INPUT,
     floating,
     from_torch,
     in_place_forms,

@@ -25,7 +25,8 @@ from conformance.declare import (
 )
 from conformance.model.arrays import limits, numpy_dtype
 from conformance.model.values import TensorSpec
-from conformance.ops.families.elementwise.forms import INPUT, floating, in_place_forms, is_whole, with_nans
+from conformance.ops.families.common import INPUT
+from conformance.ops.families.elementwise.forms import floating, in_place_forms, is_whole, with_nans
 
 
 def _bound(label: str, options: list[Any]) -> Choice:
@@ -163,7 +164,9 @@ def scale(x: Array, scale: Any = 1.0, bias: Any = 0.0, bias_after_scale: bool = 
     else:
         result = _affine(x, int(scale), int(bias), bias_after_scale)
     result = result.to(x.dtype)
-    return result if act is None else result.softmax(-1) if act == "softmax" else getattr(torch, act)(result)
+    if act is None:
+        return result
+    return result.softmax(-1) if act == "softmax" else getattr(torch, act)(result)
 
 
 @scale.numpy

@@ -21,9 +21,11 @@ def kept_scale(p: float, training: bool, mode: str) -> float:
     """What multiplies an element that is not dropped."""
     require(0 <= p <= 1, "a dropout rate must lie in [0, 1]")
     require(mode in (UPSCALE, DOWNSCALE), f"{mode!r} is no dropout mode")
-    if training:
-        return 0 if p == 1 else 1 / (1 - p) if mode == UPSCALE else 1
-    return 1 if mode == UPSCALE else 1 - p
+    if not training:
+        return 1 if mode == UPSCALE else 1 - p
+    if p == 1:
+        return 0
+    return 1 / (1 - p) if mode == UPSCALE else 1
 
 
 def _or(values: Array | None, default: float) -> Array:

@@ -21,6 +21,7 @@ from conformance.declare import (
     torch,
 )
 from conformance.ops.families.attention import attend, open_mask
+from conformance.ops.families.common import NO_BFLOAT
 from conformance.ops.families.dependent import MILD_FILLS, Dependent, require_rank, require_shape
 from conformance.ops.families.fused import block_laws as laws
 from conformance.ops.families.fused.block_laws import DOWNSCALE, UPSCALE, kept_scale
@@ -28,7 +29,6 @@ from conformance.ops.families.fused.layers import FUSED, activated
 from conformance.ops.families.fused.norms import biased, normalised
 
 MODE = Choice(DOWNSCALE, invalid=["upscale"])
-BLOCK = (*WIDE, "float16")
 
 
 def _dropped(x: Array, p: float, training: bool, mode: str) -> Array:
@@ -106,7 +106,7 @@ def _projected(x: Array, weight: Array, bias: Array) -> Array:
 
 
 def _data(pattern: Any, **options: Any) -> Tensor:
-    return Dependent(BLOCK, pattern, domain=(-1, 1), fills=(), **options)
+    return Dependent(NO_BFLOAT, pattern, domain=(-1, 1), fills=(), **options)
 
 
 def _norm_parameter(pattern: Any, **options: Any) -> Tensor:

@@ -16,13 +16,8 @@ from conformance.declare import (
     require,
     torch,
 )
-from conformance.ops.families.attention import (
-    HALF,
-    attend,
-    dropout_law,
-    heads_first,
-    three_tensors,
-)
+from conformance.ops.families.attention import attend, dropout_law, heads_first, three_tensors
+from conformance.ops.families.common import HALF
 from conformance.ops.families.dependent import MILD_FILLS, require_rank, size_of
 
 

@@ -7,7 +7,6 @@ import numpy as np
 from conformance.declare import (
     FLOAT,
     OMIT,
-    WIDE,
     Array,
     Choice,
     Draw,
@@ -22,6 +21,7 @@ from conformance.declare import (
     special,
     torch,
 )
+from conformance.ops.families.common import NO_BFLOAT
 from conformance.ops.families.dependent import FINITE_FILLS, MILD_FILLS, Dependent, require_rank, require_shape
 
 FUSED = "incubate.nn.functional"
@@ -34,7 +34,9 @@ def activated(x: Array, name: str | None) -> Array:
 
 
 def numpy_activated(x: Array, name: str | None) -> Array:
-    return np.maximum(x, 0) if name == "relu" else x * special.ndtr(x) if name == "gelu" else x
+    if name == "relu":
+        return np.maximum(x, 0)
+    return x * special.ndtr(x) if name == "gelu" else x
 
 
 def quantized(x: Array, scale: float, round_type: int, high: float, low: float) -> Array:
@@ -187,9 +189,6 @@ def fused_bias_act(
     return quantized(out, quant_scale, quant_round_type, quant_max_bound, quant_min_bound)
 
 
-SCORES = (*WIDE, "float16")
-
-
 def _require_scores(x: Array) -> None:
     require_rank(x, "x", 4)
     may_refuse(not 32 <= x.shape[3] < 8192, "the last dimension is documented from 32 to 8191")
@@ -197,8 +196,8 @@ def _require_scores(x: Array) -> None:
 
 @op(
     "incubate.softmax_mask_fuse",
-    x=Tensor(SCORES, "B H S T+32", fills=FINITE_FILLS),
-    mask=Tensor(SCORES, "B 1 S T+32", fills=FINITE_FILLS),
+    x=Tensor(NO_BFLOAT, "B H S T+32", fills=FINITE_FILLS),
+    mask=Tensor(NO_BFLOAT, "B 1 S T+32", fills=FINITE_FILLS),
 )
 def softmax_mask_fuse(x: Array, mask: Array) -> Array:
     _require_scores(x)
@@ -212,7 +211,7 @@ def _(x: Array, mask: Array) -> Array:
     return special.softmax(x + mask, -1) if x.size else x
 
 
-@op("incubate.softmax_mask_fuse_upper_triangle", x=Tensor(SCORES, "B H 32 32 | B 1 S+32 S+32", fills=FINITE_FILLS))
+@op("incubate.softmax_mask_fuse_upper_triangle", x=Tensor(NO_BFLOAT, "B H 32 32 | B 1 S+32 S+32", fills=FINITE_FILLS))
 def softmax_upper_triangle(x: Array) -> Array:
     """Elements above the diagonal take no part, and come out as 0."""
     _require_scores(x)

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from conformance.declare import Array, Draw, Tensor, Unspecified, Values, op, require, torch
-from conformance.ops.families.attention import HALF, attend, causal_mask, numpy_attend
+from conformance.ops.families.attention import attend, causal_mask, numpy_attend
+from conformance.ops.families.common import HALF
 from conformance.ops.families.dependent import MILD_FILLS, require_rank, size_of
 
 

@@ -12,12 +12,8 @@ from conformance.declare import (
     op,
     torch,
 )
-from conformance.ops.families.attention import (
-    HALF,
-    attend,
-    causal_mask,
-    numpy_attend,
-)
+from conformance.ops.families.attention import attend, causal_mask, numpy_attend
+from conformance.ops.families.common import HALF
 from conformance.ops.families.dependent import MILD_FILLS, require_rank, require_shape, size_of
 
 

@@ -20,18 +20,11 @@ from conformance.declare import (
     require_broadcast,
     torch,
 )
+from conformance.ops.families.common import USUAL, with_size
 from conformance.ops.families.indexing.assignments import OVERWRITTEN, Assignment, any_value_may_land, assign, numbered
 from conformance.ops.families.indexing.indices import Indices, axis_length, count_for, in_range
 from conformance.ops.families.indexing.integer_means import floored_means, truncated_quotients
-from conformance.ops.families.manipulation.common import (
-    USUAL,
-    moves,
-    numpy_scalar,
-    require_fits,
-    smaller,
-    torch_scalar,
-    with_size,
-)
+from conformance.ops.families.manipulation.common import moves, numpy_scalar, require_fits, smaller, torch_scalar
 
 _DTYPES = (*USUAL, "uint8")
 _TORCH_NAMES = {"add": "sum", "mul": "prod", "multiply": "prod", "mean": "mean", "amin": "amin", "amax": "amax"}

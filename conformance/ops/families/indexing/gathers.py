@@ -21,9 +21,10 @@ from conformance.declare import (
     require,
     torch,
 )
+from conformance.ops.families.common import INPUT_DIM, USUAL, with_size
 from conformance.ops.families.indexing.along_axis import numpy_take_along_axis, take_along_axis
 from conformance.ops.families.indexing.indices import Indices, axis_length, count_for, in_range, indices
-from conformance.ops.families.manipulation.common import BASIC, INPUT_DIM, MOST, USUAL, moves, with_size
+from conformance.ops.families.manipulation.common import BASIC, MOST, moves
 
 
 def vector_or_scalar(d: Draw, length: int, distinct: bool = False) -> list[int]:

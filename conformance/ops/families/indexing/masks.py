@@ -18,7 +18,8 @@ from conformance.declare import (
     torch,
 )
 from conformance.model.dtypes import is_float
-from conformance.ops.families.manipulation.common import USUAL, moves, numpy_scalar, require_fits, torch_scalar
+from conformance.ops.families.common import USUAL, kind_rank
+from conformance.ops.families.manipulation.common import moves, numpy_scalar, require_fits, torch_scalar
 
 _MASK = Tensor(BOOL, "*", fills=("constant",))
 
@@ -113,8 +114,7 @@ def _numpy_dtype(x: Any, y: Any) -> Any:
 
     def rank(side: Any) -> tuple[int, bool, int]:
         dtype = np.asarray(side).dtype
-        kind = 3 if dtype.kind == "c" else 2 if is_float(dtype.name) else int(dtype.kind != "b")
-        return kind, isinstance(side, np.ndarray), dtype.itemsize
+        return kind_rank(dtype.name), isinstance(side, np.ndarray), dtype.itemsize
 
     winner = max(x, y, key=rank)
     if not isinstance(winner, np.ndarray):

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from conformance.declare import WIDE, Array, Axis, Draw, Tensor, may_refuse, op, require, torch
+from conformance.ops.families.common import USUAL, with_size
 from conformance.ops.families.indexing.along_axis import (
     assignment_along_axis,
     numpy_put_along_axis,
@@ -16,16 +17,7 @@ from conformance.ops.families.indexing.along_axis import (
 from conformance.ops.families.indexing.assignments import OVERWRITTEN, Assignment, any_value_may_land, assign, numbered
 from conformance.ops.families.indexing.gathers import as_vector, coordinates, flat_positions, vector_or_scalar
 from conformance.ops.families.indexing.indices import axis_length, count_for, in_range, indices
-from conformance.ops.families.manipulation.common import (
-    BASIC,
-    USUAL,
-    Sizes,
-    integers,
-    moves,
-    numpy_scalar,
-    torch_scalar,
-    with_size,
-)
+from conformance.ops.families.manipulation.common import BASIC, Sizes, integers, moves, numpy_scalar, torch_scalar
 
 
 def _rows(d: Draw) -> list[int]:

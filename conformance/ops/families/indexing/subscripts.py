@@ -7,10 +7,11 @@ import numpy as np
 
 from conformance.declare import ALL, BOOL, INDEX, Array, Draw, Tensor, Values, may_refuse, op, require, torch
 from conformance.model.values import LAYOUTS, map_leaves
+from conformance.ops.families.common import USUAL
 from conformance.ops.families.indexing.assignments import OVERWRITTEN, Assignment, any_value_may_land, assign, numbered
 from conformance.ops.families.indexing.key_draws import SPANS, Key, Subscripted, assigned_shape
 from conformance.ops.families.indexing.keys import checked_entries, fits, numpy_keys
-from conformance.ops.families.manipulation.common import USUAL, moves, numpy_scalar, torch_scalar
+from conformance.ops.families.manipulation.common import moves, numpy_scalar, torch_scalar
 
 _INDEX_DTYPES = (*INDEX, *BOOL)
 _WRITABLE = tuple(layout for layout in LAYOUTS if layout != "broadcast")

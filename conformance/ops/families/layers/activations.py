@@ -22,8 +22,9 @@ from conformance.declare import (
     special,
     torch,
 )
+from conformance.ops.families.common import INPUT, NO_BFLOAT
 from conformance.ops.families.layers import precise
-from conformance.ops.families.layers.common import HALF, INPUT, ON_REQUEST, Checked, Declare, layer, one_of
+from conformance.ops.families.layers.common import ON_REQUEST, Checked, Declare, layer, one_of
 
 SELU_SCALE, SELU_ALPHA = 1.0507009873554805, 1.6732632423543772
 PAST_THE_KINKS = (-8.0, 8.0)
@@ -107,7 +108,7 @@ def elu(x: Array, alpha: float = 1.0) -> Array:
 @activation(
     "celu",
     lambda x, alpha: np.maximum(0, x) + np.minimum(0, alpha * np.expm1(x / alpha)),
-    HALF,
+    NO_BFLOAT,
     alpha=Checked(0.5, 2.0, 0.2, valid=bool, rule="other than 0", invalid=[0.0]),
     formula_scale=because(EXP_MINUS_ONE, lambda a: abs(a.alpha) * (a.x <= 0)),
     precise=precise.celu,

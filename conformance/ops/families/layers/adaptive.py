@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 
 from conformance.declare import FLOAT, INDEX, OMIT, WIDE, Array, Draw, Drawn, Tensor, because, may_refuse, require
+from conformance.ops.families.common import INPUT, NO_BFLOAT
 from conformance.ops.families.laws import rounding
 from conformance.ops.families.layers.common import (
     FORMATS,
-    HALF,
-    INPUT,
     Checked,
     drawn_batch,
     drawn_sizes,
@@ -89,7 +88,7 @@ def _declare_maximum(rank: int) -> None:
         f"adaptive_max_pool{rank}d",
         properties=lambda out, a: mask_properties(out, a.x, adaptive_bounds(a.x.shape[2:], a.output_size)),
         aliases=INPUT | {"return_indices": "return_mask"},
-        **_adaptive(rank, (*HALF, *INDEX) if rank == 2 else WIDE),
+        **_adaptive(rank, (*NO_BFLOAT, *INDEX) if rank == 2 else WIDE),
         **MASKED,
     )
     def adaptive_max_pool(x: Array, output_size: Any, return_mask: bool = False) -> Any:

@@ -5,15 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import WIDE, Array, Choice, Declaration, Draw, op, require
+from conformance.declare import Array, Choice, Declaration, Draw, op, require
 
-HALF = (*WIDE, "float16")
-FINITE_FILLS = ("huge", "tiny", "ties", "constant")
 FORMATS = {1: ("NCL", "NLC"), 2: ("NCHW", "NHWC"), 3: ("NCDHW", "NDHWC")}
 EVERY_FORMAT = ("NC", *FORMATS[1], *FORMATS[2], *FORMATS[3])
-INPUT = {"input": "x"}
 ON_REQUEST: dict[str, Any] = dict(writes="x", changes_if="inplace")
-LOG_OF_SUM = "the logarithm of a sum near 1 is good to a unit of roundoff, and no better"
 
 Declare = Callable[[Callable[..., Any]], Declaration]
 

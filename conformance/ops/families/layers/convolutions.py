@@ -18,11 +18,9 @@ from conformance.declare import (
     may_refuse,
     require,
 )
+from conformance.ops.families.common import FINITE_FILLS, INPUT, NO_BFLOAT
 from conformance.ops.families.layers.common import (
-    FINITE_FILLS,
     FORMATS,
-    HALF,
-    INPUT,
     drawn_batch,
     drawn_sizes,
     forked,
@@ -101,13 +99,13 @@ def _numpy_convolution(x: Array, weight: Array, windows: Sliding, dilation: list
 def _declare_convolution(rank: int) -> None:
     @forked(
         f"conv{rank}d",
-        x=Tensor(HALF, lambda d: drawn_batch(d, drawn_room(d, _drawn_spans(d, rank)), d.data_format, d.groups)),
+        x=Tensor(NO_BFLOAT, lambda d: drawn_batch(d, drawn_room(d, _drawn_spans(d, rank)), d.data_format, d.groups)),
         # Whether the padding is multiplied by an infinite weight is an implementation's own business.
-        weight=Tensor(HALF, lambda d: [d.groups * _filters(d), d.dim("c"), *_kernel(d, rank)], fills=FINITE_FILLS),
+        weight=Tensor(NO_BFLOAT, lambda d: [d.groups * _filters(d), d.dim("c"), *_kernel(d, rank)], fills=FINITE_FILLS),
         padding=Drawn(lambda d: drawn_padding(d, rank, d.data_format), invalid=["full", [1] * (2 * rank + 1)]),
         terms=lambda a: int(np.prod(a.weight.shape[1:])) + 1,
         aliases=INPUT,
-        **_shared(rank, HALF),
+        **_shared(rank, NO_BFLOAT),
     )
     def convolution(
         x: Array,

@@ -26,8 +26,9 @@ from conformance.declare import (
     torch,
     typed,
 )
+from conformance.ops.families.common import INPUT, NO_BFLOAT
 from conformance.ops.families.laws import rounding
-from conformance.ops.families.layers.common import HALF, INPUT, forked, is_empty, is_numpy, zeros_from
+from conformance.ops.families.layers.common import forked, is_empty, is_numpy, zeros_from
 from conformance.ops.families.layers.normalisation import DATA_FILLS, at_least, vector_norm
 
 
@@ -154,9 +155,9 @@ def one_hot(x: Array, num_classes: Any = -1) -> Array:
 
 @forked(
     "label_smooth",
-    label=Tensor(HALF, "...+ classes", domain=(0, 1), fills=("ties",)),
+    label=Tensor(NO_BFLOAT, "...+ classes", domain=(0, 1), fills=("ties",)),
     prior_dist=Tensor(
-        HALF,
+        NO_BFLOAT,
         "1 classes",
         domain=(0, 1),
         fills=("ties",),
@@ -272,8 +273,8 @@ def cosine_similarity(x1: Array, x2: Array, axis: int = 1, eps: float = 1e-8) ->
 
 @forked(
     "pairwise_distance",
-    x=Tensor(HALF, "n k | k"),
-    y=Tensor(HALF, lambda d: d.x.shape),
+    x=Tensor(NO_BFLOAT, "n k | k"),
+    y=Tensor(NO_BFLOAT, lambda d: d.x.shape),
     p=[1.0, 3.0, 0.0, 0.5, -1.0, math.inf, -math.inf],
     epsilon=[0.0, 0.125],
     undefined=because("an empty vector has no negative norm", lambda a: a.p < 0 and is_empty(a.x)),

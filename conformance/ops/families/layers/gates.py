@@ -22,10 +22,9 @@ from conformance.declare import (
     torch,
 )
 from conformance.model.arrays import rounded, widen
+from conformance.ops.families.common import INPUT_DIM, LOG_NEAR_ONE, NO_BFLOAT
 from conformance.ops.families.layers.common import (
     EVERY_FORMAT,
-    HALF,
-    LOG_OF_SUM,
     Checked,
     drawn_batch,
     drawn_in_format,
@@ -37,8 +36,6 @@ from conformance.ops.families.layers.common import (
     per_channel,
     positive,
 )
-
-ALIASES = {"input": "x", "dim": "axis"}
 
 
 def _shifted(x: Array, axis: int) -> Array:
@@ -61,7 +58,7 @@ CAST_OVERFLOWS = "the documented cast to dtype makes the row's largest element i
 OVERFLOWING_ROWS = because(CAST_OVERFLOWS, lambda a: _overflowing_rows(a.x, a.axis, a.dtype))
 
 
-@layer("softmax", x=Tensor(FLOAT), axis=Axis("x"), dtype=DType(FLOAT), undefined=OVERFLOWING_ROWS, aliases=ALIASES)
+@layer("softmax", x=Tensor(FLOAT), axis=Axis("x"), dtype=DType(FLOAT), undefined=OVERFLOWING_ROWS, aliases=INPUT_DIM)
 def softmax(x: Array, axis: int = -1, dtype: Any = None) -> Array:
     """The input is cast to dtype first."""
     return torch.softmax(x, axis, dtype=dtype)
@@ -97,7 +94,7 @@ layer("softmax_", x=Tensor(FLOAT), axis=Axis("x"), writes="x")(softmax.torch_ans
     axis=Axis("x"),
     dtype=DType(WIDE),
     undefined=OVERFLOWING_ROWS,
-    formula_scale=because(LOG_OF_SUM, lambda a: 1.0),
+    formula_scale=because(LOG_NEAR_ONE, lambda a: 1.0),
 )
 def log_softmax(x: Array, axis: int = -1, dtype: Any = None) -> Array:
     """The input is cast to dtype first."""
@@ -120,7 +117,7 @@ def _glu_shape(d: Draw) -> list[int]:
     return [d.dim(f"size {axis}") * (2 if axis == d.axis % rank else 1) for axis in range(rank)]
 
 
-@forked("glu", x=Tensor(WIDE, _glu_shape), axis=_EvenAxis("x"), aliases=ALIASES)
+@forked("glu", x=Tensor(WIDE, _glu_shape), axis=_EvenAxis("x"), aliases=INPUT_DIM)
 def glu(x: Array, axis: int = -1) -> Array:
     """The second half along the axis gates the first."""
     require(x.ndim and x.shape[axis] % 2 == 0, "the axis must have an even length")
@@ -132,7 +129,7 @@ def glu(x: Array, axis: int = -1) -> Array:
 
 @forked(
     "maxout",
-    x=Tensor(HALF, lambda d: drawn_batch(d, drawn_sizes(d, 2), "NCHW" if d.axis == 1 else "NHWC", d.groups)),
+    x=Tensor(NO_BFLOAT, lambda d: drawn_batch(d, drawn_sizes(d, 2), "NCHW" if d.axis == 1 else "NHWC", d.groups)),
     groups=positive(2, 3),
     axis=Checked(3, -1, valid=(1, 3, -1).__contains__, rule="1, 3 or -1", invalid=[0, 2]),
     exact=True,

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from conformance.declare import Array, Axis, Tensor, functional
+from conformance.ops.families.common import FINITE_FILLS, NO_BFLOAT
 from conformance.ops.families.laws import DEVIATIONS, UNLIKELY, is_plausible, limits_of, rounding
-from conformance.ops.families.layers.common import FINITE_FILLS, HALF, forked, is_numpy, positive
+from conformance.ops.families.layers.common import forked, is_numpy, positive
 from conformance.ops.families.layers.gates import numpy_softmax
 
 VISIBLE_STEP = 0.05  # between two elements of a cotangent
@@ -101,7 +102,7 @@ def _straight_through_properties(
 
 @forked(
     "gumbel_softmax",
-    x=Tensor(HALF, fills=FINITE_FILLS[1:]),
+    x=Tensor(NO_BFLOAT, fills=FINITE_FILLS[1:]),
     temperature=positive(0.5, 4.0),
     axis=Axis("x"),
     random=True,

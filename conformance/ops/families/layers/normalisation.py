@@ -21,9 +21,9 @@ from conformance.declare import (
     require,
     torch,
 )
+from conformance.ops.families.common import FINITE_FILLS
 from conformance.ops.families.layers.common import (
     EVERY_FORMAT,
-    FINITE_FILLS,
     channels_first,
     drawn_in_format,
     forked,

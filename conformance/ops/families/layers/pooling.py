@@ -20,10 +20,9 @@ from conformance.declare import (
     require,
     torch,
 )
+from conformance.ops.families.common import INPUT, NO_BFLOAT
 from conformance.ops.families.layers.common import (
     FORMATS,
-    HALF,
-    INPUT,
     Checked,
     channels_first,
     drawn_batch,
@@ -134,7 +133,7 @@ def _means(x: Array, windows: Sliding, exclusive: bool) -> Array:
     return divided(sums(x, windows.bounds()), volumes(windows.bounds(with_padding=not exclusive)))
 
 
-@forked("avg_pool1d", **_pooling(1, HALF, formats=False))
+@forked("avg_pool1d", **_pooling(1, NO_BFLOAT, formats=False))
 def avg_pool1d(
     x: Array, kernel_size: Any, stride: Any = None, padding: Any = 0, exclusive: bool = True, ceil_mode: bool = False
 ) -> Array:
@@ -181,7 +180,7 @@ def _declare_lp_pool(rank: int) -> None:
             "a window that holds padding alone has no infinite or negative norm",
             lambda a: _vacant(a) & (not 0 < a.norm_type < math.inf),
         ),
-        **_pooling(rank, HALF if rank == 1 else WIDE, values=_bases, fills=("special", "constant")),
+        **_pooling(rank, NO_BFLOAT if rank == 1 else WIDE, values=_bases, fills=("special", "constant")),
     )
     def lp_pool(
         x: Array,

@@ -23,10 +23,9 @@ from conformance.declare import (
     require,
     torch,
 )
+from conformance.ops.families.common import INPUT, NO_BFLOAT
 from conformance.ops.families.layers.common import (
     FORMATS,
-    HALF,
-    INPUT,
     drawn_batch,
     drawn_in_format,
     drawn_sizes,
@@ -161,7 +160,7 @@ def pad(
 
 @forked(
     "zeropad2d",
-    x=Tensor((*HALF, *INDEX), drawn_in_format),
+    x=Tensor((*NO_BFLOAT, *INDEX), drawn_in_format),
     padding=Choice([1, 2, 0, 3], (0, 0, 1, 1), [2, 0, 0, 0], 1, values=lambda v: v.integers(0, 2), invalid=[[1] * 3]),
     data_format=one_of(*FORMATS[2]),
     exact=True,

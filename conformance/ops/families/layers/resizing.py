@@ -23,11 +23,10 @@ from conformance.declare import (
     require,
     torch,
 )
+from conformance.ops.families.common import FINITE_FILLS, INPUT
 from conformance.ops.families.layers.adaptive import adaptive_means
 from conformance.ops.families.layers.common import (
-    FINITE_FILLS,
     FORMATS,
-    INPUT,
     along,
     channels_first,
     drawn_batch,

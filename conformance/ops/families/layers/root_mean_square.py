@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from conformance.declare import FLOAT, Array, Drawn, Tensor, because, dtype_of, op, require, torch, typed
+from conformance.ops.families.common import listed
 from conformance.ops.families.dependent import MILD_FILLS, require_shape
-from conformance.ops.families.manipulation.common import listed
 
 
 @op(

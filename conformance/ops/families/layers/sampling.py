@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 
 from conformance.declare import WIDE, Array, Draw, Drawn, Tensor, Values, because, functional, may_refuse, require
+from conformance.ops.families.common import FINITE_FILLS, INPUT
 from conformance.ops.families.layers.common import (
-    FINITE_FILLS,
-    INPUT,
     drawn_batch,
     drawn_sizes,
     forked,

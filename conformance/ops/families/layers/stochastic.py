@@ -17,12 +17,11 @@ from conformance.declare import (
     require,
     torch,
 )
+from conformance.ops.families.common import INPUT, NO_BFLOAT, listed
 from conformance.ops.families.laws import is_plausible, limits_of, rounding
 from conformance.ops.families.layers.activations import SELU_ALPHA, SELU_SCALE
 from conformance.ops.families.layers.common import (
     FORMATS,
-    HALF,
-    INPUT,
     ON_REQUEST,
     Checked,
     drawn_in_format,
@@ -106,7 +105,7 @@ def _plain_line(p: float, mode: str = "upscale_in_train") -> Line:
 
 
 def _listed_axes(axis: Any, rank: int) -> Sequence[int]:
-    axes = range(rank) if axis is None else axis if isinstance(axis, list | tuple) else [axis]
+    axes = range(rank) if axis is None else listed(axis)
     may_refuse(any(item < 0 for item in axes), "negative axes are not documented")
     return [item % max(rank, 1) for item in axes]
 
@@ -114,7 +113,9 @@ def _listed_axes(axis: Any, rank: int) -> Sequence[int]:
 class _DropAxis(Axis):
     def draw(self, d: Any, name: str) -> Any:
         forms = [None, 0, d.x.ndim - 1, [0, d.x.ndim - 1], tuple(range(d.x.ndim))]
-        return d.pick(name, forms[: 1 if d.inplace or not d.x.ndim else 2 if d.x.ndim == 1 else None])
+        if d.inplace or not d.x.ndim:
+            return d.pick(name, forms[:1])
+        return d.pick(name, forms[:2] if d.x.ndim == 1 else forms)
 
     def invalid_values(self, d: Any) -> Sequence[Any]:
         return [max(d.x.ndim, 1)]
@@ -122,7 +123,7 @@ class _DropAxis(Axis):
 
 @forked(
     "dropout",
-    x=Tensor(HALF),
+    x=Tensor(NO_BFLOAT),
     axis=_DropAxis("x", many=True),
     mode=one_of("upscale_in_train", "downscale_in_infer"),
     aliases=INPUT,
@@ -152,7 +153,7 @@ def _channel_axes(data_format: str) -> Sequence[int]:
 def _declare_channel_dropout(rank: int) -> None:
     @forked(
         f"dropout{rank}d",
-        x=Tensor(HALF if rank == 2 else WIDE, drawn_in_format),
+        x=Tensor(NO_BFLOAT if rank == 2 else WIDE, drawn_in_format),
         data_format=one_of(*FORMATS[rank]),
         **_dropping(lambda a: _plain_line(a.p), lambda a: _channel_axes(a.data_format)),
     )
@@ -168,7 +169,7 @@ _declare_channel_dropout(3)
 
 @forked(
     "dropout1d",
-    x=Tensor(HALF, "N C L | C L"),
+    x=Tensor(NO_BFLOAT, "N C L | C L"),
     aliases=INPUT,
     **_dropping(lambda a: _plain_line(a.p), lambda a: range(a.x.ndim - 1)),
 )
@@ -235,7 +236,7 @@ def _slope_gradient(out: list[Array], cotangents: list[Array], a: Any) -> dict[s
 
 @forked(
     "rrelu",
-    x=Tensor(HALF),
+    x=Tensor(NO_BFLOAT),
     lower=[0.0625, 0.25],
     upper=[0.5, 0.875],
     random=lambda a: a.training,

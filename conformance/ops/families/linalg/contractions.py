@@ -60,7 +60,8 @@ def _operand_shape(d: Draw) -> Sequence[int]:
     stretched = None
     if shared and d.aspect in ("broadcast", "gradient") and d.pick("size 1 in", (0, 1, None)) == d.item:
         stretched = d.rng.choice(shared)
-    words = ["*" if label == "..." else "1" if label == stretched else label for label in labels]
+    special = {"...": "*", stretched: "1"}
+    words = [special.get(label, label) for label in labels]
     return [size for word in words for size in d.shape_from(word, "operand")]
 
 

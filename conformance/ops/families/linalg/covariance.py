@@ -23,7 +23,9 @@ def _observations(d: Draw) -> Sequence[int]:
 
 def _by_rows(x: Array, rowvar: bool) -> Array:
     require(x.ndim in (1, 2), "the input must be 1-D or 2-D")
-    return x[None] if x.ndim == 1 else x if rowvar else x.T
+    if x.ndim == 1:
+        return x[None]
+    return x if rowvar else x.T
 
 
 @op(

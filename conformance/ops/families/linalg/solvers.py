@@ -136,7 +136,9 @@ def solve(x: Array, y: Array, left: bool = True) -> Array:
     batch = _require_system(a, b)
     solution, singular = torch.linalg.solve_ex(a.expand(*batch, -1, -1), b.expand(*batch, -1, -1))
     require(not singular.any(), "the matrix is singular")
-    return solution[..., 0] if vectors else solution if left else solution.mT
+    if vectors:
+        return solution[..., 0]
+    return solution if left else solution.mT
 
 
 @solve.numpy

@@ -21,6 +21,7 @@ from conformance.declare import (
     torch,
     typed,
 )
+from conformance.ops.families.common import LOG_NEAR_ONE, NO_BFLOAT
 from conformance.ops.families.dependent import (
     FINITE_FILLS,
     MILD_FILLS,
@@ -30,11 +31,10 @@ from conformance.ops.families.dependent import (
     require_shape,
     size_of,
 )
-from conformance.ops.families.losses.common import IS_A_SIGN, NEAR_ONE, REDUCTION, bits, cancelling, reduced, signs
+from conformance.ops.families.losses.common import IS_A_SIGN, REDUCTION, bits, cancelling, reduced, signs
 
 PROBABILITY = (0.02, 0.98)
 WEIGHT = (0.25, 2.0)
-HALF_TOO = (*WIDE, "float16")
 
 
 def _weighted(loss: Array, weight: Array) -> Array:
@@ -71,11 +71,11 @@ def _times_log(factor: Array, logarithm: Callable[[Array], Array], x: Array, pol
 
 @op(
     "nn.functional.binary_cross_entropy",
-    input=Tensor(HALF_TOO, domain=PROBABILITY, fills=MILD_FILLS),
-    label=Tensor(HALF_TOO, domain=(0, 1), fills=MILD_FILLS),
-    weight=Tensor(HALF_TOO, "*", domain=WEIGHT, fills=MILD_FILLS, optional=True),
+    input=Tensor(NO_BFLOAT, domain=PROBABILITY, fills=MILD_FILLS),
+    label=Tensor(NO_BFLOAT, domain=(0, 1), fills=MILD_FILLS),
+    weight=Tensor(NO_BFLOAT, "*", domain=WEIGHT, fills=MILD_FILLS, optional=True),
     reduction=REDUCTION,
-    **cancelling(NEAR_ONE, lambda a: np.ones_like(a.input)),
+    **cancelling(LOG_NEAR_ONE, lambda a: np.ones_like(a.input)),
 )
 def binary_cross_entropy(input: Array, label: Array, weight: Array = None, reduction: str = "mean") -> Array:
     """A weight of shape [N] weighs each sample, and any other broadcasts. A sure prediction that is wrong costs inf.
@@ -171,7 +171,7 @@ def _(logit: Array, label: Array, normalizer: Array, alpha: float, gamma: float,
     label=Tensor(["float32"], "N 1", domain=(0, 1), fills=MILD_FILLS),
     epsilon=[1e-7, 0.125],
     elementwise=True,
-    formula_scale=because(NEAR_ONE, lambda a: 1.0),
+    formula_scale=because(LOG_NEAR_ONE, lambda a: 1.0),
 )
 def log_loss(input: Array, label: Array, epsilon: float = 1e-4) -> Array:
     require_shape(label, "label", input.shape)
@@ -190,7 +190,7 @@ def _(input: Array, label: Array, epsilon: float) -> Array:
     label=Tensor((*WIDE, *INDEX), values=signs, grad=IS_A_SIGN),
     reduction=REDUCTION,
     promotes=True,
-    **cancelling(NEAR_ONE, lambda a: np.ones_like(a.input)),
+    **cancelling(LOG_NEAR_ONE, lambda a: np.ones_like(a.input)),
 )
 def soft_margin_loss(input: Array, label: Array, reduction: str = "mean") -> Array:
     """The result has the input's dtype, whatever the label has."""
@@ -211,7 +211,7 @@ def _(input: Array, label: Array, reduction: str) -> Any:
     ),
     weight=Tensor(WIDE, "C", domain=WEIGHT, fills=MILD_FILLS, optional=True),
     reduction=REDUCTION,
-    **cancelling(NEAR_ONE, lambda a: np.ones(a.input.shape[:-1])),
+    **cancelling(LOG_NEAR_ONE, lambda a: np.ones(a.input.shape[:-1])),
 )
 def multi_label_soft_margin_loss(input: Array, label: Array, weight: Array = None, reduction: str = "mean") -> Array:
     """Classes lie along the last axis, and even the unreduced loss is their mean."""
@@ -246,7 +246,7 @@ def _custom_nodes(v: Any) -> Any:
     path_table=Tensor(["int64"], "N 3", values=_custom_nodes, optional=True),
     path_code=Dependent(["int64"], "N 3", values=bits, when=lambda d: d.path_table is not None),
     is_sparse=[False],
-    formula_scale=because(NEAR_ONE, lambda a: 1.0),
+    formula_scale=because(LOG_NEAR_ONE, lambda a: 1.0),
 )
 def hsigmoid_loss(
     input: Array,

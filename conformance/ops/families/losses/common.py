@@ -9,14 +9,15 @@ from conformance.declare import Array, Choice, Values, because, require
 
 REDUCTION = Choice("none", "sum", "mean", invalid=["max"])
 IS_A_SIGN = because("the label is documented as 1 or -1, so it has no derivative", False)
-NEAR_ONE = "the logarithm of a number near 1 is good to a unit of roundoff, and no better"
 SLOPE_TERMS = 4  # the `gradient_scale` of a slope of up to 1 that is made from a rounded result, as in softmax - 1
 
 
 def reduced(loss: Array, reduction: str) -> Array:
     """For torch and NumPy alike. The mean of nothing is NaN."""
     require(reduction in ("none", "sum", "mean"), f"{reduction!r} is no reduction")
-    return loss if reduction == "none" else loss.sum() if reduction == "sum" else loss.mean()
+    if reduction == "none":
+        return loss
+    return loss.sum() if reduction == "sum" else loss.mean()
 
 
 def weighted_mean(loss: Array, weights: Array) -> Array:

@@ -24,6 +24,7 @@ from conformance.declare import (
     typed,
 )
 from conformance.model.dtypes import is_inexact
+from conformance.ops.families.common import LOG_NEAR_ONE, with_size
 from conformance.ops.families.dependent import (
     EVERY_FILL,
     MILD_FILLS,
@@ -33,7 +34,6 @@ from conformance.ops.families.dependent import (
     size_of,
 )
 from conformance.ops.families.losses.common import (
-    NEAR_ONE,
     REDUCTION,
     SLOPE_TERMS,
     class_labels,
@@ -43,11 +43,6 @@ from conformance.ops.families.losses.common import (
 )
 
 SCORES = "N C | N M C | N L M C"
-
-
-def _with_size(shape: Any, axis: int, *size: int) -> tuple[int, ...]:
-    axis %= len(shape)
-    return (*shape[:axis], *size, *shape[axis + 1 :])
 
 
 def _class_axis(scores: str) -> Drawn:
@@ -70,7 +65,9 @@ def _label(scores: str, *, squeezed: bool) -> Dependent:
         whole = tuple(d.argument(scores).shape)
         if d.soft_label:
             return whole
-        return _with_size(whole, d.axis, *(d.pick("label form", ((), (1,))) if squeezed else (1,)))
+        axis = d.axis
+        sizes = d.pick("label form", ((), (1,))) if squeezed else (1,)
+        return tuple(with_size(whole, axis, *sizes))
 
     def dtype(d: Draw) -> str:
         own = d.argument(scores).dtype
@@ -92,8 +89,8 @@ def _ignore_index(d: Draw) -> Any:
 
 def _hard_labels(label: Array, scores: Array, axis: int, ignore_index: int) -> tuple[Array, Array]:
     """The classes, with size 1 along the axis and 0 in place of ignored ones, and which of them count."""
-    kept_shape = _with_size(scores.shape, axis, 1)
-    require_shape(label, "label", _with_size(scores.shape, axis), kept_shape)
+    kept_shape = with_size(scores.shape, axis, 1)
+    require_shape(label, "label", with_size(scores.shape, axis), kept_shape)
     label = (label.round() if label.is_floating_point() else label).long().reshape(kept_shape)
     counted = label != ignore_index
     require_indices(label[counted], scores.shape[axis], "labels")
@@ -154,7 +151,7 @@ def _largest_share(a: Any) -> float:
     aliases={"target": "label"},
     undefined=because("with no classes there is no distribution", lambda a: not a.input.shape[a.axis]),
     either=ALL_IGNORED,
-    formula_scale=because(NEAR_ONE, _samples),
+    formula_scale=because(LOG_NEAR_ONE, _samples),
     gradient_scale=because("a softmax near 1 cancels against its label", lambda a: SLOPE_TERMS * _largest_share(a)),
 )
 def cross_entropy(
@@ -178,12 +175,12 @@ def cross_entropy(
     count = input.shape[axis]
     require_shape(weight, "weight", (count,))
     log_probs = functional.log_softmax(input, axis) if use_softmax else input.log()
-    along_axis = _with_size((1,) * input.ndim, axis, count)
+    along_axis = with_size((1,) * input.ndim, axis, count)
     soft = _is_soft(label, input, soft_label, label_smoothing)
     if soft:
         require_shape(label, "label", input.shape)
         may_refuse(ignore_index >= 0 or not count, "soft labels need classes, and cannot be ignored")
-        counted = torch.ones(_with_size(input.shape, axis, 1), dtype=torch.bool)
+        counted = torch.ones(with_size(input.shape, axis, 1), dtype=torch.bool)
     else:
         classes, counted = _hard_labels(label, input, axis, ignore_index)
     if soft or label_smoothing:
@@ -211,8 +208,8 @@ def _log_softmax(x: Array, axis: int) -> Array:
 
 
 def _one_hot(label: Array, shape: tuple[int, ...], axis: int) -> Array:
-    classes = np.arange(shape[axis]).reshape(_with_size((1,) * len(shape), axis, shape[axis]))
-    return label.reshape(_with_size(shape, axis, 1)) == classes
+    classes = np.arange(shape[axis]).reshape(with_size((1,) * len(shape), axis, shape[axis]))
+    return label.reshape(with_size(shape, axis, 1)) == classes
 
 
 @cross_entropy.numpy
@@ -231,7 +228,7 @@ def _(
     target = label if soft else _one_hot(label, input.shape, axis)
     target = target * (1 - smoothing) + smoothing / max(input.shape[axis], 1)
     if not soft:
-        target = target * (label != ignore_index).reshape(_with_size(input.shape, axis, 1))
+        target = target * (label != ignore_index).reshape(with_size(input.shape, axis, 1))
     loss = _numpy_entropy(_log_softmax(input, axis) if use_softmax else np.log(input), target, axis)
     if weight is not None:
         weights = np.expand_dims(np.moveaxis(target, axis, -1) @ weight, axis)
@@ -248,7 +245,7 @@ def _(
     ignore_index=_ignore_index,
     axis=_class_axis("logits"),
     outputs=_output_count,
-    formula_scale=because(NEAR_ONE, lambda a: [1.0, 0.0]),
+    formula_scale=because(LOG_NEAR_ONE, lambda a: [1.0, 0.0]),
 )
 def softmax_with_cross_entropy(
     logits: Array,
@@ -262,7 +259,7 @@ def softmax_with_cross_entropy(
     """The loss has size 1 along the axis."""
     loss = cross_entropy(logits, label, None, ignore_index, "none", soft_label, axis)
     may_refuse(label.ndim != logits.ndim, "the label is documented with the rank of the logits")
-    loss = loss.reshape(_with_size(logits.shape, axis, 1))
+    loss = loss.reshape(with_size(logits.shape, axis, 1))
     return (loss, logits.softmax(axis)) if return_softmax else loss
 
 
@@ -279,7 +276,7 @@ def _(logits: Array, label: Array, soft: bool, ignore_index: int, stable: bool, 
     input=Tensor(WIDE, "N C | N C L | N C H W | N C L H W", domain=(-4, 0)),
     label=Tensor(
         ["int64"],
-        lambda d: _with_size(d.input.shape, 1),
+        lambda d: with_size(d.input.shape, 1),
         values=lambda v: class_labels(v, size_of(v.args.input, 1), v.args.ignore_index),
     ),
     weight=Tensor(WIDE, "C", domain=(0.25, 2), fills=MILD_FILLS, optional=True),

@@ -20,8 +20,8 @@ from conformance.declare import (
     torch,
 )
 from conformance.model.values import TensorSpec
+from conformance.ops.families.common import LOG_NEAR_ONE
 from conformance.ops.families.dependent import MILD_FILLS, Dependent, require_indices, require_rank, require_shape
-from conformance.ops.families.losses.common import NEAR_ONE
 
 
 def _tail_weights(d: Draw) -> Any:
@@ -38,7 +38,7 @@ def _tail_weights(d: Draw) -> Any:
     cutoffs=[[2, 5], [3, 4, 8], [1, 3, 5, 7]],
     head_bias=Tensor(WIDE, lambda d: d.head_weight.shape[1:], fills=(), optional=True),
     outputs=2,
-    formula_scale=because(NEAR_ONE, lambda a: 1.0),
+    formula_scale=because(LOG_NEAR_ONE, lambda a: 1.0),
 )
 def adaptive_log_softmax_with_loss(
     input: Array, label: Array, head_weight: Array, tail_weights: Any, cutoffs: Any, head_bias: Array = None

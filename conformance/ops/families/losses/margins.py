@@ -23,6 +23,7 @@ from conformance.declare import (
     torch,
     typed,
 )
+from conformance.ops.families.common import LOG_NEAR_ONE
 from conformance.ops.families.dependent import (
     FINITE_FILLS,
     MILD_FILLS,
@@ -31,7 +32,7 @@ from conformance.ops.families.dependent import (
     require_shape,
     size_of,
 )
-from conformance.ops.families.losses.common import IS_A_SIGN, NEAR_ONE, REDUCTION, cancelling, reduced, signs
+from conformance.ops.families.losses.common import IS_A_SIGN, REDUCTION, cancelling, reduced, signs
 
 SIGNS = Tensor(WIDE, values=signs, grad=IS_A_SIGN)
 DISTANCE_EPSILON = 1e-6  # PairwiseDistance's default
@@ -289,7 +290,7 @@ def _(input: Array, label: Array, reduction: str) -> Array:
     ),
     l2_reg=[0.0, 0.5],
     promotes=True,
-    formula_scale=because(NEAR_ONE, lambda a: 1.0),
+    formula_scale=because(LOG_NEAR_ONE, lambda a: 1.0),
 )
 def npair_loss(anchor: Array, positive: Array, labels: Array, l2_reg: float = 0.002) -> Array:
     """Pairs with equal labels share the target evenly. The penalty is l2_reg / 4 of the mean squared norms."""

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from conformance.declare import WIDE, Array, Choice, Tensor, Values, because, functional, may_refuse, op, require, torch
+from conformance.ops.families.common import LOG_NEAR_ONE
 from conformance.ops.families.dependent import (
     MILD_FILLS,
     Dependent,
@@ -14,7 +15,7 @@ from conformance.ops.families.dependent import (
     require_shape,
     size_of,
 )
-from conformance.ops.families.losses.common import NEAR_ONE, REDUCTION, SLOPE_TERMS, distributions, reduced
+from conformance.ops.families.losses.common import REDUCTION, SLOPE_TERMS, distributions, reduced
 
 FROM_LOGARITHMS = "the derivative is exp(alpha + beta + loss), and these logarithms are rounded at the size of the loss"
 
@@ -114,7 +115,7 @@ def _ctc_slope_terms(a: Any) -> Array:
     label_lengths=Tensor(["int64"], "N", values=_ctc_label_lengths),
     blank=Choice(1, invalid=[-1, 10_000]),
     reduction=REDUCTION,
-    formula_scale=because(NEAR_ONE, lambda a: 1.0),
+    formula_scale=because(LOG_NEAR_ONE, lambda a: 1.0),
     gradient_scale=because(FROM_LOGARITHMS, _ctc_slope_terms),
 )
 def ctc_loss(

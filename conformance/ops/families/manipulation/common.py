@@ -9,7 +9,6 @@ import numpy as np
 from conformance.declare import (
     BOOL,
     COMPLEX,
-    FLOAT,
     INDEX,
     WIDE,
     Array,
@@ -27,14 +26,12 @@ from conformance.declare import (
 )
 from conformance.model.dtypes import is_complex, is_inexact
 from conformance.model.values import DTypeName, TensorSpec, Value
+from conformance.ops.families.common import USUAL, listed
 from conformance.spec.declaration import Answer
 
 BASIC = (*WIDE, *INDEX)
-USUAL = (*FLOAT, *INDEX)
 MOST = (*USUAL, *COMPLEX, *BOOL)
 
-INPUT = {"input": "x"}
-INPUT_DIM = {"input": "x", "dim": "axis"}
 INPUT_SIZE = {"input": "x", "size": "shape"}
 
 
@@ -118,16 +115,6 @@ def smaller(d: Draw, shape: Sequence[int], label: str) -> list[int]:
         "0-d": [],
     }
     return forms[d.pick(f"broadcast of {label}", list(forms))]
-
-
-def with_size(shape: Sequence[int], axis: int, *sizes: int) -> list[int]:
-    """The shape with one axis replaced by these sizes, or by none."""
-    axis %= len(shape)
-    return [*shape[:axis], *sizes, *shape[axis + 1 :]]
-
-
-def listed(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, list | tuple) else [value]
 
 
 def integers(value: Any) -> list[int]:

@@ -24,8 +24,8 @@ from conformance.declare import (
 )
 from conformance.model.arrays import numpy_dtype
 from conformance.model.dtypes import ITEM_SIZE, is_float, is_integer
+from conformance.ops.families.common import INPUT
 from conformance.ops.families.manipulation.common import (
-    INPUT,
     MOST,
     PaddleDType,
     moves,

@@ -6,16 +6,9 @@ from typing import Any
 import numpy as np
 
 from conformance.declare import ALL, COMPLEX, Array, Draw, Tensor, Unspecified, may_refuse, require, torch
+from conformance.ops.families.common import USUAL
 from conformance.ops.families.dependent import capped
-from conformance.ops.families.manipulation.common import (
-    MOST,
-    USUAL,
-    AxisBy,
-    moves,
-    numpy_scalar,
-    some_axes,
-    torch_scalar,
-)
+from conformance.ops.families.manipulation.common import MOST, AxisBy, moves, numpy_scalar, some_axes, torch_scalar
 
 OFFSETS = [0, 1, -1, 2, -2, 7, -7]
 
@@ -147,8 +140,12 @@ fill_diagonal_tensor.numpy(_numpy_diagonal_scatter)
 
 
 def _fill_offset(d: Draw) -> int:
+    if d.x.ndim > 2:
+        return 0
+    if not d.wrap:
+        return d.pick("offset", OFFSETS)
     # Whether a wrapped diagonal that starts below the first row runs into its next turn is not described.
-    return 0 if d.x.ndim > 2 else d.pick("offset", OFFSETS) if not d.wrap else d.pick("wrapped offset", (0, 1, 2))
+    return d.pick("wrapped offset", (0, 1, 2))
 
 
 def _on_diagonal(shape: Sequence[int], offset: int, wrap: bool) -> Array:

@@ -20,17 +20,9 @@ from conformance.declare import (
     require_broadcast,
     torch,
 )
+from conformance.ops.families.common import USUAL, with_size
 from conformance.ops.families.dependent import capped
-from conformance.ops.families.manipulation.common import (
-    MOST,
-    USUAL,
-    AxisBy,
-    moves,
-    require_one_dtype,
-    smaller,
-    some_axis,
-    with_size,
-)
+from conformance.ops.families.manipulation.common import MOST, AxisBy, moves, require_one_dtype, smaller, some_axis
 
 _TENSORS_DIM = {"tensors": "x", "dim": "axis"}
 

@@ -5,18 +5,8 @@ from typing import Any
 import numpy as np
 
 from conformance.declare import ALL, OMIT, Array, Axis, Draw, Drawn, Tensor, require, torch
-from conformance.ops.families.manipulation.common import (
-    INPUT,
-    INPUT_DIM,
-    MOST,
-    AxisBy,
-    AxisList,
-    integers,
-    listed,
-    moves,
-    some_axes,
-    some_axis,
-)
+from conformance.ops.families.common import INPUT, INPUT_DIM, listed
+from conformance.ops.families.manipulation.common import MOST, AxisBy, AxisList, integers, moves, some_axes, some_axis
 
 
 def _permutation(rank: int, perm: Any, dim0: int | None, dim1: int | None) -> list[int]:

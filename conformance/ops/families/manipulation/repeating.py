@@ -20,11 +20,10 @@ from conformance.declare import (
     torch,
 )
 from conformance.model.values import TensorSpec
+from conformance.ops.families.common import INPUT_DIM, USUAL
 from conformance.ops.families.manipulation.common import (
-    INPUT_DIM,
     INPUT_SIZE,
     MOST,
-    USUAL,
     Sizes,
     integers,
     moves,

@@ -22,9 +22,8 @@ from conformance.declare import (
     torch,
 )
 from conformance.model.dtypes import ITEM_SIZE
+from conformance.ops.families.common import INPUT, INPUT_DIM, with_size
 from conformance.ops.families.manipulation.common import (
-    INPUT,
-    INPUT_DIM,
     AxisBy,
     PaddleDType,
     Sizes,
@@ -33,7 +32,6 @@ from conformance.ops.families.manipulation.common import (
     own_part,
     slots,
     some_axis,
-    with_size,
 )
 
 

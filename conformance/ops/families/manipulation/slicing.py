@@ -9,6 +9,7 @@ import numpy as np
 from conformance.declare import ALL, OMIT, Array, Draw, Drawn, Tensor, Unspecified, dtype_of, may_refuse, require, torch
 from conformance.model.dtypes import ITEM_SIZE
 from conformance.model.values import TensorSpec
+from conformance.ops.families.common import with_size
 from conformance.ops.families.manipulation.common import (
     BASIC,
     MOST,
@@ -22,7 +23,6 @@ from conformance.ops.families.manipulation.common import (
     some_axes,
     some_position,
     torch_scalar,
-    with_size,
 )
 
 INT_MAX = 2**31 - 1

@@ -7,19 +7,9 @@ from typing import Any
 import numpy as np
 
 from conformance.declare import ALL, OMIT, Array, Axis, Draw, Drawn, Tensor, Values, may_refuse, require, torch
+from conformance.ops.families.common import INPUT_DIM, USUAL, with_size
 from conformance.ops.families.dependent import capped
-from conformance.ops.families.manipulation.common import (
-    INPUT_DIM,
-    MOST,
-    USUAL,
-    AxisBy,
-    integers,
-    moves,
-    own_part,
-    slots,
-    some_axis,
-    with_size,
-)
+from conformance.ops.families.manipulation.common import MOST, AxisBy, integers, moves, own_part, slots, some_axis
 
 _SPLIT = (*USUAL, "bool", "uint8")
 

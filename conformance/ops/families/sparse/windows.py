@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from conformance.declare import OMIT, WIDE, Array, Tensor, Values, functional, may_refuse, op, require, torch
+from conformance.declare import OMIT, Array, Tensor, Values, functional, may_refuse, op, require, torch
+from conformance.ops.families.common import NO_BFLOAT
 from conformance.ops.families.dependent import MILD_FILLS, require_rank, require_shape
 from conformance.ops.families.sparse.stored import coo
 
-DTYPES = (*WIDE, "float16")
 LAYOUTS = {2: "NHWC", 3: "NDHWC"}
 
 
@@ -17,7 +17,7 @@ def _cloud(rank: int) -> Tensor:
         return v.filled() * (v.rng.random((*v.shape[:-1], 1)) < 0.4)
 
     sides = " ".join(f"{side}+3" for side in "DHW"[-rank:])
-    return coo(DTYPES, f"N {sides} C", values=values, form="coo rows", fills=MILD_FILLS)
+    return coo(NO_BFLOAT, f"N {sides} C", values=values, form="coo rows", fills=MILD_FILLS)
 
 
 def _each(value: Any, rank: int) -> list[int]:
@@ -87,8 +87,8 @@ def _declare_convolutions(rank: int) -> None:
     name = f"conv{rank}d"
     tensors: dict[str, Any] = dict(
         x=_cloud(rank),
-        weight=Tensor(DTYPES, f"{'3 ' * rank} C M | {'1 ' * (rank - 1)} 3 C M", fills=MILD_FILLS),
-        bias=Tensor(DTYPES, "M", fills=MILD_FILLS, optional=True),
+        weight=Tensor(NO_BFLOAT, f"{'3 ' * rank} C M | {'1 ' * (rank - 1)} 3 C M", fills=MILD_FILLS),
+        bias=Tensor(NO_BFLOAT, "M", fills=MILD_FILLS, optional=True),
     )
 
     @op(

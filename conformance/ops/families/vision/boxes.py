@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from conformance.declare import OMIT, WIDE, Array, Choice, Draw, Tensor, Values, because, may_refuse, op, require, torch
+from conformance.ops.families.common import listed
 from conformance.ops.families.dependent import require_rank, require_shape
 
 ENCODE, DECODE = "encode_center_size", "decode_center_size"
@@ -39,9 +40,9 @@ def overlaps(one: Array, others: Array, pixel: float) -> Array:
     """Intersection over union."""
 
     def shared_length(axis: int) -> Array:
-        length = torch.minimum(one[..., axis + 2], others[..., axis + 2]) - torch.maximum(
-            one[..., axis], others[..., axis]
-        )
+        start = torch.maximum(one[..., axis], others[..., axis])
+        end = torch.minimum(one[..., axis + 2], others[..., axis + 2])
+        length = end - start
         return torch.where(length >= 0, length + pixel, 0)
 
     shared = shared_length(0) * shared_length(1)
@@ -59,7 +60,9 @@ def _coder_boxes(v: Values) -> Any:
 
 
 def _target_shape(d: Draw) -> tuple[int, ...]:
-    return d.shape_from("N 4" if d.code_type == ENCODE else "M N 4" if d.axis else "N M 4")
+    if d.code_type == ENCODE:
+        return d.shape_from("N 4")
+    return d.shape_from("M N 4" if d.axis else "N M 4")
 
 
 @op(
@@ -109,7 +112,7 @@ def _(priors: Array, variances: Any, targets: Array, code_type: str, normalized:
 
 
 def _listed(value: Any) -> list[float]:
-    return [] if value is None else list(value) if isinstance(value, list | tuple) else [value]
+    return [] if value is None else listed(value)
 
 
 def _prior_sizes(min_sizes: Any, max_sizes: Any, aspect_ratios: Any, flip: bool, max_second: bool) -> Any:

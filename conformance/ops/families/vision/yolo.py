@@ -81,9 +81,8 @@ def yolo_box(
     if iou_aware:
         confidence = confidence ** (1 - iou_aware_factor) * x[:, :count, :, :, None].sigmoid() ** iou_aware_factor
     size = img_size.flip(1).to(x.dtype)[:, None, None, None]
-    boxes = _predicted_boxes(fields, x.new_tensor(anchors).reshape(count, 2), downsample_ratio, scale_x_y) * size.tile(
-        2
-    )
+    anchor_sizes = x.new_tensor(anchors).reshape(count, 2)
+    boxes = _predicted_boxes(fields, anchor_sizes, downsample_ratio, scale_x_y) * size.tile(2)
     if clip_bbox:
         boxes = torch.cat([boxes[..., :2].clamp(min=0), boxes[..., 2:].minimum(size - 1)], -1)
     scores = confidence * fields[..., 5:].sigmoid()
