@@ -81,6 +81,8 @@ cases:
     call: 'paddle.nn.BatchNorm2D(4097, epsilon=0.0009765625, bias_attr=False, data_format="NHWC", use_global_stats=False).with_state(weight=Tensor([4097],"float32",fill="constant")).eval()(Tensor([2, 2, 2, 4097],"float32",fill="constant"))'
   - name: batch-norm-batch-statistics-in-eval
     call: 'paddle.nn.BatchNorm2D(1, use_global_stats=False).eval()(Tensor([1, 1, 1, 1],"float32",values=[1.0]))'
+  - name: batch-norm-batch-statistics-in-eval
+    call: 'paddle.nn.BatchNorm(1, epsilon=0.5, bias_attr=False, dtype="float64", data_layout="NHWC", trainable_statistics=True).eval()(Tensor([1, 2, 1, 1],"float64",values=[1.0,2.0]))'
   - name: batch-norm-one-affine-tensor
     call: 'paddle.nn.BatchNorm(1, param_attr=False, dtype="float64").with_state(bias=Tensor([1],"float64",values=[-950.0])).eval()(Tensor([1, 1, 1, 1],"float64",values=[1.0]))'
   - name: batch-norm-one-affine-tensor
@@ -428,6 +430,18 @@ cases:
     grad: false
   - name: parameters-not-broadcast
     call: 'paddle.distribution.Uniform(Tensor([2],"float32",values=[-1.1,-0.54]), Tensor([3],"float32",values=[1.0,2.0,3.0])).batch_shape'
+    grad: false
+  - name: parameters-not-broadcast
+    call: 'paddle.distribution.Gamma(Tensor([2],"float32",values=[1.0,2.0]), Tensor([0],"float32")).batch_shape'
+    grad: false
+  - name: parameters-not-broadcast
+    call: 'paddle.distribution.Gamma(Tensor([],"float32",values=[1.0]), Tensor([1, 1, 1],"float32",values=[1.0])).rsample(shape=list[1,])'
+    grad: false
+  - name: parameters-not-broadcast
+    call: 'paddle.distribution.LogNormal(Tensor([1],"float32",values=[1.0]), Tensor([3, 1],"float32",values=[1.1,1.1,1.0])).rsample(shape=list[2,])'
+    grad: false
+  - name: parameters-not-broadcast
+    call: 'paddle.distribution.Normal(Tensor([],"float32",values=[1.0]), Tensor([1, 1],"float32",values=[1.0])).batch_shape'
     grad: false
   - name: precision-matrix-gradient
     steps:

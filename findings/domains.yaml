@@ -13,6 +13,10 @@ cases:
     api: paddle.vision.ops.generate_proposals
     args: [{shape: [1, 1, 1, 1], dtype: float32}, {shape: [1, 4, 1, 1], dtype: float32, values: [-0.2779678702354431, -0.23385605216026306, 0.07386669516563416, -0.24099044501781464]}, {shape: [1, 2], dtype: float32}, {shape: [1, 1, 1, 4], dtype: float32}, {shape: [1, 1, 1, 4], dtype: float32, values: [0.6666311621665955, 0.7336968183517456, 0.7248609066009521, 0.641921877861023]}]
     kwargs: {return_rois_num: true}
+  - name: box-coder-has-no-gradient
+    api: paddle.vision.ops.matrix_nms
+    args: [{shape: [1, 1, 4], dtype: float32}, {shape: [1, 2, 1], dtype: float32}, 0.3, 0.2, 2, -1]
+    kwargs: {return_rois_num: false}
   - name: box-coder-variance-list-in-float64
     api: paddle.vision.ops.box_coder
     args: [{shape: [1, 4], dtype: float64}, [0.5, 0.25, 2.0, 1.0], {shape: [1, 1, 4], dtype: float64}]
@@ -114,6 +118,17 @@ cases:
     grad: false
   - name: hsigmoid-clips-at-40
     call: 'paddle.nn.HSigmoidLoss(2, 2)(Tensor([2, 2],"float32",values=[1224744.875,1224744.875,1224744.875,1224744.875],grad=False), Tensor([2, 1],"int64"), path_table=Tensor([2, 1],"int64"), path_code=Tensor([2, 1],"int64"))'
+  - name: hsigmoid-clips-at-40
+    api: paddle.nn.functional.hsigmoid_loss
+    args: [{shape: [1, 10], dtype: float32, values: [9.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0]}, {shape: [1], dtype: int64}, 4, {shape: [3, 10], dtype: float32, values: [-0.88, -0.88, -0.88, -0.88, -0.88, -0.88, -0.88, -0.88, -0.88, -0.88, -0.88, -0.88, -0.88, -0.88, -0.88, -0.88, -0.88, -0.88, -0.88, -0.88, -0.88, -0.88, -0.88, -0.88, -0.88, -0.88, -0.88, -0.88, -0.88, -0.88]}]
+    kwargs: {is_sparse: false}
+    grad: false
+  - name: hsigmoid-clips-at-40
+    api: paddle.nn.functional.hsigmoid_loss
+    args: [{shape: [1, 1], dtype: float32, values: [1000.0]}, {shape: [1], dtype: int64}, 4, {shape: [3, 1], dtype: float32, values: [0.4, 1.0, 1.0], grad: false}]
+  - name: hsigmoid-clips-at-40
+    call: 'paddle.nn.HSigmoidLoss(24, 2, bias_attr=False, is_custom=True).with_state(weight=Tensor([2, 24],"float32",values=[0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67,0.67]))(Tensor([2, 24],"float32",values=[1.0,2.0,3.0,4.0,5.0,6.0,7.0,8.0,9.0,1.0,2.0,3.0,4.0,5.0,6.0,7.0,8.0,9.0,1.0,2.0,3.0,4.0,5.0,6.0,7.0,8.0,9.0,1.0,2.0,3.0,4.0,5.0,6.0,7.0,8.0,9.0,1.0,2.0,3.0,4.0,5.0,6.0,7.0,8.0,9.0,1.0,2.0,3.0]), Tensor([2, 1],"int64"), path_table=Tensor([2, 1],"int64"), path_code=Tensor([2, 1],"int64"))'
+    grad: false
   - name: hsigmoid-needs-every-gradient
     steps:
       - 'layer = paddle.nn.HSigmoidLoss(2, 2)'
@@ -342,6 +357,10 @@ cases:
     api: paddle.incubate.segment_min
     args: [{shape: [1025], dtype: float16, fill: constant}, {shape: [1025], dtype: int64}]
     grad: {cotangent: ones}
+  - name: tied-messages-each-get-the-gradient
+    api: paddle.geometric.send_ue_recv
+    args: [{shape: [1, 1], dtype: float32, values: [-3.0]}, {shape: [2], dtype: float32, fill: ties}, {shape: [2], dtype: int32}, {shape: [2], dtype: int32}]
+    kwargs: {reduce_op: max}
   - name: viterbi-of-empty-batch-crashes
     call: 'paddle.text.ViterbiDecoder(Tensor([1, 1],"float32",values=[1.0]))(Tensor([0, 1, 1],"float32"), Tensor([0],"int64"))'
     grad: false

@@ -227,6 +227,10 @@ cases:
     api: paddle.Tensor.gammaincc_
     args: [{shape: [1], dtype: float32, values: [-0.0]}, {shape: [1], dtype: float32, values: [1.0]}]
     grad: false
+  - name: gammaln-gradient-loses-digits
+    api: paddle.gammaln
+    args: [{shape: [1], dtype: float64, values: [1.0]}]
+    grad: {order: 2}
   - name: group-norm-of-a-frozen-empty-input
     api: paddle.nn.functional.group_norm
     args: [{shape: [0, 1], dtype: float32, grad: false}, 1]
@@ -240,6 +244,14 @@ cases:
     api: paddle.nn.functional.group_norm
     args: [{shape: [3, 3, 1], dtype: float64, values: [999999.0487381812, 1000000.4108321605, 999999.4544712788, 1000000.1370924076, 1000000.5755527845, 999999.8310445363, 999999.5970202662, 999999.2231465896, 999999.0316839466]}, 1]
     kwargs: {bias: {shape: [1], dtype: float64, values: [1000000.2378783989]}, data_format: NLC}
+  - name: half-pair-promotes-with-a-0-d-operand
+    api: paddle.Tensor.maximum
+    args: [{shape: [1], dtype: float16, values: [1.0]}, {shape: [], dtype: bfloat16, values: [1.0]}]
+    grad: false
+  - name: half-pair-promotes-with-a-0-d-operand
+    api: paddle.fmax
+    args: [{shape: [1], dtype: bfloat16, values: [1.0]}, {shape: [], dtype: float16, values: [1.0]}]
+    grad: false
   - name: hypot-in-place-of-itself
     steps:
       - 'base = Tensor([1, 1, 1],"float32",values=[-1.6])'
@@ -264,6 +276,14 @@ cases:
   - name: in-place-form-widens-to-a-0-d-operand
     api: paddle.mod_
     args: [{shape: [1], dtype: bfloat16, values: [1.0]}, {shape: [], dtype: float32}]
+    grad: false
+  - name: in-place-form-widens-to-a-0-d-operand
+    api: paddle.div_
+    args: [{shape: [1], dtype: float16, values: [1.0]}, {shape: [], dtype: float32}]
+    grad: false
+  - name: in-place-form-widens-to-a-0-d-operand
+    api: paddle.subtract_
+    args: [{shape: [1], dtype: float16, values: [1.0]}, {shape: [], dtype: float32, values: [1.0]}]
     grad: false
   - name: incomplete-gamma-at-infinity
     api: paddle.gammaincc_
@@ -338,6 +358,9 @@ cases:
     api: paddle.polygamma
     args: [{shape: [1], dtype: float32, values: [.inf]}, 1]
     grad: false
+  - name: polygamma-far-out
+    api: paddle.Tensor.polygamma_
+    args: [{shape: [1], dtype: float64, values: [1.6144152757010808e+169]}, 0]
   - name: pow-of-int64-rounds
     api: paddle.Tensor.__pow__
     args: [{shape: [31], dtype: int64}, {shape: [31], dtype: int64}]
@@ -375,6 +398,10 @@ cases:
     api: paddle.sgn
     args: [{shape: [1], dtype: complex64, values: [{complex: [-.inf, -0.69]}]}]
     grad: false
+  - name: sqrt-of-infinity
+    api: paddle.hypot_
+    args: [{shape: [3, 3], dtype: float32, values: [1.399999976158142, 0.0, -.inf, -0.3400000035762787, -1.0, -0.0, 2.5999999046325684, -.inf, .nan]}, {shape: [1], dtype: float32, values: [1.0]}]
+    grad: false
   - name: std-gradient-of-constant-data
     api: paddle.Tensor.std
     args: [{shape: [2], dtype: float32, layout: broadcast}]
@@ -407,3 +434,5 @@ cases:
   - name: tanh-gradient-far-out
     api: paddle.sparse.tanh
     args: [{shape: [2, 5], dtype: float32, fill: tails}]
+  - name: tanh-gradient-far-out
+    call: 'paddle.distribution.TanhTransform().forward(Tensor([1, 2, 1],"float32",values=[15.0,34.0]))'

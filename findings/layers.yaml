@@ -10,8 +10,14 @@ cases:
   - name: activations-lose-their-tails
     api: paddle.nn.functional.selu
     args: [{shape: [1], dtype: float64, values: [-4.5e-185]}]
+  - name: activations-lose-their-tails
+    api: paddle.nn.functional.tanhshrink
+    args: [{shape: [5], dtype: float32, values: [.inf, 1.0, 1.0, 1.0, 0.005900000222027302]}]
+    grad: false
   - name: avg-pool-divisor-override
     call: 'paddle.nn.AvgPool3D(2, stride=1, padding=list[1,0,0,1,1,1,], ceil_mode=True, divisor_override=4)(Tensor([3, 1, 5, 2, 4],"float16"))'
+  - name: avg-pool-divisor-override
+    call: 'paddle.nn.AvgPool3D(2, padding="SAME", divisor_override=1)(Tensor([1, 1, 2, 3, 2],"float32",values=[1.0,2.0,3.0,4.0,5.0,6.0,7.0,8.0,9.0,1.0,2.0,3.0]))'
   - name: avg-pool-gradient-in-float32
     call: 'paddle.compat.nn.AvgPool1D(3)(Tensor([1, 1, 3],"float64",values=[1.0,2.0,3.0]))'
   - name: avg-pool-gradient-in-float32
@@ -61,6 +67,10 @@ cases:
   - name: compat-circular-pad-wraps-before-it-cuts
     api: paddle.compat.nn.functional.pad
     args: [{shape: [4, 5, 4], dtype: float32}, [-1, 1]]
+    kwargs: {mode: circular}
+  - name: compat-circular-pad-wraps-before-it-cuts
+    api: paddle.compat.nn.functional.pad
+    args: [{shape: [1, 2, 2], dtype: float32, values: [1.0, 2.0, 3.0, 4.0]}, [-1, 1, 1, -1]]
     kwargs: {mode: circular}
   - name: complex-log-sigmoid-overflows
     api: paddle.nn.functional.logsigmoid
@@ -203,6 +213,10 @@ cases:
     kwargs: {kernel_size: null, random_u: 0.15, return_mask: true}
   - name: gelu-tanh-loses-its-tail
     call: 'paddle.nn.GELU(approximate="tanh")(Tensor([16],"float32",values=[6.642840385437012,-34.60629653930664,31.59165382385254,-5.4001007080078125,-75.70587158203125,-14.347806930541992,-24.616493225097656,-8.466038703918457,-45.449790954589844,61.95735549926758,-18.933975219726562,-8.911152839660645,39.00088882446289,-7.625462055206299,-8.202188491821289,-4.903813362121582]))'
+  - name: gelu-tanh-loses-its-tail
+    api: paddle.nn.functional.gelu
+    args: [{shape: [1], dtype: float32, values: [-5.0]}]
+    kwargs: {approximate: tanh}
   - name: group-norm-gradient-divides-by-weight
     call: 'paddle.nn.GroupNorm(1, 1, data_format="NLC").with_state(bias=Tensor([1],"float32",values=[1.2e+21]))(Tensor([1, 2, 1],"float32",values=[1.0,2.0]))'
   - name: group-norm-gradient-without-weight

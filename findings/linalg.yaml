@@ -62,10 +62,24 @@ cases:
     api: paddle.Tensor.cov
     args: [{shape: [2, 1], dtype: float32, layout: broadcast}]
     kwargs: {rowvar: false, ddof: false, aweights: {shape: [2], dtype: float32}}
+  - name: cov-centres-one-side
+    api: paddle.Tensor.cov
+    args: [{shape: [10], dtype: float32, values: [-2.200000047683716, -2.200000047683716, -2.200000047683716, -2.200000047683716, -2.200000047683716, -2.200000047683716, -2.200000047683716, -2.200000047683716, -2.200000047683716, -2.200000047683716]}]
+    grad: false
+  - name: cov-centres-one-side
+    api: paddle.linalg.cov
+    args: [{shape: [18, 2], dtype: float32, values: [2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037, 2.1620500087738037]}]
+    kwargs: {rowvar: false}
+    grad: false
   - name: cov-of-one-observation
     api: paddle.Tensor.corrcoef
     args: [{shape: [1, 2], dtype: float32, values: [1.0, 2.0]}]
     kwargs: {rowvar: false}
+    grad: false
+  - name: cov-of-one-observation
+    api: paddle.linalg.cov
+    args: [{shape: [1, 2], dtype: float32, values: [1.0, 2.0]}]
+    kwargs: {rowvar: false, ddof: false, fweights: {shape: [1], dtype: int32}}
     grad: false
   - name: det-of-vector
     api: paddle.linalg.det
@@ -171,6 +185,9 @@ cases:
   - name: householder-changes-input
     api: paddle.Tensor.ormqr
     args: [{shape: [1, 1], dtype: float32}, {shape: [1], dtype: float32, values: [1.0]}, {shape: [1, 1], dtype: float32, values: [1.0]}]
+  - name: householder-transposed-has-no-backward
+    api: paddle.linalg.householder_product
+    args: [{shape: [2, 2, 1, 1], dtype: float32, layout: transposed}, {shape: [2, 2, 1], dtype: float32, values: [1.0, 1.0, 1.0, 1.0]}]
   - name: infinity-norm-drops-nan
     api: paddle.dist
     args: [{shape: [2, 3], dtype: float32, values: [-2.935009717941284, 2.8831427097320557, -2.1641135215759277, .nan, .inf, -.inf]}, {shape: [2, 3], dtype: float32, values: [-1.0, -.inf, .inf, .inf, -1.0, 0.0]}]
@@ -269,6 +286,9 @@ cases:
       - 'paddle.nn.RNN(cell)(Tensor([0, 1, 1],"float32"))'
   - name: matmul-with-a-frozen-empty-operand
     call: 'paddle.nn.SimpleRNNCell(0, 1)(Tensor([0, 0],"float32"))'
+  - name: matrix-exp-loses-digits
+    api: paddle.linalg.matrix_exp
+    args: [{shape: [2, 4, 3, 3], dtype: float32, fill: ties}]
   - name: matrix-functions-of-empty-batch
     api: paddle.Tensor.householder_product
     args: [{shape: [0, 1, 1], dtype: float32}, {shape: [0, 1], dtype: float32}]
@@ -408,6 +428,15 @@ cases:
   - name: selection-0d-grad
     api: paddle.Tensor.mode
     args: [{shape: [], dtype: float32}]
+  - name: solve-of-empty-has-another-shape
+    api: paddle.linalg.solve
+    args: [{shape: [1, 0, 0], dtype: float32}, {shape: [1, 0], dtype: float32}]
+    grad: false
+  - name: solve-of-empty-has-another-shape
+    api: paddle.linalg.solve
+    args: [{shape: [1, 1, 1], dtype: float32}, {shape: [0, 1, 1], dtype: float32}]
+    grad: false
+    infer: true
   - name: solve-partial-grad
     api: paddle.Tensor.cholesky_solve
     args: [{shape: [1, 1], dtype: float32, values: [1.0], grad: false}, {shape: [1, 1], dtype: float32}]
@@ -420,6 +449,15 @@ cases:
   - name: svd-complex-batch-grad
     api: paddle.linalg.svd
     args: [{shape: [2, 2, 2], dtype: complex128}]
+  - name: svd-complex-batch-grad
+    api: paddle.linalg.svd
+    args: [{shape: [1, 2, 2], dtype: complex64}]
+  - name: svd-complex-batch-grad
+    api: paddle.linalg.svd
+    args: [{shape: [3, 2, 2, 2], dtype: complex128}]
+  - name: svdvals-flattens-batch
+    api: paddle.linalg.svdvals
+    args: [{shape: [1, 2, 1], dtype: float32}]
   - name: triangular-solve-accepts-misfit-sides
     api: paddle.linalg.triangular_solve
     args: [{shape: [5, 5], dtype: float32}, {shape: [6, 4], dtype: float32}]

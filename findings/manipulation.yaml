@@ -35,6 +35,11 @@ cases:
     kwargs: {sorted: false, return_counts: true, dim: 3}
     grad: false
     infer: true
+  - name: compat-unique-orders-slices-by-column
+    api: paddle.Tensor.unique
+    args: [{shape: [2, 2, 12], dtype: int32}]
+    kwargs: {return_counts: true, axis: -1}
+    grad: false
   - name: complex-of-float64-loses-digits
     api: paddle.Tensor.__complex__
     args: [{shape: [], dtype: int64, values: [2334343341]}]
@@ -62,6 +67,10 @@ cases:
   - name: empty-indexing-skips-checks
     api: paddle.index_put_
     args: [{shape: [0], dtype: float32}, {tuple: [{shape: [1], dtype: float32, values: [0.0]}]}, {shape: [1], dtype: float32, values: [1.0]}]
+    grad: false
+  - name: empty-indexing-skips-checks
+    api: paddle.index_put
+    args: [{shape: [0], dtype: int64}, {tuple: [{shape: [1], dtype: int64, values: [-1]}]}, {shape: [1], dtype: int64, values: [0]}]
     grad: false
   - name: empty-manipulation-skips-checks
     api: paddle.Tensor.expand_as
@@ -180,6 +189,10 @@ cases:
     api: paddle.Tensor.__nonzero__
     args: [{shape: [1], dtype: float32, values: [-666.0]}]
     grad: false
+  - name: negative-number-is-false
+    api: paddle.Tensor.__bool__
+    args: [{shape: [], dtype: float64, values: [.nan]}]
+    grad: false
   - name: one-element-tensor-as-a-list
     api: paddle.Tensor.strided_slice
     args: [{shape: [1], dtype: float32, values: [1.0]}, [0], [-1], {shape: [1], dtype: int64, values: [-100]}, [-1]]
@@ -241,6 +254,11 @@ cases:
   - name: scatter-mean-of-integers-overflows
     api: paddle.scatter_reduce
     args: [{shape: [1], dtype: int64, values: [16777217]}, -1, {shape: [1], dtype: int32}, {shape: [1], dtype: int64, values: [9223372036854775806]}, mean]
+    grad: false
+  - name: scatter-mean-of-integers-overflows
+    api: paddle.Tensor.put_along_axis
+    args: [{shape: [1], dtype: uint8, values: [2]}, {shape: [32], dtype: int64}, {shape: [1], dtype: uint8, values: [8]}, 0]
+    kwargs: {reduce: mean}
     grad: false
   - name: scatter-nd-with-empty-index
     api: paddle.scatter_nd

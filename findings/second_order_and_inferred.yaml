@@ -271,6 +271,11 @@ cases:
     kwargs: {scale_factor: 2, recompute_scale_factor: true}
     grad: false
     infer: true
+  - name: linalg-infers-its-inputs-dtype
+    api: paddle.linalg.matrix_rank
+    args: [{shape: [1, 1], dtype: complex64}]
+    grad: false
+    infer: true
   - name: linspace-infers-no-length
     api: paddle.histogramdd
     args: [{shape: [2, 1], dtype: float32, values: [1.0, 2.0]}]
@@ -289,6 +294,11 @@ cases:
   - name: lstsq-infers-a-float-rank
     api: paddle.Tensor.lstsq
     args: [{shape: [1, 1], dtype: float32}, {shape: [1, 1], dtype: float32, values: [1.0]}]
+    grad: false
+    infer: true
+  - name: lstsq-infers-a-float-rank
+    api: paddle.Tensor.lstsq
+    args: [{shape: [1, 1], dtype: float64}, {shape: [1, 1], dtype: float64, values: [1.0]}]
     grad: false
     infer: true
   - name: lstsq-infers-residuals-from-unknown-size
@@ -417,6 +427,10 @@ cases:
     api: paddle.index_put
     args: [{shape: [0, 0, 0], dtype: float32}, {tuple: [{shape: [2, 0], dtype: int32}, {shape: [0], dtype: int32}]}, {shape: [2, 0, 0], dtype: float32}]
     kwargs: {accumulate: true}
+    grad: {order: 2}
+  - name: second-order-of-empty-raises
+    api: paddle.linalg.matmul
+    args: [{shape: [0], dtype: float32}, {shape: [0], dtype: float32}]
     grad: {order: 2}
   - name: signbit-infers-0
     api: paddle.Tensor.isneginf
@@ -550,6 +564,11 @@ cases:
     kwargs: {axes: 0}
     grad: false
     infer: true
+  - name: tests-infer-their-inputs-dtype
+    api: paddle.equal_all
+    args: [{shape: [1], dtype: bool, values: [true]}, {shape: [1], dtype: bool}]
+    grad: false
+    infer: true
   - name: unbind-of-unknown-size-aborts
     api: paddle.unbind
     args: [{shape: [1], dtype: float32, values: [1.0]}]
@@ -563,6 +582,12 @@ cases:
   - name: unique-consecutive-infers-a-float-inverse
     api: paddle.unique_consecutive
     args: [{shape: [1], dtype: float32}]
+    kwargs: {return_inverse: true}
+    grad: false
+    infer: true
+  - name: unique-consecutive-infers-a-float-inverse
+    api: paddle.Tensor.unique_consecutive
+    args: [{shape: [2, 1], dtype: int32}]
     kwargs: {return_inverse: true}
     grad: false
     infer: true

@@ -14,6 +14,12 @@ cases:
       - 'y = paddle.atleast_1d(x)'
       - 'y.fill_(1)'
     grad: false
+  - name: atleast-2d-copies
+    steps:
+      - 'x = Tensor([],"float32",values=[0.46])'
+      - 'y = paddle.atleast_3d(x, Tensor([],"float32",values=[1.0]))'
+      - 'x.fill_(1)'
+    grad: false
   - name: overlapping-operand
     api: paddle.Tensor.gammainc_
     steps:

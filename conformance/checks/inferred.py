@@ -43,7 +43,7 @@ def _check_one(sides: Sides, report: Report, inference: Inference) -> None:
             report.add("dtype", subject, f"{inferred.dtype}, expected {want.dtype}", None, want)
         text = f"shape {list(inferred.shape)}, expected {list(want.shape)}"
         has_likely_sizes = set(inferred.shape) <= {UNKNOWN, 1, *want.shape}
-        if len(inferred.shape) != want.ndim and has_likely_sizes and _may_decide_the_rank(sides, inference):
+        if len(inferred.shape) != want.ndim and has_likely_sizes and _may_decide_the_rank(sides, inference, index):
             continue  # no framework can say that a rank is unknown
         if not _fits(inferred, want) and not _fits(inferred, returned):
             report.add("shape", subject, text, None, want)
@@ -52,12 +52,24 @@ def _check_one(sides: Sides, report: Report, inference: Inference) -> None:
             report.faults[-1].finding.severity = MINOR  # it is not wrong, but later ops learn less than they could
 
 
-def _may_decide_the_rank(sides: Sides, inference: Inference) -> bool:
-    """The unknown size is a 1, which a squeeze drops."""
+def _may_decide_the_rank(sides: Sides, inference: Inference, index: int) -> bool:
+    """The unknown size is a 1, which a squeeze drops. Or the inferred rank would be right if it were a 1."""
     if inference.unknown is None:
         return False
     position, axis = inference.unknown
-    return sides.call.inputs[position].spec.shape[axis] == 1
+    arrays = list(sides.call.arrays)
+    shape = list(arrays[position].shape)
+    if shape[axis] == 1:
+        return True
+    if sides.oracle_answer is None:
+        return False
+    shape[axis] = 1
+    arrays[position] = np.ones(shape, arrays[position].dtype)
+    outcome = sides.evidence.evaluate(Query(arrays, gradients=False))
+    if outcome is None or outcome.structure != inference.structure:
+        return False
+    inferred = inference.outputs[index]
+    return inferred is not None and len(inferred.shape) == outcome.outputs[index].ndim
 
 
 def _right_output(sides: Sides, index: int) -> Array:

@@ -147,6 +147,7 @@ def test_a_second_order_pass_that_raises_harms_no_later_case(engine):
 
 def test_a_rank_that_an_unknown_size_decides_is_not_judged(judge):
     assert judge('paddle.squeeze(Tensor([1, 3],"float32"))', infer=True).verdict == "pass"
+    assert judge('paddle.squeeze(Tensor([2, 3],"float32"), axis=-1)', infer=True).verdict == "pass"
     assert judge('paddle.linalg.slogdet(Tensor([1, 1, 1],"float32"))', infer=True).phase == "inferred"
 
 
