@@ -84,7 +84,10 @@ class Dependence:
         for stand_in in (beyond, -beyond, 0.61):
             arrays = list(evidence.wide)
             for position in evidence.movable:
-                arrays[position] = np.where(np.isfinite(arrays[position]), arrays[position], stand_in)
+                array = arrays[position]
+                # Two infinities tie, and either may be selected. So each wins in one variant.
+                unequal = 1 + np.sin(np.arange(array.size) + 0.5 * position).reshape(array.shape) / 64
+                arrays[position] = np.where(np.isfinite(array), array, stand_in * unequal)
             variants.append(arrays)
         return variants + self._without_zeros(variants[0])
 

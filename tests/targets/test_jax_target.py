@@ -95,6 +95,9 @@ def test_conventions_and_gradients_pass(run):
         'take(Tensor([3],"float32"), Tensor([3],"int64",values=[1,-4,3]), mode="clip", )',
         'ceil(Tensor([2],"float32",values=[1e-40,0.5]), )',
         'tanh(Tensor([2],"float64"), )',
+        'asarray(Tensor([2],"int64"), )',
+        'heaviside(Tensor([2],"float32",values=[nan,1]), Tensor([2],"float32"), )',
+        'fmax(Tensor([2],"float32",values=[inf,1]), Tensor([2],"float32",values=[inf,0]), )',
     ]
     assert not run.failing([f"jax.numpy.{call}" for call in calls])
 

@@ -168,11 +168,12 @@ def _to_numpy(leaf: Any) -> Any:
         return widen(np.zeros(0, numpy_dtype(_name(leaf)))).dtype
     if not isinstance(leaf, torch.Tensor):
         return leaf
+    wide = leaf
     if leaf.is_complex():
-        leaf = leaf.cdouble()
+        wide = leaf.cdouble()
     elif leaf.is_floating_point():
-        leaf = leaf.double()
-    array = leaf.numpy(force=True)
+        wide = leaf.double()
+    array = wide.numpy(force=True)
     array.flags.writeable = False
     current_evaluation().widened(array, _name(leaf.dtype))
     return array

@@ -208,8 +208,10 @@ reuse(
 )
 for _name in ("maximum", "minimum", "fmax", "fmin"):
     reuse(_name, _name, _two, dtypes=ORDERED)
-for _name in ("hypot", "logaddexp", "heaviside", "copysign"):
+for _name in ("hypot", "logaddexp", "copysign"):
     reuse(_name, _name, _two, inexact, ORDERED)
+# It may select x itself where that is NaN, so a gradient of 0 is not certain there.
+reuse("heaviside", "heaviside", _two, inexact, ORDERED, selects=True)
 reuse("logaddexp2", "logaddexp", lambda x1, x2, /: torch.logaddexp2(x1, x2), inexact, ORDERED, precise=None)
 reuse(
     "atan2 arctan2",

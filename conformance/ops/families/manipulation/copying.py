@@ -37,7 +37,7 @@ from conformance.ops.families.manipulation.slicing import as_strided, numpy_view
 
 
 def _not_representable(a: Any) -> Any:
-    if not is_integer(a.dtype) or a.x.dtype.kind not in "fc":
+    if a.dtype is None or not is_integer(a.dtype) or a.x.dtype.kind not in "fc":
         return False
     limits, whole = np.iinfo(a.dtype), np.trunc(a.x.real)
     return ~((whole >= limits.min) & (whole < limits.max + 1.0))
