@@ -19,7 +19,7 @@ from conformance.model.case import Case
 from conformance.model.cause import Circumstance
 from conformance.model.dtypes import ITEM_SIZE, is_complex, is_inexact
 from conformance.model.values import TensorSpec
-from conformance.spec.params import Tensor
+from conformance.spec.params import INDEX_FILLS, Tensor
 
 _LARGE = 20  # where exponentials saturate; typical values are well below it
 _TINY = 1e-3
@@ -134,6 +134,8 @@ def _typical_values(trial: Trial, prober: Prober) -> Iterator[_Attempt]:
     for circumstance, find in _UNUSUAL_VALUES.items():
         # Some APIs, such as nansum, have NaNs among their typical values.
         tensors = data if circumstance is Circumstance.NON_FINITE else chosen
+        if circumstance is not Circumstance.TIES:  # an index of 500 is no large value
+            tensors = [tensor for tensor in tensors if tensor.spec.fill not in INDEX_FILLS]
         found = False
         for tensor in tensors:
             at = tensor.position
@@ -152,9 +154,11 @@ def _typical_values(trial: Trial, prober: Prober) -> Iterator[_Attempt]:
 
 def _has_chosen_values(tensor: Input) -> bool:
     spec = tensor.spec
+    # Negative indices and ignored labels are part of the call, and no unusual data. So are literal indices and masks.
+    if spec.fill in INDEX_FILLS:
+        return spec.fill == "repeated"
     if spec.fill not in (None, "typical"):
         return True
-    # Literal indices and masks are part of the call, and no unusual data.
     is_data = is_inexact(spec.dtype) or (tensor.param.values is None and spec.dtype != "bool")
     return is_data and (spec.values is not None or spec.range is not None)
 

@@ -16,6 +16,8 @@ from conformance.generate.call import Call
 from conformance.model.arrays import Array, dtype_name, rounded
 from conformance.model.case import Case
 
+_INVALID_CALL_SECONDS = 1.0  # a kernel that answers one invalid call may hang on another
+
 
 @dataclass
 class Prober:
@@ -45,7 +47,8 @@ class Prober:
         for own, given in zip(call.arrays, arrays):
             with np.errstate(all="ignore"):
                 own[...] = rounded(given, dtype_name(own.dtype)).reshape(own.shape)
-        (trial,) = self.runner.run([call], self.runner.spare, effort=Effort.SYMPTOM)
+        hurry = _INVALID_CALL_SECONDS if like.judgement.verdict == "missing_error" else None
+        (trial,) = self.runner.run([call], self.runner.spare, hurry, Effort.SYMPTOM)
         if trial.judgement.verdict == "missing_error" and all(array.size for array in call.arrays):
             self.runner.spare.restart()  # it may have written out of bounds
         return trial

@@ -62,6 +62,11 @@ def test_a_fault_of_ordinary_input_has_one_cause_on_any_input_and_under_any_name
         ('paddle.nanmedian(Tensor([2],"int32",values=[1,2]))', "integer"),
         ('paddle.sum(Tensor([2, 0],"int64"), dtype="float64")', "empty"),
         ('paddle.abs(Tensor([2, 0],"float32"), name="dies")', "ordinary"),
+        # A label of -100 is no large value.
+        (
+            'paddle.nn.functional.cross_entropy(Tensor([9, 3],"float32"), Tensor([9],"int64",fill="ignored"))',
+            "ordinary",
+        ),
         # Among the real parts of so many matrices, some eigenvalues are too close to have a derivative.
         ('paddle.linalg.eigh(Tensor([47, 33, 33],"complex128"), UPLO="U")', "ordinary"),
     ],
