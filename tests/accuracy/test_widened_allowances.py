@@ -63,6 +63,7 @@ CTC = loss("ctc_loss", floats(50, 8, 30), 'Tensor([8,10],"int32")', LENGTHS, LEN
 RNNT = loss("rnnt_loss", floats(2, 17, 9, 5), 'Tensor([2,8],"int32")', 'Tensor([2],"int32")', 'Tensor([2],"int32")')
 TRIPLET = loss("triplet_margin_loss", *[floats(256, 32)] * 3)
 TWO_CLASSES = (floats(1025, 2), 'Tensor([1025],"int64")', floats(2))
+HSIGMOID = loss("hsigmoid_loss", floats(9, 5), 'Tensor([9,1],"int64")', "8", floats(7, 5), floats(7, 1))
 INSTANCE_NORM = loss("instance_norm", floats(2, 3, 8), f"weight={floats(3)}", f"bias={floats(3)}")
 CELL = f"cell = paddle.nn.GRUCell(4, 5); cell({floats(3, 4)}, {floats(3, 5)})"
 LAPLACE = f"paddle.distribution.Laplace({floats(5)}, {floats(5)}).cdf({floats(5)})"
@@ -78,6 +79,7 @@ WIDENED = {
     "cross_entropy": (loss("cross_entropy", floats(4096, 8), 'Tensor([4096],"int64")'), 2e-4, 1e-3),
     "nll_loss with few weights": (loss("nll_loss", *TWO_CLASSES), 2e-4, 1e-3),
     "cross_entropy with few weights": (loss("cross_entropy", *TWO_CLASSES), 2e-4, 2e-3),
+    "hsigmoid_loss": (HSIGMOID, 2e-5, 1e-4),
     "instance_norm": (INSTANCE_NORM, 5e-6, 2e-5),
     "GRUCell": (CELL, 1e-5, 5e-4),
     "Laplace.cdf": (LAPLACE, 2e-5, 5e-5),

@@ -31,7 +31,7 @@ from conformance.ops.families.dependent import (
     require_shape,
     size_of,
 )
-from conformance.ops.families.losses.common import IS_A_SIGN, REDUCTION, bits, cancelling, reduced, signs
+from conformance.ops.families.losses.common import IS_A_SIGN, REDUCTION, SLOPE_TERMS, bits, cancelling, reduced, signs
 
 PROBABILITY = (0.02, 0.98)
 WEIGHT = (0.25, 2.0)
@@ -236,6 +236,21 @@ def _custom_nodes(v: Any) -> Any:
     return v.distinct(size_of(v.args.weight, 0), -1)
 
 
+def _largest_logits(a: Any) -> Any:
+    """Of each sample, and at least 1."""
+    logits = a.input @ a.weight.T + (0 if a.bias is None else a.bias.ravel())
+    return np.abs(logits).max(1, keepdims=True, initial=1.0)
+
+
+def _node_slope_terms(a: Any) -> Any:
+    """A node's slope is multiplied by the other operand."""
+    return {
+        "input": SLOPE_TERMS * np.abs(a.weight).max(initial=0.0),
+        "weight": SLOPE_TERMS * np.abs(a.input).max(initial=0.0),
+        "bias": SLOPE_TERMS,
+    }
+
+
 @op(
     "nn.functional.hsigmoid_loss",
     input=Tensor(WIDE, "N D", fills=FINITE_FILLS),
@@ -246,7 +261,8 @@ def _custom_nodes(v: Any) -> Any:
     path_table=Tensor(["int64"], "N 3", values=_custom_nodes, optional=True),
     path_code=Dependent(["int64"], "N 3", values=bits, when=lambda d: d.path_table is not None),
     is_sparse=[False],
-    formula_scale=because(LOG_NEAR_ONE, lambda a: 1.0),
+    formula_scale=because("in softplus(z) - code * z, the logit z cancels", _largest_logits),
+    gradient_scale=because("a sigmoid near 1 cancels against its code", _node_slope_terms),
 )
 def hsigmoid_loss(
     input: Array,
