@@ -154,11 +154,11 @@ def _typical_values(trial: Trial, prober: Prober) -> Iterator[_Attempt]:
 
 def _has_chosen_values(tensor: Input) -> bool:
     spec = tensor.spec
-    # Negative indices and ignored labels are part of the call, and no unusual data. So are literal indices and masks.
-    if spec.fill in INDEX_FILLS:
+    if spec.fill in INDEX_FILLS:  # repeated indices are ties; negative and ignored ones are part of the call
         return spec.fill == "repeated"
     if spec.fill not in (None, "typical"):
         return True
+    # Literal indices and masks are part of the call, and no unusual data.
     is_data = is_inexact(spec.dtype) or (tensor.param.values is None and spec.dtype != "bool")
     return is_data and (spec.values is not None or spec.range is not None)
 

@@ -165,3 +165,13 @@ def test_hypot_of_nan_and_infinity_is_one_of_the_two(result, is_right):
 def test_only_a_wider_0d_operand_leaves_the_dtype_of_maximum_open(other, dtype, error, is_right):
     call, answer = answered(f"paddle.maximum({floats(2, more=',values=[-1.0,2.0]')}, {other})")
     assert (faults(call, answer, outputs=[np.array([0.1, 2 * (1 + error)], dtype)]) == []) == is_right
+
+
+def test_a_large_logit_off_the_path_excuses_nothing():
+    weight = floats(3, 1, more=",values=[0.5,0.5,10000]")  # label 0 passes nodes 1 and 0
+    call, answer = answered(
+        loss("hsigmoid_loss", floats(1, 1, more=",values=[1]"), 'Tensor([1],"int64",values=[0])', "4", weight)
+    )
+    (right,) = answer.outcome.outputs
+    assert faults(call, answer) == []
+    assert faults(call, answer, outputs=[one_element_off(right, 1e-4)]) == ["output"]

@@ -237,9 +237,13 @@ def _custom_nodes(v: Any) -> Any:
 
 
 def _largest_logits(a: Any) -> Any:
-    """Of each sample, and at least 1."""
+    """On each sample's path, and at least 1."""
+    nodes = a.path_table
+    if nodes is None:
+        nodes, _ = _default_paths(a.label.ravel().tolist(), a.num_classes)
     logits = a.input @ a.weight.T + (0 if a.bias is None else a.bias.ravel())
-    return np.abs(logits).max(1, keepdims=True, initial=1.0)
+    on_path = np.take_along_axis(logits, np.maximum(nodes, 0), 1)
+    return np.abs(on_path).max(1, keepdims=True, initial=1.0, where=nodes >= 0)
 
 
 def _node_slope_terms(a: Any) -> Any:
